@@ -1,0 +1,79 @@
+export const SECTION_IDS = ['A', 'B', 'C', 'D', 'E'] as const;
+export type SectionId = (typeof SECTION_IDS)[number];
+
+export const SECTION_TITLES: Record<SectionId, string> = {
+  A: 'Tasks to absorb',
+  B: 'Why',
+  C: 'Git state',
+  D: 'In-flight',
+  E: 'Cold-start map',
+};
+
+/** Kinds are stored in journals: add to this list, never rename. */
+export const ITEM_KINDS = ['goal', 'task', 'rule', 'note', 'failure', 'job', 'changed-file'] as const;
+export type ItemKind = (typeof ITEM_KINDS)[number];
+
+/** Where a record starts in a transcript, in bytes. */
+export interface SourcePointer {
+  transcript: string;
+  offset: number;
+}
+
+export interface Item {
+  /** The same fact has the same id however much the transcript has grown, so that a mark stays on it. */
+  id: string;
+  section: SectionId;
+  kind: ItemKind;
+  /** Plain and redacted, without its list marker. May have several lines. */
+  text: string;
+  origin: 'extracted' | 'drafted' | 'added';
+  source?: SourcePointer;
+  /** A task that is in progress. */
+  active?: boolean;
+  pinned?: boolean;
+  edited?: boolean;
+  dropped?: boolean;
+}
+
+/** The user's copies of the items that they added, edited, pinned or dropped, by id, in the order first touched. */
+export type Marks = ReadonlyMap<string, Item>;
+
+export interface HandoffOrigin {
+  machine: string;
+  agent: string;
+  sessionId: string;
+  directory: string;
+  transcript: string;
+  contextTokens?: number;
+}
+
+/** Plain data: it crosses threads and is stored as JSON. */
+export interface Handoff {
+  origin: HandoffOrigin;
+  /** In reading order within each section. Dropped items stay, marked, so that they can be restored. */
+  items: Item[];
+}
+
+export interface Rendering {
+  text: string;
+  /** How each item fared under the budget. Dropped items are absent. */
+  fates: Record<string, 'whole' | 'shortened' | 'left-out'>;
+  /** Only pinned and edited items can cause this. */
+  overBudget: boolean;
+}
+
+/** What a transcript says of its session beyond the handoff. */
+export interface SessionStatus {
+  /** Absent before the first reply, and between a compaction and the next reply. */
+  contextTokens?: number;
+  contextWindow?: number;
+  model?: string;
+  /** When the model last replied, in milliseconds since the epoch. */
+  lastReplyAt?: number;
+  /** Grows with each prompt, reply and tool call, but not with bookkeeping records or built-in commands. */
+  activity: number;
+  /** Our handoffs that the transcript shows to have arrived, with every part. */
+  received: { id: string; characters: number }[];
+  /** What could not be read, in words for the user. */
+  notices: string[];
+}

@@ -1,0 +1,14 @@
+import { stripVTControlCharacters } from 'node:util';
+
+const LINE_BREAKS = /\r\n?|[\u0085\u2028\u2029]/g;
+// Every control character but tab and newline, and the marks that reverse the direction of what follows them.
+const CONTROLS = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Makes outside text safe to draw or paste: nothing in the result can drive a terminal. */
+export function plainText(text: string): string {
+  return stripVTControlCharacters(text).replace(LINE_BREAKS, '\n').replace(CONTROLS, '').toWellFormed();
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
