@@ -1,0 +1,141 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { DEFAULT_HANDOFF_OPTIONS, type HandoffOptions } from '../handoff/options.ts';
+import { parseKeyName } from '../terminal/key-name.ts';
+
+export interface Settings extends HandoffOptions {
+  /** A number is the seconds after which an untouched review hands off by itself. */
+  review: 'always' | 'never' | number;
+  route: 'auto' | 'clear';
+  draft: 'auto' | 'on' | 'off';
+  hotkey: string;
+  paneWidth: number;
+  root: string;
+  claudeBin: string;
+  codexBin: string;
+}
+
+export type SettingName = keyof Settings;
+
+interface Format<Value> {
+  /** Completes "expected …". */
+  expected: string;
+  parse(text: string): Value | undefined;
+}
+
+export interface Definition<Value> extends Format<Value> {
+  /** The first that is set wins. */
+  variables: readonly string[];
+  fallback: string;
+  description: string;
+}
+
+function oneOf<const Choice extends string>(...choices: Choice[]): Format<Choice> {
+  return {
+    expected: new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(choices),
+    parse: (text) => choices.find((choice) => choice === text.toLowerCase()),
+  };
+}
+
+function wholeNumber(least: number, most: number): Format<number> {
+  return {
+    expected: `a whole number from ${least} to ${most}`,
+    parse(text) {
+      if (!/^(\d+|\d{1,3}([,_]\d{3})+)$/.test(text)) return undefined;
+      const value = Number(text.replace(/[,_]/g, ''));
+      return value >= least && value <= most ? value : undefined;
+    },
+  };
+}
+
+const fraction: Format<number> = {
+  expected: 'a number from 0 to 1',
+  parse: (text) => (/^\d*\.?\d+$/.test(text) && Number(text) <= 1 ? Number(text) : undefined),
+};
+
+const withHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homedir());
+const program: Format<string> = { expected: 'a program name or path', parse: withHome };
+
+export const MIN_PANE_WIDTH = 24;
+export const MAX_PANE_WIDTH = 120;
+const SECONDS_IN_A_DAY = 86_400;
+
+export const DEFINITIONS: { readonly [Name in SettingName]: Definition<Settings[Name]> } = {
+  review: {
+    expected: 'always, never or a number of seconds',
+    parse: (text) => oneOf('always', 'never').parse(text) ?? wholeNumber(0, SECONDS_IN_A_DAY).parse(text),
+    variables: ['HANDOFF_REVIEW'],
+    fallback: 'always',
+    description: 'Whether /compact waits for a review. After that many seconds without a key, it hands off.',
+  },
+  route: {
+    ...oneOf('auto', 'clear'),
+    variables: ['HANDOFF_ROUTE'],
+    fallback: 'auto',
+    description: 'How a handoff is delivered: in place where possible, or always by clearing.',
+  },
+  draft: {
+    ...oneOf('auto', 'on', 'off'),
+    variables: ['HANDOFF_DRAFT'],
+    fallback: 'auto',
+    description: "When the agent's model adds to the review: while its prompt cache is warm, always, or never.",
+  },
+  budget: {
+    ...wholeNumber(1000, 1_000_000),
+    variables: ['HANDOFF_BUDGET'],
+    fallback: String(DEFAULT_HANDOFF_OPTIONS.budget),
+    description: 'The size of a handoff, in characters.',
+  },
+  maxUserMessages: {
+    ...wholeNumber(0, 10_000),
+    variables: ['HANDOFF_MAX_USER_MESSAGES'],
+    fallback: String(DEFAULT_HANDOFF_OPTIONS.maxUserMessages),
+    description: 'How many of your recent messages are kept in full.',
+  },
+  maxAssistantChars: {
+    ...wholeNumber(0, 100_000),
+    variables: ['HANDOFF_MAX_ASSISTANT_CHARS'],
+    fallback: String(DEFAULT_HANDOFF_OPTIONS.maxAssistantChars),
+    description: "The length kept of each of the agent's recent replies.",
+  },
+  dedupThreshold: {
+    ...fraction,
+    variables: ['HANDOFF_DEDUP_THRESHOLD'],
+    fallback: String(DEFAULT_HANDOFF_OPTIONS.dedupThreshold),
+    description: 'The similarity above which two messages are merged.',
+  },
+  hotkey: {
+    expected: 'a key such as ctrl+q, alt+h or f6',
+    parse: parseKeyName,
+    variables: ['HANDOFF_HOTKEY'],
+    fallback: 'ctrl+\\',
+    description: 'The one key that is ours: it moves the focus between the agent and the pane.',
+  },
+  paneWidth: {
+    ...wholeNumber(MIN_PANE_WIDTH, MAX_PANE_WIDTH),
+    variables: ['HANDOFF_PANE_WIDTH'],
+    fallback: '40',
+    description: "The pane's width, in columns.",
+  },
+  root: {
+    expected: 'a directory',
+    parse: (text) => resolve(withHome(text)),
+    variables: ['HANDOFF_ROOT'],
+    fallback: '~/.agents/handoff',
+    description: 'Where handoffs are kept as Markdown, for people and other tools.',
+  },
+  claudeBin: {
+    ...program,
+    variables: ['HANDOFF_CLAUDE_BIN', 'CLAUDE_BIN'],
+    fallback: 'claude',
+    description: 'The Claude Code executable.',
+  },
+  codexBin: {
+    ...program,
+    variables: ['HANDOFF_CODEX_BIN'],
+    fallback: 'codex',
+    description: 'The Codex executable.',
+  },
+};
+
+export const SETTING_NAMES = Object.keys(DEFINITIONS) as SettingName[];

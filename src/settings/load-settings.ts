@@ -1,0 +1,57 @@
+import { Failure, messageOf } from '../failure.ts';
+import { DEFINITIONS, SETTING_NAMES, type SettingName, type Settings } from './definitions.ts';
+import { readSettingsFile, SETTINGS_FILE } from './settings-file.ts';
+
+export type SettingFlags = Partial<Record<SettingName, string>>;
+
+export interface LoadedSettings {
+  settings: Settings;
+  /** Where each value came from: `flag`, a variable's name, `file` or `default`. */
+  sources: Record<SettingName, string>;
+  warnings: string[];
+}
+
+/** Parses a value that the user gave just now, where a mistake is a usage error. */
+export function parseSetting<Name extends SettingName>(name: Name, text: string): Settings[Name] {
+  const value = text.trim() === '' ? undefined : DEFINITIONS[name].parse(text.trim());
+  if (value !== undefined) return value;
+  throw new Failure(`${name} cannot be ${JSON.stringify(text)}: expected ${DEFINITIONS[name].expected}.`, {
+    exitCode: 2,
+  });
+}
+
+/** A flag beats a variable, which beats our file. A malformed variable or stored value warns and is passed over. */
+export function loadSettings(flags: SettingFlags = {}, env: NodeJS.ProcessEnv = process.env): LoadedSettings {
+  const warnings: string[] = [];
+  let stored: Record<string, unknown> = {};
+  try {
+    stored = readSettingsFile();
+  } catch (error) {
+    warnings.push(messageOf(error));
+  }
+
+  function choose(name: SettingName): { source: string; value: Settings[SettingName] } {
+    const flag = flags[name];
+    if (flag !== undefined) return { source: 'flag', value: parseSetting(name, flag) };
+    const { variables, parse, expected, fallback } = DEFINITIONS[name];
+    const candidates = [
+      ...variables.map((variable) => ({ source: variable, label: variable, given: env[variable] })),
+      { source: 'file', label: `${name} in ${SETTINGS_FILE}`, given: stored[name] },
+    ];
+    for (const { source, label, given } of candidates) {
+      const text = String(given ?? '').trim();
+      if (text === '') continue;
+      const value = typeof given === 'object' ? undefined : parse(text);
+      if (value !== undefined) return { source, value };
+      warnings.push(`Ignoring ${label}: expected ${expected}, not ${JSON.stringify(given)}.`);
+    }
+    return { source: 'default', value: parseSetting(name, fallback) };
+  }
+
+  const chosen = SETTING_NAMES.map((name) => ({ name, ...choose(name) }));
+  return {
+    settings: Object.fromEntries(chosen.map(({ name, value }) => [name, value])) as unknown as Settings,
+    sources: Object.fromEntries(chosen.map(({ name, source }) => [name, source])) as LoadedSettings['sources'],
+    warnings,
+  };
+}

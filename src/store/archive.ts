@@ -1,0 +1,89 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { Failure, messageOf } from '../failure.ts';
+import type { Handoff } from '../handoff/model.ts';
+import { directories } from '../settings/directories.ts';
+import { folderNameFor, replaceFile } from './files.ts';
+import { StoredItem } from './stored-item.ts';
+
+const FORMAT_VERSION = 1;
+
+/** A reviewed handoff. It stands alone: it outlives the transcript that it came from. */
+export interface SavedHandoff {
+  id: string;
+  savedAt: string;
+  /** Byte for byte what the agent was given. */
+  text: string;
+  focus?: string;
+  /** Every item, with the user's marks, before the budget was spent. */
+  handoff: Handoff;
+}
+
+export interface ArchiveEntry {
+  id: string;
+  path: string;
+  savedAt: string;
+  title: string;
+}
+
+const SavedFile = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({
+    version: v.literal(FORMAT_VERSION, 'it was written by a newer handoff-tui'),
+    id: v.string(),
+    savedAt: v.pipe(v.string(), v.isoTimestamp()),
+    text: v.string(),
+    focus: v.optional(v.string()),
+    handoff: v.looseObject({
+      origin: v.looseObject({
+        machine: v.string(),
+        agent: v.string(),
+        sessionId: v.string(),
+        directory: v.string(),
+        transcript: v.string(),
+      }),
+      items: v.array(StoredItem),
+    }),
+  }),
+);
+
+const folderOf = (project: string): string => join(directories.data, 'handoffs', folderNameFor(project));
+
+export function saveHandoff(project: string, saved: SavedHandoff): void {
+  const name = `${saved.savedAt.replace(/[-:.]/g, '')}-${saved.id}.json`;
+  replaceFile(join(folderOf(project), name), `${JSON.stringify({ version: FORMAT_VERSION, ...saved })}\n`);
+}
+
+export async function readSavedHandoff(path: string): Promise<SavedHandoff> {
+  try {
+    return v.parse(SavedFile, await readFile(path, 'utf8'));
+  } catch (error) {
+    throw new Failure(`Cannot read the saved handoff ${path}: ${messageOf(error)}.`);
+  }
+}
+
+/** The project's newest saved handoffs. One that cannot be read is listed as such, so that opening it says why. */
+export async function listArchive(project: string, limit: number): Promise<ArchiveEntry[]> {
+  const folder = folderOf(project);
+  const names = await readdir(folder).catch(() => []);
+  const newest = names.filter((name) => name.endsWith('.json')).sort().reverse().slice(0, limit);
+  const entries: ArchiveEntry[] = [];
+  for (const name of newest) {
+    const path = join(folder, name);
+    const saved = await readSavedHandoff(path).catch(() => undefined);
+    entries.push(
+      saved
+        ? { id: saved.id, path, savedAt: saved.savedAt, title: titleOf(saved) }
+        : { id: name, path, savedAt: '', title: 'Unreadable handoff' },
+    );
+  }
+  return entries;
+}
+
+function titleOf({ focus, handoff }: SavedHandoff): string {
+  const first = (kind: string): string | undefined =>
+    handoff.items.find((item) => item.kind === kind && !item.dropped)?.text;
+  return focus ?? first('goal') ?? first('task') ?? 'Untitled session';
+}

@@ -1,0 +1,66 @@
+import stringWidth from 'string-width';
+import { oneLine } from './plain-text.ts';
+
+const segmenter = new Intl.Segmenter();
+
+/** A stretch of a text that fills one row on screen, as offsets into it. A line's newline belongs to no row. */
+export interface Row {
+  start: number;
+  end: number;
+}
+
+export function graphemesOf(text: string): Intl.Segments {
+  return segmenter.segment(text);
+}
+
+/** A tab is drawn as one space, so that offsets and cells stay in step. */
+export function drawable(text: string): string {
+  return text.replaceAll('\t', ' ');
+}
+
+export function cellsOf(text: string): number {
+  return /^[\t -~]*$/.test(text) ? text.length : stringWidth(drawable(text));
+}
+
+/** Wraps at spaces where it can, and never inside a character. */
+export function wrapIntoRows(text: string, width: number): Row[] {
+  const rows: Row[] = [];
+  let lineStart = 0;
+  for (const line of text.split('\n')) {
+    let start = 0;
+    let used = 0;
+    let afterSpace = 0;
+    for (const { segment, index } of cellsOf(line) > width ? graphemesOf(line) : []) {
+      const cells = cellsOf(segment);
+      while (used + cells > width && index > start) {
+        const end = afterSpace > start ? afterSpace : index;
+        rows.push({ start: lineStart + start, end: lineStart + end });
+        start = end;
+        used = cellsOf(line.slice(start, index));
+      }
+      used += cells;
+      if (segment === ' ') afterSpace = index + 1;
+    }
+    rows.push({ start: lineStart + start, end: lineStart + line.length });
+    lineStart += line.length + 1;
+  }
+  return rows;
+}
+
+export function wrapIntoLines(text: string, width: number): string[] {
+  return wrapIntoRows(text, width).map(({ start, end }) => drawable(text.slice(start, end)).trimEnd());
+}
+
+/** One line of at most `width` cells, ending in an ellipsis if it was cut. */
+export function clipped(text: string, width: number): string {
+  let kept = '';
+  let used = 0;
+  let withEllipsis = '';
+  for (const { segment } of graphemesOf(oneLine(text))) {
+    if (used < width) withEllipsis = `${kept}…`;
+    used += cellsOf(segment);
+    if (used > width) return withEllipsis;
+    kept += segment;
+  }
+  return kept;
+}

@@ -1,0 +1,20 @@
+export function grouped(count: number): string {
+  return count.toLocaleString('en-US');
+}
+
+export function counted(count: number, noun: string): string {
+  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function inThousands(count: number): string {
+  return count < 1000 ? String(count) : `${Math.round(count / 1000)}k`;
+}
+
+const MINUTE_MS = 60_000;
+
+export function ageOf(time: number, now: number): string {
+  const minutes = Math.floor((now - time) / MINUTE_MS);
+  if (minutes < 1) return 'now';
+  if (minutes < 60) return `${minutes}m`;
+  return minutes < 24 * 60 ? `${Math.floor(minutes / 60)}h` : `${Math.floor(minutes / (24 * 60))}d`;
+}
