@@ -1,0 +1,53 @@
+// The part of Claude Code's mod interface that we use.
+
+interface Message {
+  role: 'user' | 'assistant';
+  text: string;
+  toolUses: unknown[];
+}
+
+export interface CompactEvent {
+  trigger: 'manual' | 'auto' | 'plugin' | 'precompute';
+  instructions?: string;
+  agentId?: string;
+}
+
+export type CompactResult = { messages: Message[] } | { skip: string };
+
+export interface MeasureEvent {
+  context: { window?: number };
+  promptCache?: { isWarm: boolean; expiresAt?: number | string };
+}
+
+export interface Engine {
+  env: { get(name: string): Promise<string | undefined> };
+  clock: { after(milliseconds: number, callback: () => unknown): unknown };
+  http: { fetch(url: string, init: object): Promise<{ ok: boolean; text: string }> };
+  command: { run(input: { command: string; args?: string }): Promise<unknown> };
+  prompt: { submit(input: { text: string; asUser: boolean }): Promise<{ drop?: string }> };
+  model: {
+    fork(
+      request: { prompt: string },
+      options: { signal: AbortSignal },
+    ): Promise<{ isAnswered: true; text: string } | { isAnswered: false; reason: string }>;
+  };
+  session: {
+    append(input: { message: { type: 'user'; content: { type: 'text'; text: string }[] } }): Promise<{ deny?: string }>;
+    usage(input: {
+      breakdown: 'summary';
+    }): Promise<{ context: { breakdown?: { autoCompactThreshold?: number; isAutoCompactEnabled?: boolean } } }>;
+  };
+}
+
+export type Handler<Event, Result = unknown> = (
+  $: Engine,
+  event: Event,
+  next: ((event: Event) => Promise<Result>) & { signal: AbortSignal },
+) => Promise<Result> | Result;
+
+export interface On {
+  (name: 'session.start', handler: Handler<object>): void;
+  (name: 'session.measure', handler: Handler<MeasureEvent>): void;
+  (name: 'session.compact', handler: Handler<CompactEvent, CompactResult>): void;
+  (name: 'ui.render', match: { component: 'UserMessage' }, handler: Handler<{ props: { text?: string } }>): void;
+}

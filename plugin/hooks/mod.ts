@@ -1,0 +1,119 @@
+// Runs inside Claude Code, where there is no Node. It decides nothing: it asks the wrapper, and does as it is told.
+import type { Calls, NumberedOrder } from '../../src/agents/claude/mod-protocol.ts';
+import type { CompactEvent, CompactResult, Engine, MeasureEvent, On } from './engine.ts';
+
+/** Twice as long as the wrapper ever keeps a request. */
+const TIMEOUT_MS = 60_000;
+const RETRY_MS = 2000;
+
+const forks = new Map<number, AbortController>();
+
+async function ask<Path extends keyof Calls>(
+  $: Engine,
+  path: Path,
+  request: Calls[Path]['request'],
+): Promise<Calls[Path]['reply']> {
+  const socketPath = await $.env.get('HANDOFF_SOCKET');
+  if (!socketPath) throw new Error('handoff-tui is not running');
+  const init = { method: 'POST', socketPath, body: JSON.stringify(request), timeoutMs: TIMEOUT_MS };
+  const response = await $.http.fetch(`http://localhost${path}`, init);
+  if (!response.ok) throw new Error(response.text);
+  return JSON.parse(response.text);
+}
+
+async function fork($: Engine, id: number, prompt: string): Promise<string> {
+  const controller = new AbortController();
+  forks.set(id, controller);
+  try {
+    const reply = await $.model.fork({ prompt }, { signal: controller.signal });
+    if (!reply.isAnswered) throw new Error(reply.reason);
+    return reply.text;
+  } finally {
+    forks.delete(id);
+  }
+}
+
+async function perform($: Engine, order: NumberedOrder): Promise<{ text?: string; error?: string }> {
+  switch (order.do) {
+    case 'command':
+      // $.session.compact() would pass by this mod's own handler; the slash command reaches it.
+      await $.command.run({ command: order.command, args: order.args });
+      return {};
+    case 'submit':
+      return { error: (await $.prompt.submit({ text: order.text, asUser: true })).drop };
+    case 'append': {
+      const content = [{ type: 'text' as const, text: order.text }];
+      return { error: (await $.session.append({ message: { type: 'user', content } })).deny };
+    }
+    case 'fork':
+      return { text: await fork($, order.id, order.prompt) };
+    case 'abort':
+      forks.get(order.order)?.abort();
+      return {};
+  }
+}
+
+async function obey($: Engine, order: NumberedOrder): Promise<void> {
+  const outcome = await perform($, order).catch((error: Error) => ({ error: error.message }));
+  await ask($, '/mod/done', { id: order.id, ...outcome });
+}
+
+async function takeOrders($: Engine): Promise<void> {
+  try {
+    for (;;) {
+      const { orders } = await ask($, '/mod/orders', {});
+      for (const order of orders) obey($, order).catch(() => {});
+    }
+  } catch {
+    // A suspended terminal times the request out, and the wrapper is still there afterwards.
+    $.clock.after(RETRY_MS, () => takeOrders($));
+  }
+}
+
+async function reportUsage($: Engine, event?: MeasureEvent): Promise<void> {
+  const { breakdown } = (await $.session.usage({ breakdown: 'summary' })).context;
+  const cache = event?.promptCache;
+  await ask($, '/mod/usage', {
+    window: event?.context.window,
+    compactsAt: breakdown?.isAutoCompactEnabled ? breakdown.autoCompactThreshold : undefined,
+    cacheWarmUntil: cache?.isWarm && cache.expiresAt ? new Date(cache.expiresAt).getTime() : undefined,
+  });
+}
+
+/** Resolves to nothing when the agent's own compaction is to run. */
+async function askAboutCompaction($: Engine, event: CompactEvent): Promise<CompactResult | undefined> {
+  const trigger = event.trigger === 'manual' ? 'manual' : 'auto';
+  let verdict = await ask($, '/mod/compact', { trigger, focus: event.instructions });
+  while (verdict.do === 'wait') verdict = await ask($, '/mod/verdict', {});
+  if (verdict.do === 'skip') return { skip: verdict.reason };
+  if (verdict.do === 'replace') return { messages: [{ role: 'user', text: verdict.text, toolUses: [] }] };
+  return undefined;
+}
+
+export function register(on: On): void {
+  on('session.start', ($, event, next) => {
+    $.clock.after(1, () => takeOrders($));
+    $.clock.after(1, () => reportUsage($).catch(() => {}));
+    return next(event);
+  });
+
+  on('session.measure', ($, event, next) => {
+    $.clock.after(1, () => reportUsage($, event).catch(() => {}));
+    return next(event);
+  });
+
+  on('session.compact', async ($, event, next) => {
+    if (event.agentId !== undefined || event.trigger === 'precompute') return next(event);
+    const result = await askAboutCompaction($, event).catch(() =>
+      next.signal.aborted ? { skip: 'Interrupted.' } : undefined,
+    );
+    return result ?? next(event);
+  });
+
+  // Claude Code would print the whole handoff as though the user had typed it. The model still gets all of it.
+  on('ui.render', { component: 'UserMessage' }, (_$, event, next) => {
+    const { text } = event.props;
+    if (!text?.startsWith('# Session handoff - ')) return next(event);
+    return next({ ...event, props: { ...event.props, text: text.slice(2).split('\n', 1)[0] } });
+  });
+}

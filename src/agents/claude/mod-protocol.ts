@@ -1,0 +1,25 @@
+// What passes between the mod, inside Claude Code, and the wrapper.
+
+export type Order =
+  | { do: 'command'; command: string; args?: string }
+  | { do: 'submit'; text: string }
+  | { do: 'append'; text: string }
+  | { do: 'fork'; prompt: string }
+  | { do: 'abort'; order: number };
+
+export type NumberedOrder = Order & { id: number };
+
+export type Verdict =
+  | { do: 'replace'; text: string }
+  | { do: 'skip'; reason: string }
+  | { do: 'compact' }
+  /** Ask again: one request cannot last as long as a review. */
+  | { do: 'wait' };
+
+export interface Calls {
+  '/mod/orders': { request: Record<string, never>; reply: { orders: NumberedOrder[] } };
+  '/mod/done': { request: { id: number; text?: string; error?: string }; reply: object };
+  '/mod/usage': { request: { window?: number; compactsAt?: number; cacheWarmUntil?: number }; reply: object };
+  '/mod/compact': { request: { trigger: 'manual' | 'auto'; focus?: string }; reply: Verdict };
+  '/mod/verdict': { request: Record<string, never>; reply: Verdict };
+}

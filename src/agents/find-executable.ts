@@ -1,0 +1,16 @@
+import { realpathSync } from 'node:fs';
+import which from 'which';
+import { Failure } from '../failure.ts';
+import { installedPath } from '../installation.ts';
+import type { Settings } from '../settings/definitions.ts';
+import type { Agent } from './agent.ts';
+
+export function findExecutable(agent: Agent, settings: Settings): string {
+  const name = settings[agent.executableSetting];
+  // People link the agent's name to us, and we must not then start ourselves.
+  const ourselves = realpathSync(installedPath('cli.js'));
+  const found = which.sync(name, { all: true, nothrow: true })?.find((path) => realpathSync(path) !== ourselves);
+  if (found) return found;
+  const problem = /[\\/]/.test(name) ? `${name} is not an executable file` : `there is no "${name}" on PATH`;
+  throw new Failure(`Cannot find ${agent.name}: ${problem}. ${agent.installAdvice}`);
+}
