@@ -1,0 +1,124 @@
+import { Box, Text } from 'ink';
+import type { ReactElement } from 'react';
+import { useScroll } from '../../hooks/use-scroll.ts';
+import type { GroupName, Overview } from '../../src/app/data/overview.ts';
+import { cellsOf, clipped, wrapIntoLines } from '../../src/text/rows.ts';
+import { ageOf } from '../../src/text/wording.ts';
+import { markerOf } from '../item-marker.ts';
+import { Region } from '../region.tsx';
+import { shareRows } from './share-rows.ts';
+
+const TITLES: Record<GroupName, string> = {
+  goal: 'Goal',
+  pinned: 'Pinned',
+  task: 'Tasks',
+  'changed-file': 'Changed files',
+  failure: 'Failures',
+  job: 'Running',
+};
+
+/** A list with such words stays on show while it is empty. */
+const WHEN_EMPTY: Partial<Record<GroupName, string>> = { goal: 'Your first request.', task: 'None open.' };
+
+interface Entry {
+  id: string;
+  marker: string;
+  text: string;
+}
+
+interface List {
+  title: string;
+  entries: Entry[];
+  total: number;
+  whenEmpty?: string;
+}
+
+function listsOf({ session, archive }: Overview, now: number): List[] {
+  const groups = (session?.groups ?? []).map(({ name, items, total }) => ({
+    title: TITLES[name],
+    entries: items.map((item) => ({ id: item.id, marker: name === 'goal' && !item.pinned ? '' : markerOf(item), text: item.text })),
+    total,
+    whenEmpty: WHEN_EMPTY[name],
+  }));
+  const saved = archive.map(({ id, savedAt, title }) => ({
+    id,
+    marker: (savedAt ? ageOf(Date.parse(savedAt), now) : '?').padStart(3),
+    text: title,
+  }));
+  const archived = { title: 'Archive', entries: saved, total: saved.length, whenEmpty: 'Each handoff is kept here.' };
+  return [...groups, archived].filter(({ total, whenEmpty }) => total > 0 || whenEmpty);
+}
+
+function linesOf({ marker, text }: Entry, width: number, most: number): string[] {
+  const lead = marker && `${marker} `;
+  const room = width - cellsOf(lead);
+  const lines = wrapIntoLines(clipped(text, room * most * 2), room);
+  const fitted = lines.length > most ? [...lines.slice(0, most - 1), clipped(lines.slice(most - 1).join(' '), room)] : lines;
+  return fitted.map((line, index) => (index === 0 ? lead : ' '.repeat(cellsOf(lead))) + line);
+}
+
+interface ListProps {
+  list: List;
+  lines: { id: string; key: string; text: string }[];
+  rows: number;
+  selected?: string;
+}
+
+function OneList({ list, lines, rows, selected }: ListProps): ReactElement {
+  const from = Math.max(0, lines.findIndex(({ id }) => id === selected));
+  const top = useScroll({ from, to: Math.max(from, lines.findLastIndex(({ id }) => id === selected)) }, rows, lines.length);
+  const shown = lines.slice(top, top + rows);
+  const hidden = list.total - new Set(shown.map(({ id }) => id)).size;
+  return (
+    <Box flexDirection="column" flexShrink={0}>
+      <Box justifyContent="space-between" height={1}>
+        <Text bold>{list.title}</Text>
+        {hidden > 0 && <Text dimColor>{hidden} more</Text>}
+      </Box>
+      {list.total === 0 && rows > 0 && (
+        <Text dimColor wrap="truncate">
+          {list.whenEmpty}
+        </Text>
+      )}
+      {shown.map(({ id, key, text }) => (
+        <Region key={key} id={id} height={1}>
+          <Text inverse={id === selected} wrap="truncate">
+            {text}
+          </Text>
+        </Region>
+      ))}
+    </Box>
+  );
+}
+
+interface Props {
+  overview: Overview;
+  selected?: string;
+  width: number;
+  height: number;
+  now: number;
+}
+
+/** The pane's lists, as airy as the height allows: items wrap and lists stand apart only when there is room. */
+export function Lists({ overview, selected, width, height, now }: Props): ReactElement {
+  const lists = listsOf(overview, now);
+  const layOut = (linesEach: number): ListProps['lines'][] =>
+    lists.map(({ title, entries }) =>
+      entries.flatMap((entry) =>
+        linesOf(entry, width, title === 'Archive' ? 1 : linesEach).map((text, index) => ({ id: entry.id, key: `${entry.id} ${index}`, text })),
+      ),
+    );
+  const heightsOf = (laidOut: ListProps['lines'][]): number[] => laidOut.map(({ length }) => Math.max(1, length));
+  const gap = height >= lists.length * 4 ? 1 : 0;
+  const available = height - lists.length * (1 + gap) + gap;
+  const wrapped = layOut(3);
+  const lines = heightsOf(wrapped).reduce((sum, rows) => sum + rows, 0) <= available ? wrapped : layOut(1);
+  const rows = shareRows(heightsOf(lines), available);
+  return (
+    <Box flexDirection="column" height={Math.max(0, height)} gap={gap} overflow="hidden">
+      {lists.map((list, index) => (
+        <OneList key={list.title} list={list} lines={lines[index] ?? []} rows={rows[index] ?? 0} selected={selected} />
+      ))}
+    </Box>
+  );
+}

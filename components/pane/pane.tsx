@@ -1,0 +1,78 @@
+import { Box } from 'ink';
+import type { ReactElement } from 'react';
+import { innerColumns } from '../../src/app/geometry.ts';
+import { EDITOR_KEYS, PANE_KEYS } from '../../src/app/keys.ts';
+import type { PaneView } from '../../src/app/view.ts';
+import { wrapIntoLines } from '../../src/text/rows.ts';
+import { type Hint, KeyHints } from '../key-hints.tsx';
+import { Lines } from '../lines.tsx';
+import { Panel } from '../panel.tsx';
+import { TONES, theme } from '../theme.ts';
+import { GAUGE_ROWS, Gauges } from './gauges.tsx';
+import { Lists } from './lists.tsx';
+import { NewRule } from './new-rule.tsx';
+import { PaneHelp } from './pane-help.tsx';
+
+/** Two borders and the line of keys. */
+const CHROME_ROWS = 3;
+
+function hintsOf({ focused, hotkey, newRule, selected, help }: PaneView): Hint[] {
+  if (!focused) return [[{ keys: [hotkey] }, 'use this pane']];
+  if (help) return [[PANE_KEYS.leave, 'back']];
+  if (newRule) {
+    return [
+      [EDITOR_KEYS.save, 'pin'],
+      [EDITOR_KEYS.discard, 'discard'],
+    ];
+  }
+  return [
+    selected ? [PANE_KEYS.open, 'open'] : [PANE_KEYS.review, 'review'],
+    [PANE_KEYS.pin, 'pin'],
+    [PANE_KEYS.hide, 'hide'],
+    [PANE_KEYS.help, 'keys'],
+  ];
+}
+
+/** What is said above the lists. */
+function paragraphsOf({ messages, hint, agentName, overview }: PaneView): { text: string; colour?: string }[] {
+  const waiting = agentName && !overview?.session && messages.length === 0;
+  return [
+    ...messages.map(({ tone, text }) => ({ text: TONES[tone].sign + text, colour: TONES[tone].colour })),
+    ...(hint ? [{ text: hint, colour: theme.accent }] : []),
+    ...(waiting ? [{ text: `Waiting for ${agentName}.` }] : []),
+  ];
+}
+
+export function Pane({ view }: { view: PaneView }): ReactElement {
+  const { size, overview, newRule, selected, now } = view;
+  const width = innerColumns(size);
+  const paragraphs = paragraphsOf(view).map(({ text, colour }) => ({ text, colour, lines: [...wrapIntoLines(text, width), ''] }));
+  const above = paragraphs.reduce((rows, { lines }) => rows + lines.length, overview?.session ? GAUGE_ROWS + 1 : 0);
+  const height = Math.max(0, size.rows - CHROME_ROWS - above);
+  return (
+    <Panel size={size} title="Handoff" active={view.focused}>
+      <Box flexDirection="column" height={Math.max(0, size.rows - CHROME_ROWS)} overflow="hidden">
+        {view.help ? (
+          <PaneHelp />
+        ) : (
+          <>
+            {overview?.session && (
+              <Box flexDirection="column" flexShrink={0} marginBottom={1}>
+                <Gauges session={overview.session} usage={view.usage} width={width} />
+              </Box>
+            )}
+            {paragraphs.map(({ text, colour, lines }) => (
+              <Lines key={text} lines={lines} color={colour} />
+            ))}
+            {newRule ? (
+              <NewRule editor={newRule} width={width} height={height} />
+            ) : (
+              overview && <Lists overview={overview} selected={selected} width={width} height={height} now={now} />
+            )}
+          </>
+        )}
+      </Box>
+      <KeyHints hints={hintsOf(view)} width={width} />
+    </Panel>
+  );
+}

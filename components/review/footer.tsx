@@ -1,0 +1,65 @@
+import type { ReactElement } from 'react';
+import { EDITOR_KEYS, REVIEW_KEYS as KEYS } from '../../src/app/keys.ts';
+import type { ReviewView } from '../../src/app/view.ts';
+import { type Hint, KeyHints } from '../key-hints.tsx';
+
+const EDITING_MOVES: Hint[] = [
+  [EDITOR_KEYS.newline, 'new line'],
+  [EDITOR_KEYS.wordLeft, 'by word'],
+  [EDITOR_KEYS.deleteWordLeft, 'delete word'],
+  [EDITOR_KEYS.undo, 'undo'],
+];
+const EDITING_ENDS: Hint[] = [
+  [EDITOR_KEYS.save, 'save the item'],
+  [EDITOR_KEYS.discard, 'discard'],
+];
+const READING_MOVES: Hint[] = [
+  [{ keys: ['↑↓'] }, 'scroll'],
+  [KEYS.pageDown, 'next page'],
+];
+const READING_ENDS: Hint[] = [
+  [KEYS.accept, 'back to the list'],
+  [KEYS.cancel, 'back'],
+];
+const LIST_ENDS: Record<ReviewView['purpose'], Hint[]> = {
+  replace: [
+    [KEYS.accept, 'hand off'],
+    [KEYS.continue, 'hand off and continue'],
+    [KEYS.native, 'compact natively'],
+    [KEYS.cancel, 'back'],
+  ],
+  add: [
+    [KEYS.accept, 'add to this conversation'],
+    [KEYS.continue, 'add and continue'],
+    [KEYS.cancel, 'back'],
+  ],
+};
+
+function listMoves({ items, index }: ReviewView): Hint[] {
+  return [
+    [KEYS.nextSection, 'section'],
+    [KEYS.add, 'add'],
+    [KEYS.edit, 'edit'],
+    [KEYS.drop, items[index]?.dropped ? 'restore' : 'drop'],
+    [KEYS.pin, items[index]?.pinned ? 'unpin' : 'pin'],
+    [KEYS.undo, 'undo'],
+    [KEYS.editAll, 'editor'],
+    [KEYS.copy, 'copy'],
+    [KEYS.source, 'source'],
+    [KEYS.text, 'exact text'],
+    [KEYS.help, 'keys'],
+  ];
+}
+
+/** The keys that apply now. The second line always says what Enter will do. */
+export function Footer({ view, width }: { view: ReviewView; width: number }): ReactElement {
+  const { name } = view.mode;
+  const moves = { list: listMoves(view), editing: EDITING_MOVES, reading: READING_MOVES }[name];
+  const ends = { list: LIST_ENDS[view.purpose], editing: EDITING_ENDS, reading: READING_ENDS }[name];
+  return (
+    <>
+      <KeyHints hints={moves} width={width} />
+      <KeyHints hints={ends} width={width} />
+    </>
+  );
+}

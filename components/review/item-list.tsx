@@ -1,0 +1,107 @@
+import { Box, Text } from 'ink';
+import type { ReactElement } from 'react';
+import { useScroll } from '../../hooks/use-scroll.ts';
+import { GUTTER_COLUMNS, reviewBodyRows, reviewItemColumns, reviewListColumns } from '../../src/app/geometry.ts';
+import type { ReviewView } from '../../src/app/view.ts';
+import type { Item, Rendering, SectionId } from '../../src/handoff/model.ts';
+import { cellsOf, clipped, wrapIntoLines } from '../../src/text/rows.ts';
+import { type EditorLine, EditorRow, editorLines } from '../editor-row.tsx';
+import { markerOf } from '../item-marker.ts';
+import { Region } from '../region.tsx';
+import { theme } from '../theme.ts';
+
+/** Only the item under the cursor is shown at length. */
+const FOLDED_ROWS = 3;
+
+const WHEN_EMPTY: Record<SectionId, string> = {
+  A: 'No open tasks. Press a to add one.',
+  B: 'No rules or decisions yet. Press a to add one.',
+  C: 'Nothing from git.',
+  D: 'Nothing in flight.',
+  E: 'Nothing yet. Files, messages and commands will be listed here.',
+};
+
+interface Line extends EditorLine {
+  key: string;
+  item?: Item;
+  first: boolean;
+  current: boolean;
+  tags?: string;
+}
+
+function tagsOf(item: Item, { fates }: Rendering): string {
+  const fate = fates[item.id];
+  const tags = [
+    item.origin !== 'extracted' && item.origin,
+    item.edited && item.origin !== 'added' && 'edited',
+    item.pinned && 'pinned',
+    item.dropped && 'dropped',
+    fate && fate !== 'whole' && fate.replace('-', ' '),
+  ];
+  return tags.filter(Boolean).join(', ');
+}
+
+function itemLines(item: Item, current: boolean, { size, rendering }: ReviewView): Line[] {
+  const width = reviewItemColumns(size);
+  const most = current ? Math.max(1, reviewBodyRows(size) - 1) : FOLDED_ROWS;
+  const all = wrapIntoLines(item.text.slice(0, width * (most + 1) * 2).toWellFormed(), width);
+  const texts = all.length > most ? [...all.slice(0, most - 1), clipped(`${all[most - 1]} …`, width)] : all;
+  const tags = tagsOf(item, rendering);
+  if (tags && cellsOf(`${texts.at(-1)}  ${tags}`) > width) texts.push('');
+  return texts.map((text, row) => ({
+    ...{ key: `${item.id} ${row}`, item, text, current, first: row === 0 },
+    tags: row === texts.length - 1 ? tags : undefined,
+  }));
+}
+
+function linesOf(view: ReviewView): Line[] {
+  const { items, index, mode, size } = view;
+  if (mode.name !== 'editing') return items.flatMap((item, at) => itemLines(item, at === index, view));
+  const editing = editorLines(mode.editor, reviewItemColumns(size)).map((line, row) => {
+    return { ...line, key: `editor ${row}`, first: row === 0, current: true };
+  });
+  const lines = items.flatMap((item) => (item.id === mode.itemId ? editing : itemLines(item, false, view)));
+  return items.some((item) => item.id === mode.itemId) ? lines : [...editing, ...lines];
+}
+
+function ItemRow({ line }: { line: Line }): ReactElement {
+  const { item, first, current, text, tags } = line;
+  return (
+    <Region id={item?.id ?? 'editor'} height={1}>
+      <Box width={GUTTER_COLUMNS} flexShrink={0}>
+        <Text color={theme.accent}>{current ? '▌ ' : '  '}</Text>
+        <Text color={item?.pinned || !item ? theme.accent : undefined}>{first && (item ? markerOf(item) : '›')}</Text>
+      </Box>
+      {item ? (
+        <Text wrap="truncate">
+          <Text bold={current && !item.dropped} dimColor={item.dropped} strikethrough={item.dropped}>
+            {text}
+          </Text>
+          {tags && (
+            <Text dimColor italic>
+              {text && '  '}
+              {tags}
+            </Text>
+          )}
+        </Text>
+      ) : (
+        <EditorRow text={text} cursorColumn={line.cursorColumn} />
+      )}
+    </Region>
+  );
+}
+
+export function ItemList({ view }: { view: ReviewView }): ReactElement {
+  const height = reviewBodyRows(view.size);
+  const lines = linesOf(view);
+  const inView = (line: Line): boolean => (view.mode.name === 'editing' ? line.cursorColumn !== undefined : line.current);
+  const top = useScroll({ from: lines.findIndex(inView), to: lines.findLastIndex(inView) }, height, lines.length);
+  return (
+    <Box flexDirection="column" flexShrink={0} width={reviewListColumns(view.size)}>
+      {lines.length === 0 && <Text dimColor>{WHEN_EMPTY[view.section]}</Text>}
+      {lines.slice(top, top + height).map((line) => (
+        <ItemRow key={line.key} line={line} />
+      ))}
+    </Box>
+  );
+}

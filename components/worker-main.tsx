@@ -1,0 +1,17 @@
+// The screen worker: views in, frames out. It holds nothing that a crash could lose.
+import type { ScreenFunctions } from '../src/app/view.ts';
+import { serveMainThread } from '../src/app/worker-server.ts';
+import { Canvas } from './canvas.tsx';
+import { Notice } from './notice.tsx';
+import { Pane } from './pane/pane.tsx';
+import { Review } from './review/review.tsx';
+
+const canvases = { pane: new Canvas(), review: new Canvas(), notice: new Canvas() };
+
+serveMainThread<ScreenFunctions>({
+  draw: ({ pane, review, notice }) => ({
+    pane: pane && canvases.pane.draw(<Pane view={pane} />, pane.size.columns),
+    review: review && canvases.review.draw(<Review view={review} />, review.size.columns),
+    notice: notice && canvases.notice.draw(<Notice {...notice} />, notice.columns),
+  }),
+});

@@ -1,0 +1,46 @@
+import type { Usage } from '../delivery/agent-link.ts';
+import type { Size } from '../terminal/terminal.ts';
+import type { Overview } from './data/overview.ts';
+import { type Messages, message } from './messages.ts';
+import type { Pane } from './pane/pane.ts';
+import type { HostOptions, Program } from './program.ts';
+import type { ReviewView, View } from './view.ts';
+
+interface Sources {
+  size: Size;
+  paneColumns: number;
+  program: Program;
+  options: HostOptions;
+  messages: Messages;
+  overview?: Overview;
+  usage: Usage;
+  pane: ReturnType<Pane['view']>;
+  review?: ReviewView;
+}
+
+/** Chooses what is on show: the review, else the pane, else at most one line over the agent. */
+export function currentView(sources: Sources): View {
+  const { size, paneColumns, program, options, messages, overview, usage, pane, review } = sources;
+  if (review) return { review };
+  const status = overview?.session?.status;
+  const hint = options.hint?.({ activity: status?.activity ?? 0, handoffs: status?.received.length ?? 0 });
+  if (paneColumns === 0) {
+    const passing = options.quiet && messages.notice?.tone !== 'warning' ? undefined : messages.notice;
+    const shown = passing ?? (hint === undefined ? undefined : message('plain', hint));
+    return { notice: shown && { message: shown, columns: size.columns } };
+  }
+  const notices = status?.notices.map((notice) => message('warning', notice)) ?? [];
+  return {
+    pane: {
+      ...pane,
+      size: { columns: paneColumns, rows: size.rows },
+      hotkey: options.settings.hotkey,
+      agentName: program.isAgent ? program.name : undefined,
+      messages: [messages.standing, messages.latest, ...notices].filter((said) => said !== undefined),
+      hint,
+      overview,
+      usage,
+      now: Date.now(),
+    },
+  };
+}

@@ -1,0 +1,43 @@
+import type { Handoff, Item, SessionStatus } from '../../handoff/model.ts';
+import { renderHandoff } from '../../handoff/render.ts';
+import type { ArchiveEntry } from '../../store/archive.ts';
+
+const GROUP_NAMES = ['goal', 'pinned', 'task', 'changed-file', 'failure', 'job'] as const;
+export type GroupName = (typeof GROUP_NAMES)[number];
+
+/** More than any pane is tall; it bounds what crosses to the main thread at each change. */
+const MAX_GROUP_ITEMS = 100;
+
+export interface Group {
+  name: GroupName;
+  items: Item[];
+  total: number;
+}
+
+export interface SessionOverview {
+  id: string;
+  status: SessionStatus;
+  groups: Group[];
+  characters: number;
+  budget: number;
+}
+
+/** What the pane shows. */
+export interface Overview {
+  session?: SessionOverview;
+  archive: ArchiveEntry[];
+}
+
+function groupOf(item: Item): GroupName | undefined {
+  return GROUP_NAMES.find((name) => name === item.kind) ?? (item.pinned ? 'pinned' : undefined);
+}
+
+export function overviewOf(handoff: Handoff, status: SessionStatus, budget: number): SessionOverview {
+  const kept = handoff.items.filter((item) => !item.dropped);
+  const groups = GROUP_NAMES.map((name) => {
+    const items = kept.filter((item) => groupOf(item) === name);
+    return { name, items: items.slice(0, MAX_GROUP_ITEMS), total: items.length };
+  });
+  const characters = renderHandoff(handoff, { budget, now: new Date() }).text.length;
+  return { id: handoff.origin.sessionId, status, groups, characters, budget };
+}

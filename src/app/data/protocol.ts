@@ -1,0 +1,24 @@
+import type { SessionStatus } from '../../handoff/model.ts';
+import type { HandoffOptions } from '../../handoff/options.ts';
+import type { Annotations } from '../../store/journal.ts';
+import type { Reading } from '../annotate.ts';
+import type { Overview } from './overview.ts';
+import type { Subject } from './session-watcher.ts';
+
+export interface DataWorkerSetup {
+  project: string;
+  options: HandoffOptions;
+}
+
+export interface DataFunctions {
+  follow(subject: Subject, annotations: Annotations): void;
+  annotate(annotations: Annotations): void;
+  /** Both read to the transcript's end first. */
+  read(): Promise<Reading>;
+  status(): Promise<SessionStatus>;
+  refreshArchive(): Promise<void>;
+}
+
+export interface DataListener {
+  overviewChanged(overview: Overview): void;
+}

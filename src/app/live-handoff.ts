@@ -1,0 +1,66 @@
+import type { Delivery } from '../delivery/machine.ts';
+import { armDelivery } from '../delivery/ledger.ts';
+import { Failure } from '../failure.ts';
+import type { Reading } from './annotate.ts';
+import type { DialogOptions } from './review/review-dialog.ts';
+import { ReviewDocument, type Revision } from './review/review-document.ts';
+import type { SessionContext } from './session-context.ts';
+
+/** The running conversation's handoff, from the moment it is read for a review until it is armed. */
+export class LiveHandoff {
+  readonly document: ReviewDocument;
+  readonly #context: SessionContext;
+  readonly #reading: Reading;
+
+  static async read(context: SessionContext, focus: string | undefined): Promise<LiveHandoff> {
+    const { journal } = context.live.requireConversation();
+    const reading = await context.live.read();
+    const { activity, notices } = reading.status;
+    // An empty handoff in place of a conversation that we failed to read would lose all of it.
+    if (activity === 0 && notices[0]) throw new Failure(notices[0]);
+    const document = new ReviewDocument({ reading, journal, focus, settings: context.settings, madeAt: new Date() });
+    return new LiveHandoff(context, reading, document);
+  }
+
+  private constructor(context: SessionContext, reading: Reading, document: ReviewDocument) {
+    this.#context = context;
+    this.#reading = reading;
+    this.document = document;
+  }
+
+  /** Folds in any turn that the agent has taken since. True if there was one. */
+  async catchUp(): Promise<boolean> {
+    const { live } = this.#context;
+    if ((await live.status()).activity === this.document.revision.activity) return false;
+    this.document.rebase({ reading: await live.read() });
+    return true;
+  }
+
+  /** No hidden spend: under `auto` a draft starts by itself only for a /compact, and only from a warm cache. */
+  drafting({ compacting }: { compacting: boolean }): DialogOptions['drafting'] {
+    const { settings, link, live } = this.#context;
+    const { activity, contextTokens } = this.#reading.status;
+    if (settings.draft === 'off' || activity === 0) return undefined;
+    const { session, journal } = live.requireConversation();
+    const isWarm = link.forkSharesCache && (link.usage.cacheWarmUntil ?? 0) > Date.now();
+    return {
+      fork: (prompt, signal) => link.fork(session, prompt, signal),
+      tokens: contextTokens,
+      starts: compacting && journal.draft?.activity !== activity && (settings.draft === 'on' || isWarm),
+    };
+  }
+
+  save(revision: Revision): void {
+    this.document.save(revision, this.#context.project);
+    this.#context.live.refreshArchive();
+  }
+
+  /** Puts the handoff on the disk, or throws a `Failure`. Only then may any context go. */
+  arm(revision: Revision, continues: boolean): Delivery {
+    const { id, rendering, focus, activity, handoff } = revision;
+    this.save(revision);
+    const source = handoff.origin.sessionId;
+    armDelivery({ id, owner: process.pid, source, purpose: 'replace', characters: rendering.text.length });
+    return { id, text: rendering.text, focus, activity, continues };
+  }
+}

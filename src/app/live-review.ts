@@ -1,0 +1,110 @@
+import type { Event, State } from '../delivery/machine.ts';
+import { messageOf } from '../failure.ts';
+import { grouped } from '../text/wording.ts';
+import { LiveHandoff } from './live-handoff.ts';
+import { message, problem } from './messages.ts';
+import type { Choice } from './review/review-dialog.ts';
+import type { SessionContext } from './session-context.ts';
+import type { Message } from './view.ts';
+
+interface Machine {
+  state(): State;
+  dispatch(event: Event): void;
+}
+
+interface Occasion {
+  /** False when the user opened the review from the pane. */
+  compacting: boolean;
+  focus?: string;
+  because?: 'grown' | 'too-long';
+  itemId?: string;
+}
+
+/** The review of the running conversation: when it is shown, and what the user's choice means for the machine. */
+export class LiveReview {
+  readonly #context: SessionContext;
+  readonly #machine: Machine;
+  #open?: Promise<LiveHandoff>;
+
+  constructor(context: SessionContext, machine: Machine) {
+    this.#context = context;
+    this.#machine = machine;
+  }
+
+  /** Never rejects. If the review cannot be had, the agent compacts as it would have without us. */
+  async open(occasion: Occasion): Promise<void> {
+    try {
+      if (this.#open) return (await this.#open).document.rebase({ focus: occasion.focus });
+      this.#open = LiveHandoff.read(this.#context, occasion.focus);
+      await this.#present(await this.#open, occasion);
+    } catch (error) {
+      this.#open = undefined;
+      const outcome = occasion.compacting ? ` ${this.#context.agentName} compacts by itself this time.` : '';
+      this.#machine.dispatch({ type: occasion.compacting ? 'native-chosen' : 'cancelled' });
+      this.#context.messages.say(message('warning', `${messageOf(error)}${outcome}`));
+    }
+  }
+
+  close(): void {
+    if (this.#open) this.#context.window.close();
+    this.#open = undefined;
+  }
+
+  async #present(handoff: LiveHandoff, { compacting, because, itemId }: Occasion): Promise<void> {
+    const { settings, window, messages } = this.#context;
+    const wait = compacting ? settings.review : 'always';
+    let said = because && this.#explain(because);
+    if (wait === 'never' || wait === 0) {
+      const { revision } = handoff.document;
+      // What stops a handoff needs a person, so then the review opens after all.
+      said = await this.#choose(handoff, { type: 'accept', revision, continues: false }).catch(problem);
+      if (!said) return;
+    }
+    messages.say(undefined);
+    await window.open({
+      document: handoff.document,
+      purpose: 'replace',
+      budget: settings.budget,
+      choose: (choice) => this.#choose(handoff, choice),
+      drafting: handoff.drafting({ compacting }),
+      seconds: typeof wait === 'number' && wait > 0 ? wait : undefined,
+      message: said,
+      itemId,
+    });
+  }
+
+  async #choose(handoff: LiveHandoff, choice: Choice): Promise<Message | undefined> {
+    const event = choice.type === 'accept' ? await this.#accept(handoff, choice) : EVENTS[choice.type];
+    if ('tone' in event) return event;
+    this.#open = undefined;
+    this.#machine.dispatch(event);
+    return undefined;
+  }
+
+  async #accept(handoff: LiveHandoff, { revision, continues }: Extract<Choice, { type: 'accept' }>): Promise<Event | Message> {
+    const { link } = this.#context;
+    const state = this.#machine.state();
+    const { held, route } = state.name === 'reviewing' ? state : {};
+    if (!route && link.hooks.name !== 'working') {
+      handoff.save(revision);
+      return message('warning', 'Saved, but without hooks it cannot replace the conversation. Press y to copy it.');
+    }
+    if (route === 'clear' && revision.rendering.text.length > link.clearingLimit) return this.#explain('too-long');
+    const agentIsIdle = !held && (await link.isIdle());
+    // While the agent works, each Enter would find more. The handoff waits for the turn's end and asks again there.
+    if (agentIsIdle && (await handoff.catchUp())) return this.#explain('grown');
+    return { type: 'accepted', delivery: handoff.arm(revision, continues), agentIsIdle };
+  }
+
+  #explain(because: 'grown' | 'too-long'): Message {
+    const { agentName, link } = this.#context;
+    return message(
+      'warning',
+      because === 'grown'
+        ? `${agentName} took a turn meanwhile. It is folded in: look again, then Enter.`
+        : `Clearing carries at most ${grouped(link.clearingLimit)} characters. Drop or shorten something.`,
+    );
+  }
+}
+
+const EVENTS: Record<'native' | 'cancel', Event> = { native: { type: 'native-chosen' }, cancel: { type: 'cancelled' } };

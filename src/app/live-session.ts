@@ -1,0 +1,78 @@
+import { EventEmitter } from 'node:events';
+import type { SessionRef } from '../delivery/agent-link.ts';
+import { Failure } from '../failure.ts';
+import type { SessionStatus } from '../handoff/model.ts';
+import { installedPath } from '../installation.ts';
+import { Journal } from '../store/journal.ts';
+import type { Reading } from './annotate.ts';
+import type { Overview } from './data/overview.ts';
+import type { DataFunctions, DataListener, DataWorkerSetup } from './data/protocol.ts';
+import { WorkerClient } from './worker-client.ts';
+
+export interface Conversation {
+  session: SessionRef;
+  journal: Journal;
+}
+
+/** The conversation that the agent is in now, and the main thread's way to the data worker that follows it. */
+export class LiveSession extends EventEmitter<{ change: [overview: Overview] }> {
+  overview?: Overview;
+  conversation?: Conversation;
+  readonly #agentName: string;
+  readonly #worker: WorkerClient<DataFunctions, DataListener>;
+
+  constructor(agentName: string, setup: DataWorkerSetup) {
+    super();
+    this.#agentName = agentName;
+    this.#worker = new WorkerClient({
+      path: installedPath('data-worker.js'),
+      data: setup,
+      local: {
+        overviewChanged: (overview) => {
+          this.overview = overview;
+          this.emit('change', overview);
+        },
+      },
+      onRestart: () => this.#follow(),
+    });
+  }
+
+  /** With `continues`, the new session takes over the history and the marks of the one before. */
+  switchTo(session: SessionRef, { continues }: { continues: boolean }): void {
+    const previous = this.conversation;
+    const journal = Journal.ofSession(session.id);
+    this.conversation = { session, journal };
+    journal.on('change', () => {
+      if (this.conversation?.journal === journal) void this.#worker.call((data) => data.annotate(journal.annotations));
+    });
+    try {
+      if (continues && previous) journal.continueFrom(previous.journal, previous.session.transcript);
+    } finally {
+      this.#follow();
+    }
+  }
+
+  requireConversation(): Conversation {
+    if (!this.conversation) throw new Failure('No conversation has started yet.');
+    return this.conversation;
+  }
+
+  read(): Promise<Reading> {
+    return this.#worker.call((data) => data.read());
+  }
+
+  status(): Promise<SessionStatus> {
+    return this.#worker.call((data) => data.status());
+  }
+
+  refreshArchive(): void {
+    void this.#worker.call((data) => data.refreshArchive());
+  }
+
+  #follow(): void {
+    if (!this.conversation) return;
+    const { session, journal } = this.conversation;
+    const subject = { agent: this.#agentName, session, earlier: journal.earlier };
+    void this.#worker.call((data) => data.follow(subject, journal.annotations));
+  }
+}

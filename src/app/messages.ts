@@ -1,0 +1,44 @@
+import { EventEmitter } from 'node:events';
+import { messageOf } from '../failure.ts';
+import { oneLine, plainText } from '../text/plain-text.ts';
+import type { Message } from './view.ts';
+
+/** Long enough to read twice. */
+const NOTICE_MS = 7000;
+
+export function message(tone: Message['tone'], text: string): Message {
+  return { tone, text: oneLine(plainText(text)) };
+}
+
+export function problem(error: unknown): Message {
+  return message('warning', messageOf(error));
+}
+
+/** What we have to tell the user. The pane keeps it in view; with the pane hidden it is a passing notice. */
+export class Messages extends EventEmitter<{ change: [] }> {
+  /** What happened last. */
+  latest?: Message;
+  /** A condition that lasts, such as hooks being off. */
+  standing?: Message;
+  notice?: Message;
+  #timer?: NodeJS.Timeout;
+
+  say(said: Message | undefined): void {
+    this.latest = said;
+    this.announce(said);
+  }
+
+  stand(said: Message | undefined): void {
+    if (said?.text === this.standing?.text) return;
+    this.standing = said;
+    this.announce(said);
+  }
+
+  /** For what the pane, were it shown, would make plain by itself. */
+  announce(said: Message | undefined): void {
+    clearTimeout(this.#timer);
+    this.notice = said;
+    if (said) this.#timer = setTimeout(() => this.announce(undefined), NOTICE_MS);
+    this.emit('change');
+  }
+}

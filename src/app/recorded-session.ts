@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { loadTranscriptFormats } from '../agents/registry.ts';
+import { Failure } from '../failure.ts';
+import { readGitState } from '../git/git-state.ts';
+import type { HandoffOptions } from '../handoff/options.ts';
+import { HandoffTracker } from '../handoff/tracker.ts';
+import { findSession } from '../session/find-session.ts';
+import type { TranscriptFormat } from '../session/transcript-format.ts';
+import { type Annotations, Journal } from '../store/journal.ts';
+import type { Reading } from './annotate.ts';
+
+async function locate(target: string | undefined, formats: TranscriptFormat[]): Promise<string> {
+  // A path that leads nowhere is left for the reader, which says what is wrong with it.
+  if (target !== undefined && (existsSync(target) || /[\\/.]/.test(target))) return resolve(target);
+  const wanted = target === undefined ? { directory: process.cwd() } : { id: target };
+  const found = await findSession(formats, process.env, wanted);
+  if (found) return found;
+  throw new Failure(
+    target === undefined
+      ? `No session has run in ${process.cwd()}. Name a transcript or a session id.`
+      : `There is no file or session "${target}".`,
+  );
+}
+
+/** Reads a session that is not running under us: by its transcript, by its id, or this directory's latest. */
+export async function readRecordedSession(
+  target: string | undefined,
+  options: HandoffOptions,
+): Promise<{ reading: Reading; annotations: Annotations }> {
+  const formats = await loadTranscriptFormats();
+  const transcript = await locate(target, formats);
+  let tracker = new HandoffTracker({ transcript, formats, options });
+  await tracker.catchUp();
+  // Only the transcript says which session it is, and only that session's journal says what came before it.
+  const { earlier, annotations } = Journal.ofSession(tracker.sessionId);
+  if (earlier.length > 0) {
+    tracker = new HandoffTracker({ transcript, earlier, formats, options });
+    await tracker.catchUp();
+  }
+  const handoff = tracker.handoff(await readGitState(tracker.directory));
+  return { reading: { handoff, status: tracker.status() }, annotations };
+}

@@ -1,0 +1,177 @@
+import { marksFromMarkdown } from '../../handoff/edited-markdown.ts';
+import { readSourceRecord } from '../../session/source-record.ts';
+import type { Input, Terminal } from '../../terminal/terminal.ts';
+import { counted } from '../../text/wording.ts';
+import { copyText } from '../clipboard.ts';
+import { type Fork, requestDraft } from '../drafting.ts';
+import { message, problem } from '../messages.ts';
+import type { Screen } from '../screen.ts';
+import type { DraftStatus, Message, ReviewView } from '../view.ts';
+import { editExternally } from './external-editor.ts';
+import { type Request, Review } from './review.ts';
+import type { ReviewDocument, Revision } from './review-document.ts';
+
+export type Choice =
+  | { type: 'accept'; revision: Revision; continues: boolean }
+  | { type: 'native' }
+  | { type: 'cancel' };
+
+export interface DialogOptions {
+  document: ReviewDocument;
+  purpose: ReviewView['purpose'];
+  subtitle?: string;
+  budget: number;
+  /** Acts on the user's choice. A message, or an error, keeps the review open and is shown there. */
+  choose(choice: Choice): Promise<Message | undefined>;
+  drafting?: { fork: Fork; tokens?: number; starts: boolean };
+  /** Accepts by itself after this long, unless the user does anything. */
+  seconds?: number;
+  message?: Message;
+  itemId?: string;
+}
+
+/** One opening of the review: carries out what its keys ask for, and runs the countdown and the draft beside it. */
+export class ReviewDialog {
+  readonly #options: DialogOptions;
+  readonly #terminal: Terminal;
+  readonly #screen: Screen;
+  readonly #onClose: (lastInput: Input | undefined) => void;
+  readonly #review: Review;
+  readonly #closed = new AbortController();
+  #draft: DraftStatus;
+  #secondsLeft?: number;
+  #lastInput?: Input;
+  #choosing = false;
+  /** What was on show when a draft was merged, until the draft has been drawn too. */
+  #stillShown?: Revision;
+
+  constructor(options: DialogOptions, terminal: Terminal, screen: Screen, onClose: (lastInput?: Input) => void) {
+    this.#options = options;
+    this.#terminal = terminal;
+    this.#screen = screen;
+    this.#onClose = onClose;
+    this.#review = new Review(options.document);
+    this.#review.message = options.message;
+    if (options.itemId) this.#review.goTo(options.itemId);
+    this.#draft = options.drafting ? { name: 'offered', tokens: options.drafting.tokens } : { name: 'unavailable' };
+    this.#secondsLeft = options.seconds;
+    if (options.drafting?.starts) this.#attempt(() => this.#fetchDraft());
+  }
+
+  view(): ReviewView {
+    const { document, purpose, subtitle, budget } = this.#options;
+    const { size } = this.#terminal;
+    const { rendering, focus } = document.revision;
+    return {
+      ...this.#review.view(size),
+      ...{ size, purpose, budget, rendering, draft: this.#draft, secondsLeft: this.#secondsLeft },
+      subtitle: subtitle ?? (focus && `focus: ${focus}`),
+    };
+  }
+
+  /** Call once the review is on show. */
+  startCountdown(): void {
+    const timer = setInterval(() => {
+      if (this.#secondsLeft === undefined || this.#closed.signal.aborted) return clearInterval(timer);
+      if (--this.#secondsLeft > 0) return this.#screen.redraw();
+      this.#secondsLeft = undefined;
+      this.#attempt(() => this.#serve('accept'));
+    }, 1000);
+  }
+
+  handle(input: Input): void {
+    if (this.#choosing) return;
+    this.#lastInput = input;
+    this.#secondsLeft = undefined;
+    this.#attempt(async () => {
+      const clicked = input.type === 'mouse' && input.action === 'click' && this.#screen.targetAt('review', input.at);
+      if (clicked) return this.#review.goTo(clicked);
+      const before = this.#options.document.revision;
+      const request = this.#review.handle(input, this.#terminal.size);
+      if (this.#options.document.revision !== before) this.#stillShown = undefined;
+      if (request) await this.#serve(request);
+    });
+  }
+
+  close(): void {
+    if (this.#closed.signal.aborted) return;
+    this.#closed.abort();
+    this.#onClose(this.#lastInput);
+  }
+
+  #attempt(action: () => Promise<void>): void {
+    action()
+      .catch((error: unknown) => {
+        this.#review.message = problem(error);
+      })
+      .finally(() => this.#screen.redraw());
+    this.#screen.redraw();
+  }
+
+  async #serve(request: Request): Promise<void> {
+    const revision = this.#stillShown ?? this.#options.document.revision;
+    switch (request) {
+      case 'accept':
+      case 'continue':
+        return this.#choose({ type: 'accept', revision, continues: request === 'continue' });
+      case 'native':
+        return this.#options.purpose === 'replace' ? this.#choose({ type: 'native' }) : undefined;
+      case 'cancel':
+        return this.#choose({ type: 'cancel' });
+      case 'editAll':
+        return this.#editAll(revision);
+      case 'copy':
+        return this.#copy(revision.rendering.text);
+      case 'source':
+        return this.#showSource();
+      case 'draft':
+        return this.#fetchDraft();
+    }
+  }
+
+  async #choose(choice: Choice): Promise<void> {
+    this.#choosing = true;
+    try {
+      this.#review.message = await this.#options.choose(choice);
+      if (!this.#review.message) this.close();
+    } finally {
+      this.#choosing = false;
+    }
+  }
+
+  async #editAll({ handoff, rendering }: Revision): Promise<void> {
+    const marks = marksFromMarkdown(handoff, rendering, await editExternally(rendering.text, this.#terminal));
+    this.#review.message = message('plain', marks.length > 0 ? `${counted(marks.length, 'item')} changed.` : 'No change.');
+    if (marks.length > 0) this.#options.document.mark(marks);
+  }
+
+  async #copy(text: string): Promise<void> {
+    const size = counted(text.length, 'character');
+    const certain = (await copyText(text, this.#terminal)) === 'system';
+    this.#review.message = message('good', certain ? `Copied ${size}.` : `Copied ${size} through the terminal (OSC 52).`);
+  }
+
+  async #showSource(): Promise<void> {
+    const source = this.#review.selected?.source;
+    if (source) this.#review.read(`Source record, at byte ${source.offset}`, await readSourceRecord(source));
+    else this.#review.message = message('plain', 'This item does not come from a transcript record.');
+  }
+
+  async #fetchDraft(): Promise<void> {
+    const { drafting, document } = this.#options;
+    if (!drafting || this.#draft.name === 'running') return;
+    this.#draft = { name: 'running' };
+    try {
+      const items = await requestDraft(drafting.fork, document.revision, this.#closed.signal);
+      if (this.#closed.signal.aborted || this.#choosing) return;
+      this.#draft = { name: 'merged' };
+      this.#stillShown = document.revision;
+      document.keepDraft(items);
+      this.#review.message ??= message('good', `The model drafted ${counted(items.length, 'item')}.`);
+      await this.#screen.painted();
+    } finally {
+      this.#stillShown = undefined;
+      if (this.#draft.name === 'running') this.#draft = { name: 'offered', tokens: drafting.tokens };
+    }
+  }
+}

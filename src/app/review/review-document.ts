@@ -1,0 +1,95 @@
+import { randomBytes } from 'node:crypto';
+import type { Handoff, Item, Rendering } from '../../handoff/model.ts';
+import { redact } from '../../handoff/redact.ts';
+import { renderHandoff } from '../../handoff/render.ts';
+import type { Settings } from '../../settings/definitions.ts';
+import { saveHandoff } from '../../store/archive.ts';
+import type { Journal, MarkChange } from '../../store/journal.ts';
+import { rollingHandoffPath, writeRollingHandoff } from '../../store/rolling-handoff.ts';
+import { plainText } from '../../text/plain-text.ts';
+import { annotate, type Reading } from '../annotate.ts';
+
+/** A handoff exactly as it would be delivered at one moment. */
+export interface Revision {
+  id: string;
+  handoff: Handoff;
+  rendering: Rendering;
+  focus?: string;
+  activity: number;
+}
+
+export interface DocumentSource {
+  reading: Reading;
+  journal: Journal;
+  focus?: string;
+  settings: Pick<Settings, 'budget' | 'root'>;
+  /** The time in the handoff's heading. */
+  madeAt: Date;
+}
+
+/** The handoff under review. Every change goes to the journal at once, and can be undone. */
+export class ReviewDocument {
+  revision: Revision;
+  readonly #id = randomBytes(4).toString('hex');
+  readonly #undo: MarkChange[] = [];
+  #source: DocumentSource;
+
+  constructor(source: DocumentSource) {
+    this.#source = source;
+    this.revision = this.#revise();
+  }
+
+  /** Takes in a newer reading of the transcript, or new focus text. */
+  rebase(change: Partial<Pick<DocumentSource, 'reading' | 'focus'>>): void {
+    this.#source = { ...this.#source, ...change };
+    this.revision = this.#revise();
+  }
+
+  mark(items: Item[]): void {
+    const { journal } = this.#source;
+    this.#undo.push({
+      set: items.flatMap(({ id }) => journal.marks.get(id) ?? []),
+      unset: items.map(({ id }) => id).filter((id) => !journal.marks.has(id)),
+    });
+    this.#journal(() => journal.changeMarks({ set: items, unset: [] }));
+  }
+
+  /** False when there is nothing to undo. */
+  undo(): boolean {
+    const change = this.#undo.pop();
+    if (change) this.#journal(() => this.#source.journal.changeMarks(change));
+    return change !== undefined;
+  }
+
+  keepDraft(items: Item[]): void {
+    this.#journal(() => this.#source.journal.keepDraft({ items, activity: this.revision.activity }));
+  }
+
+  /** Throws a `Failure` unless the revision, and every edit behind it, is on the disk. */
+  save({ id, handoff, rendering, focus }: Revision, project: string): void {
+    const { journal, settings, madeAt } = this.#source;
+    journal.flush();
+    const whole = renderHandoff(handoff, { budget: Number.POSITIVE_INFINITY, now: madeAt, id, focus });
+    writeRollingHandoff(settings.root, handoff.origin, whole.text);
+    saveHandoff(project, { id, savedAt: new Date().toISOString(), text: rendering.text, focus, handoff });
+  }
+
+  /** A change that the disk refuses still shows, and the error still reaches the caller. */
+  #journal(write: () => void): void {
+    try {
+      write();
+    } finally {
+      this.revision = this.#revise();
+    }
+  }
+
+  #revise(): Revision {
+    const { reading, journal, settings, madeAt } = this.#source;
+    const id = this.#id;
+    const focus = this.#source.focus && redact(plainText(this.#source.focus));
+    const handoff = annotate(reading, journal.annotations);
+    const savedAt = rollingHandoffPath(settings.root, handoff.origin);
+    const rendering = renderHandoff(handoff, { budget: settings.budget, now: madeAt, id, focus, savedAt });
+    return { id, handoff, rendering, focus, activity: reading.status.activity };
+  }
+}

@@ -1,0 +1,63 @@
+import type { Input, Terminal } from '../../terminal/terminal.ts';
+import type { Keyboard } from '../keyboard.ts';
+import type { Screen } from '../screen.ts';
+import type { ReviewView } from '../view.ts';
+import { type DialogOptions, ReviewDialog } from './review-dialog.ts';
+
+/** The one place where a review can be on show. It takes the keyboard for it, and gives it back. */
+export class ReviewWindow {
+  readonly #terminal: Terminal;
+  readonly #keyboard: Keyboard;
+  readonly #screen: Screen;
+  #dialog?: ReviewDialog;
+
+  constructor(terminal: Terminal, keyboard: Keyboard, screen: Screen) {
+    this.#terminal = terminal;
+    this.#keyboard = keyboard;
+    this.#screen = screen;
+  }
+
+  get isOpen(): boolean {
+    return this.#dialog !== undefined;
+  }
+
+  view(): ReviewView | undefined {
+    return this.#dialog?.view();
+  }
+
+  /** Rejects, with nothing left open, if the review cannot be drawn. */
+  async open(options: DialogOptions): Promise<void> {
+    await this.#keyboard.pauseInTyping();
+    this.close();
+    const dialog = new ReviewDialog(options, this.#terminal, this.#screen, (lastInput) => this.#closed(lastInput));
+    this.#dialog = dialog;
+    // Nobody can mean a key for a review that they have not seen.
+    this.#keyboard.giveTo(() => {});
+    try {
+      await this.#screen.painted();
+    } catch (error) {
+      dialog.close();
+      throw error;
+    }
+    if (this.#dialog !== dialog) return;
+    this.#keyboard.giveTo((input) => dialog.handle(input));
+    dialog.startCountdown();
+  }
+
+  handleMouse(input: Input): void {
+    this.#dialog?.handle(input);
+  }
+
+  close(): void {
+    this.#dialog?.close();
+  }
+
+  #closed(lastInput: Input | undefined): void {
+    this.#dialog = undefined;
+    // After a key, its repeats are stray. A review that closed by itself may have closed under the user's fingers.
+    this.#keyboard.giveToAgent(
+      (input) => lastInput?.type !== 'key' || (input.type === 'key' && ['enter', lastInput.name].includes(input.name)),
+    );
+    this.#screen.redraw();
+  }
+}

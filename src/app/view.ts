@@ -1,0 +1,79 @@
+// All that the components draw, as plain data. The main thread holds the state; the screen worker holds none.
+import type { Usage } from '../delivery/agent-link.ts';
+import type { Item, Rendering, SectionId } from '../handoff/model.ts';
+import type { Frame, Point, Size } from '../terminal/terminal.ts';
+import type { Overview } from './data/overview.ts';
+import type { Typed } from './editor/text-editor.ts';
+
+export interface Message {
+  tone: 'plain' | 'good' | 'warning';
+  text: string;
+}
+
+export interface PaneView {
+  size: Size;
+  hotkey: string;
+  focused: boolean;
+  /** Absent when the hosted program keeps no conversation that we can read. */
+  agentName?: string;
+  messages: Message[];
+  hint?: string;
+  overview?: Overview;
+  usage: Usage;
+  /** The id of an item or of an archived handoff. */
+  selected?: string;
+  newRule?: Typed;
+  help: boolean;
+  now: number;
+}
+
+export type DraftStatus =
+  | { name: 'unavailable' }
+  | { name: 'offered'; tokens?: number }
+  | { name: 'running' }
+  | { name: 'merged' };
+
+export type ReviewMode =
+  | { name: 'list' }
+  /** Without an item, a new one is being typed. */
+  | { name: 'editing'; itemId?: string; editor: Typed }
+  | { name: 'reading'; title: string; lines: string[]; top: number };
+
+export interface ReviewView {
+  size: Size;
+  /** `replace` is the live conversation's handoff; `add` is an archived one, to join the conversation. */
+  purpose: 'replace' | 'add';
+  subtitle?: string;
+  counts: Record<SectionId, number>;
+  section: SectionId;
+  /** The items of that section. */
+  items: Item[];
+  index: number;
+  rendering: Rendering;
+  budget: number;
+  mode: ReviewMode;
+  message?: Message;
+  draft: DraftStatus;
+  secondsLeft?: number;
+}
+
+export interface View {
+  pane?: PaneView;
+  review?: ReviewView;
+  notice?: { message: Message; columns: number };
+}
+
+/** A part of a frame that answers to a click. */
+export interface Target extends Point, Size {
+  id: string;
+}
+
+export interface Picture extends Frame {
+  targets: Target[];
+}
+
+export type Pictures = { [Name in keyof View]?: Picture };
+
+export interface ScreenFunctions {
+  draw(view: View): Pictures;
+}

@@ -1,0 +1,82 @@
+import type { Terminal } from '../terminal/terminal.ts';
+import { reviewArchived } from './archive-review.ts';
+import { CompactionFlow } from './compaction-flow.ts';
+import { currentView } from './current-view.ts';
+import { Keyboard } from './keyboard.ts';
+import { labelOf } from './keys.ts';
+import { LiveSession } from './live-session.ts';
+import { Messages, message, problem } from './messages.ts';
+import { Pane } from './pane/pane.ts';
+import type { PaneLayout } from './pane/pane-layout.ts';
+import type { HostOptions, Program } from './program.ts';
+import { Receipts } from './receipts.ts';
+import { ReviewWindow } from './review/review-window.ts';
+import { Screen } from './screen.ts';
+import type { SessionContext } from './session-context.ts';
+
+/** Keeps the archive's ages right, and shows what other launches have saved. */
+const ARCHIVE_REFRESH_MS = 60_000;
+
+interface Launch {
+  terminal: Terminal;
+  layout: PaneLayout;
+  program: Program;
+  options: HostOptions;
+}
+
+/** Builds the parts of a running session round a program that has already started, and connects them. */
+export async function wireSession({ terminal, layout, program, options }: Launch): Promise<void> {
+  const { settings } = options;
+  const project = process.cwd();
+  const messages = new Messages();
+  // A fault of ours is told to the user; it never takes the agent down.
+  process.on('unhandledRejection', (error) => messages.say(problem(error)));
+
+  const keyboard = new Keyboard(terminal);
+  const link = await program.connect({
+    agentPid: terminal.agentPid,
+    agentScreen: (how) => terminal.agentScreen(how),
+    sendToAgent: (bytes) => terminal.sendToAgent(bytes),
+    pasteToAgent: (text) => terminal.pasteToAgent(text),
+    withInputHeld: (work) => keyboard.withInputHeld(work),
+  });
+  const live = new LiveSession(program.name, { project, options: settings });
+  const screen: Screen = new Screen(terminal, () =>
+    currentView({
+      ...{ program, options, messages, size: terminal.size, paneColumns: layout.columns(terminal.size) },
+      ...{ overview: live.overview, usage: link.usage, pane: pane.view(), review: window.view() },
+    }),
+  );
+  const window = new ReviewWindow(terminal, keyboard, screen);
+  const receipts = new Receipts(live, messages);
+  const context: SessionContext = { agentName: program.name, project, settings, link, live, window, messages, receipts };
+  const flow = new CompactionFlow(context, options);
+  const pane = new Pane({
+    ...{ layout, terminal, keyboard, screen, live, messages },
+    review: (itemId) => flow.openReview(itemId),
+    reviewArchived: (entry) => reviewArchived(context, entry),
+    withdraw: () => flow.dispatch({ type: 'cancelled' }),
+  });
+
+  terminal.on('input', (input) => {
+    if (input.type !== 'mouse') keyboard.route(input);
+    else if (input.on === 'overlay') window.handleMouse(input);
+    else pane.handle(input);
+  });
+  terminal.on('hotkey', () => window.isOpen || pane.toggleFocus());
+  terminal.on('agent-clicked', () => layout.focused && pane.toggleFocus());
+  terminal.on('resize', () => screen.redraw());
+  live.on('change', () => screen.redraw());
+  messages.on('change', () => screen.redraw());
+  link.on('change', () => {
+    const { hooks } = link;
+    messages.stand(hooks.name === 'off' ? message('warning', `${hooks.reason}, so /compact is left to ${program.name}.`) : undefined);
+    screen.redraw();
+  });
+  setInterval(() => live.refreshArchive(), ARCHIVE_REFRESH_MS);
+  link.listen(flow);
+
+  if (options.warnings.length > 0) messages.say(message('warning', options.warnings.join(' ')));
+  else if (program.isAgent && !options.hint) messages.announce(message('plain', `${labelOf(settings.hotkey)} opens the Handoff pane.`));
+  screen.redraw();
+}

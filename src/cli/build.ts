@@ -1,0 +1,59 @@
+import { findExecutable } from '../agents/find-executable.ts';
+import { AGENTS } from '../agents/registry.ts';
+import { annotate } from '../app/annotate.ts';
+import { requestDraft } from '../app/drafting.ts';
+import { readRecordedSession } from '../app/recorded-session.ts';
+import { Failure, messageOf } from '../failure.ts';
+import type { Handoff, Item } from '../handoff/model.ts';
+import { renderHandoff } from '../handoff/render.ts';
+import type { Settings } from '../settings/definitions.ts';
+import { loadSettings } from '../settings/load-settings.ts';
+import { counted } from '../text/wording.ts';
+import { complain, print } from './output.ts';
+
+export interface BuildOptions {
+  budget?: string;
+  json?: boolean;
+  draft?: boolean;
+}
+
+const JSON_VERSION = 1;
+
+export async function build(target: string | undefined, options: BuildOptions): Promise<void> {
+  const { settings, warnings } = loadSettings({ budget: options.budget });
+  warnings.forEach(complain);
+  const { reading, annotations } = await readRecordedSession(target, settings);
+  reading.status.notices.forEach(complain);
+
+  let handoff = annotate(reading, annotations);
+  if (options.draft) {
+    try {
+      const draft = { items: await draftOf(handoff, settings), activity: reading.status.activity };
+      handoff = annotate(reading, { ...annotations, draft });
+    } catch (error) {
+      complain(messageOf(error));
+    }
+  }
+
+  const { text, fates, overBudget } = renderHandoff(handoff, { budget: settings.budget, now: new Date() });
+  if (overBudget) complain(`Pinned and edited items take the handoff to ${counted(text.length, 'character')}, over its budget.`);
+  if (!options.json) return print(text);
+  const items = handoff.items
+    .filter((item) => !item.dropped)
+    .map(({ id, section, kind, text, origin, source, pinned = false, edited = false }) => {
+      return { id, section, kind, text, origin, pinned, edited, fate: fates[id], source };
+    });
+  print(JSON.stringify({ version: JSON_VERSION, origin: handoff.origin, text, overBudget, items }, null, 2));
+}
+
+function draftOf(handoff: Handoff, settings: Settings): Promise<Item[]> {
+  if (settings.draft === 'off') throw new Failure('No draft from the model: the draft setting is off.');
+  const { agent: name, sessionId, transcript, directory } = handoff.origin;
+  const agent = AGENTS.find((candidate) => candidate.name === name);
+  if (!agent) throw new Failure(`No draft from the model: ${name} cannot be asked for one.`);
+  const executable = findExecutable(agent, settings);
+  return requestDraft(
+    (prompt, signal) => agent.forkHeadless({ executable, sessionId, transcript, directory, prompt, signal }),
+    { handoff },
+  );
+}

@@ -1,0 +1,7 @@
+/** None of these is a subcommand of Claude Code's, so `alias claude=handoff-tui` works. */
+export const COMMAND_NAMES = ['build', 'demo', 'settings', 'wrap'] as const;
+
+export function isOurCommand(args: readonly string[]): boolean {
+  const [first = ''] = args;
+  return [...COMMAND_NAMES, '--help', '-h', '--version'].includes(first);
+}

@@ -1,0 +1,32 @@
+import { Failure } from '../failure.ts';
+import { DEFINITIONS, SETTING_NAMES, type SettingName } from '../settings/definitions.ts';
+import { loadSettings, parseSetting } from '../settings/load-settings.ts';
+import { writeSetting } from '../settings/settings-file.ts';
+import { complain, print } from './output.ts';
+
+export async function settings(name: string | undefined, value: string | undefined, options: { unset?: boolean }): Promise<void> {
+  if (options.unset && (name === undefined || value !== undefined)) {
+    throw new Failure('--unset takes the name of one setting, and no value.', { exitCode: 2 });
+  }
+  const setting = name === undefined ? undefined : settingCalled(name);
+  const changes = setting && (value !== undefined || options.unset);
+  if (changes) await writeSetting(setting, value === undefined ? undefined : parseSetting(setting, value));
+
+  const { settings: values, sources, warnings } = loadSettings();
+  warnings.forEach(complain);
+  if (!setting) {
+    const width = Math.max(...SETTING_NAMES.map(({ length }) => length));
+    for (const each of SETTING_NAMES) print(`${each.padEnd(width)}  ${values[each]}  (${sources[each]})`);
+  } else if (!changes) {
+    print(String(values[setting]));
+  } else if (DEFINITIONS[setting].variables.includes(sources[setting])) {
+    complain(`Saved, but ${sources[setting]} is set and overrides it.`);
+  }
+}
+
+function settingCalled(name: string): SettingName {
+  const spelling = name.replace(/[-_]/g, '').toLowerCase();
+  const setting = SETTING_NAMES.find((candidate) => candidate.toLowerCase() === spelling);
+  if (setting) return setting;
+  throw new Failure(`There is no setting "${name}". There are: ${SETTING_NAMES.join(', ')}.`, { exitCode: 2 });
+}

@@ -1,0 +1,20 @@
+import { basename } from 'node:path';
+import which from 'which';
+import { PasteLink } from '../agents/paste-link.ts';
+import { hostProgram } from '../app/host-program.ts';
+import { runPlainly } from '../app/run-plainly.ts';
+import { Failure } from '../failure.ts';
+import { loadSettings } from '../settings/load-settings.ts';
+import { hasTerminal } from './output.ts';
+
+export async function wrap(command: string, args: readonly string[]): Promise<number> {
+  const executable = which.sync(command, { nothrow: true });
+  if (!executable) throw new Failure(`Cannot run "${command}": it is neither on PATH nor an executable file.`);
+  if (!hasTerminal()) return runPlainly(executable, args);
+  const { settings, warnings } = loadSettings();
+  const name = basename(command);
+  return hostProgram(
+    { name, isAgent: false, executable, args, env: process.env, connect: async (keyboard) => new PasteLink(keyboard) },
+    { settings, warnings, intercepts: false, quiet: false },
+  );
+}
