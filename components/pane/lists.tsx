@@ -36,7 +36,11 @@ interface List {
 function listsOf({ session, archive }: Overview, now: number): List[] {
   const groups = (session?.groups ?? []).map(({ name, items, total }) => ({
     title: TITLES[name],
-    entries: items.map((item) => ({ id: item.id, marker: name === 'goal' && !item.pinned ? '' : markerOf(item), text: item.text })),
+    entries: items.map((item) => ({
+      id: item.id,
+      marker: name === 'goal' && !item.pinned ? '' : markerOf(item),
+      text: item.text,
+    })),
     total,
     whenEmpty: WHEN_EMPTY[name],
   }));
@@ -53,7 +57,8 @@ function linesOf({ marker, text }: Entry, width: number, most: number): string[]
   const lead = marker && `${marker} `;
   const room = width - cellsOf(lead);
   const lines = wrapIntoLines(clipped(text, room * most * 2), room);
-  const fitted = lines.length > most ? [...lines.slice(0, most - 1), clipped(lines.slice(most - 1).join(' '), room)] : lines;
+  const fitted =
+    lines.length > most ? [...lines.slice(0, most - 1), clipped(lines.slice(most - 1).join(' '), room)] : lines;
   return fitted.map((line, index) => (index === 0 ? lead : ' '.repeat(cellsOf(lead))) + line);
 }
 
@@ -65,8 +70,21 @@ interface ListProps {
 }
 
 function OneList({ list, lines, rows, selected }: ListProps): ReactElement {
-  const from = Math.max(0, lines.findIndex(({ id }) => id === selected));
-  const top = useScroll({ from, to: Math.max(from, lines.findLastIndex(({ id }) => id === selected)) }, rows, lines.length);
+  const from = Math.max(
+    0,
+    lines.findIndex(({ id }) => id === selected),
+  );
+  const top = useScroll(
+    {
+      from,
+      to: Math.max(
+        from,
+        lines.findLastIndex(({ id }) => id === selected),
+      ),
+    },
+    rows,
+    lines.length,
+  );
   const shown = lines.slice(top, top + rows);
   const hidden = list.total - new Set(shown.map(({ id }) => id)).size;
   return (
@@ -105,7 +123,11 @@ export function Lists({ overview, selected, width, height, now }: Props): ReactE
   const layOut = (linesEach: number): ListProps['lines'][] =>
     lists.map(({ title, entries }) =>
       entries.flatMap((entry) =>
-        linesOf(entry, width, title === 'Archive' ? 1 : linesEach).map((text, index) => ({ id: entry.id, key: `${entry.id} ${index}`, text })),
+        linesOf(entry, width, title === 'Archive' ? 1 : linesEach).map((text, index) => ({
+          id: entry.id,
+          key: `${entry.id} ${index}`,
+          text,
+        })),
       ),
     );
   const heightsOf = (laidOut: ListProps['lines'][]): number[] => laidOut.map(({ length }) => Math.max(1, length));

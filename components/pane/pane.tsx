@@ -46,7 +46,11 @@ function paragraphsOf({ messages, hint, agentName, overview }: PaneView): { text
 export function Pane({ view }: { view: PaneView }): ReactElement {
   const { size, overview, newRule, selected, now } = view;
   const width = innerColumns(size);
-  const paragraphs = paragraphsOf(view).map(({ text, colour }) => ({ text, colour, lines: [...wrapIntoLines(text, width), ''] }));
+  const paragraphs = paragraphsOf(view).map(({ text, colour }) => ({
+    text,
+    colour,
+    lines: [...wrapIntoLines(text, width), ''],
+  }));
   const above = paragraphs.reduce((rows, { lines }) => rows + lines.length, overview?.session ? GAUGE_ROWS + 1 : 0);
   const height = Math.max(0, size.rows - CHROME_ROWS - above);
   return (

@@ -94,7 +94,8 @@ function ItemRow({ line }: { line: Line }): ReactElement {
 export function ItemList({ view }: { view: ReviewView }): ReactElement {
   const height = reviewBodyRows(view.size);
   const lines = linesOf(view);
-  const inView = (line: Line): boolean => (view.mode.name === 'editing' ? line.cursorColumn !== undefined : line.current);
+  const inView = (line: Line): boolean =>
+    view.mode.name === 'editing' ? line.cursorColumn !== undefined : line.current;
   const top = useScroll({ from: lines.findIndex(inView), to: lines.findLastIndex(inView) }, height, lines.length);
   return (
     <Box flexDirection="column" flexShrink={0} width={reviewListColumns(view.size)}>

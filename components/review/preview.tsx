@@ -17,7 +17,15 @@ export function Preview({ view: { size, section, rendering } }: { view: ReviewVi
   const heading = section === 'A' ? 0 : lines.findIndex((line) => line.startsWith(`## ${section}. `));
   const top = Math.max(0, Math.min(heading, lines.length - height));
   return (
-    <Box marginLeft={1} paddingLeft={1} borderStyle="single" borderDimColor borderTop={false} borderBottom={false} borderRight={false}>
+    <Box
+      marginLeft={1}
+      paddingLeft={1}
+      borderStyle="single"
+      borderDimColor
+      borderTop={false}
+      borderBottom={false}
+      borderRight={false}
+    >
       <Lines lines={lines.slice(top, top + height)} />
     </Box>
   );

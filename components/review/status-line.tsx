@@ -9,7 +9,8 @@ const METER_COLUMNS = 10;
 
 /** The one thing most worth saying now. */
 function statusOf({ message, secondsLeft, rendering, draft, mode }: ReviewView): Message | undefined {
-  if (secondsLeft !== undefined) return { tone: 'warning', text: `Handing off in ${secondsLeft} s. Any key stops the clock.` };
+  if (secondsLeft !== undefined)
+    return { tone: 'warning', text: `Handing off in ${secondsLeft} s. Any key stops the clock.` };
   if (message) return message;
   if (rendering.overBudget) return { tone: 'warning', text: 'Over budget: pins and edits are never cut.' };
   if (draft.name === 'running') return { tone: 'plain', text: 'The model is drafting. Enter does not wait.' };

@@ -6,7 +6,12 @@ import { hostProgram } from './host-program.ts';
 import type { HostOptions, Program } from './program.ts';
 
 /** Runs an agent with our hooks loaded for this launch alone. */
-export function hostAgent(agent: HostedAgent, executable: string, args: readonly string[], options: HostOptions): Promise<number> {
+export function hostAgent(
+  agent: HostedAgent,
+  executable: string,
+  args: readonly string[],
+  options: HostOptions,
+): Promise<number> {
   const socket = openHostSocket();
   const program: Program = {
     name: agent.name,

@@ -81,7 +81,10 @@ export class LiveReview {
     return undefined;
   }
 
-  async #accept(handoff: LiveHandoff, { revision, continues }: Extract<Choice, { type: 'accept' }>): Promise<Event | Message> {
+  async #accept(
+    handoff: LiveHandoff,
+    { revision, continues }: Extract<Choice, { type: 'accept' }>,
+  ): Promise<Event | Message> {
     const { link } = this.#context;
     const state = this.#machine.state();
     const { held, route } = state.name === 'reviewing' ? state : {};

@@ -5,7 +5,13 @@ import { redact } from '../handoff/redact.ts';
 const ADDED_KINDS: Partial<Record<SectionId, ItemKind>> = { A: 'task', B: 'rule' };
 
 export function newItem(section: SectionId, text: string): Item {
-  return { id: `added-${randomUUID()}`, section, kind: ADDED_KINDS[section] ?? 'note', text: redact(text), origin: 'added' };
+  return {
+    id: `added-${randomUUID()}`,
+    section,
+    kind: ADDED_KINDS[section] ?? 'note',
+    text: redact(text),
+    origin: 'added',
+  };
 }
 
 export function withText(item: Item, text: string): Item {

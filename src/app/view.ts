@@ -28,10 +28,7 @@ export interface PaneView {
 }
 
 export type DraftStatus =
-  | { name: 'unavailable' }
-  | { name: 'offered'; tokens?: number }
-  | { name: 'running' }
-  | { name: 'merged' };
+  { name: 'unavailable' } | { name: 'offered'; tokens?: number } | { name: 'running' } | { name: 'merged' };
 
 export type ReviewMode =
   | { name: 'list' }

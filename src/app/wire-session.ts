@@ -49,7 +49,16 @@ export async function wireSession({ terminal, layout, program, options }: Launch
   );
   const window = new ReviewWindow(terminal, keyboard, screen);
   const receipts = new Receipts(live, messages);
-  const context: SessionContext = { agentName: program.name, project, settings, link, live, window, messages, receipts };
+  const context: SessionContext = {
+    agentName: program.name,
+    project,
+    settings,
+    link,
+    live,
+    window,
+    messages,
+    receipts,
+  };
   const flow = new CompactionFlow(context, options);
   const pane = new Pane({
     ...{ layout, terminal, keyboard, screen, live, messages },
@@ -70,13 +79,16 @@ export async function wireSession({ terminal, layout, program, options }: Launch
   messages.on('change', () => screen.redraw());
   link.on('change', () => {
     const { hooks } = link;
-    messages.stand(hooks.name === 'off' ? message('warning', `${hooks.reason}, so /compact is left to ${program.name}.`) : undefined);
+    messages.stand(
+      hooks.name === 'off' ? message('warning', `${hooks.reason}, so /compact is left to ${program.name}.`) : undefined,
+    );
     screen.redraw();
   });
   setInterval(() => live.refreshArchive(), ARCHIVE_REFRESH_MS);
   link.listen(flow);
 
   if (options.warnings.length > 0) messages.say(message('warning', options.warnings.join(' ')));
-  else if (program.isAgent && !options.hint) messages.announce(message('plain', `${labelOf(settings.hotkey)} opens the Handoff pane.`));
+  else if (program.isAgent && !options.hint)
+    messages.announce(message('plain', `${labelOf(settings.hotkey)} opens the Handoff pane.`));
   screen.redraw();
 }

@@ -36,7 +36,8 @@ export async function build(target: string | undefined, options: BuildOptions): 
   }
 
   const { text, fates, overBudget } = renderHandoff(handoff, { budget: settings.budget, now: new Date() });
-  if (overBudget) complain(`Pinned and edited items take the handoff to ${counted(text.length, 'character')}, over its budget.`);
+  if (overBudget)
+    complain(`Pinned and edited items take the handoff to ${counted(text.length, 'character')}, over its budget.`);
   if (!options.json) return print(text);
   const items = handoff.items
     .filter((item) => !item.dropped)

@@ -10,7 +10,10 @@ import { complain, hasTerminal } from './output.ts';
 export async function runAgent(args: readonly string[]): Promise<number> {
   const named = HOSTED_AGENTS.find(({ id }) => id === args[0]);
   const agent = named ?? DEFAULT_AGENT;
-  const { agentArgs, intercepts, quiet, ...flags } = splitLaunchFlags(args.slice(named ? 1 : 0), agent.hosting.takesValue);
+  const { agentArgs, intercepts, quiet, ...flags } = splitLaunchFlags(
+    args.slice(named ? 1 : 0),
+    agent.hosting.takesValue,
+  );
   const { settings, warnings } = loadSettings(flags.settings);
   const executable = findExecutable(agent, settings);
   if (!hasTerminal() || !agent.hosting.isInteractive(agentArgs)) {

@@ -4,7 +4,11 @@ import { loadSettings, parseSetting } from '../settings/load-settings.ts';
 import { writeSetting } from '../settings/settings-file.ts';
 import { complain, print } from './output.ts';
 
-export async function settings(name: string | undefined, value: string | undefined, options: { unset?: boolean }): Promise<void> {
+export async function settings(
+  name: string | undefined,
+  value: string | undefined,
+  options: { unset?: boolean },
+): Promise<void> {
   if (options.unset && (name === undefined || value !== undefined)) {
     throw new Failure('--unset takes the name of one setting, and no value.', { exitCode: 2 });
   }

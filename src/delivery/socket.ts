@@ -47,7 +47,11 @@ export function openHostSocket(): HostSocket {
   return { path, directory, serve };
 }
 
-async function answer(request: IncomingMessage, response: ServerResponse, handler: Promise<SocketHandler>): Promise<void> {
+async function answer(
+  request: IncomingMessage,
+  response: ServerResponse,
+  handler: Promise<SocketHandler>,
+): Promise<void> {
   const hangUp = new AbortController();
   response.once('close', () => response.writableEnded || hangUp.abort());
   try {

@@ -68,7 +68,11 @@ export async function readSavedHandoff(path: string): Promise<SavedHandoff> {
 export async function listArchive(project: string, limit: number): Promise<ArchiveEntry[]> {
   const folder = folderOf(project);
   const names = await readdir(folder).catch(() => []);
-  const newest = names.filter((name) => name.endsWith('.json')).sort().reverse().slice(0, limit);
+  const newest = names
+    .filter((name) => name.endsWith('.json'))
+    .sort()
+    .reverse()
+    .slice(0, limit);
   const entries: ArchiveEntry[] = [];
   for (const name of newest) {
     const path = join(folder, name);

@@ -4,7 +4,17 @@ const SUBCOMMANDS = new Set(
 );
 
 /** Options after which no conversation runs in this terminal. */
-const NOT_INTERACTIVE = new Set(['-p', '--print', '-h', '--help', '-v', '--version', '--bg', '--background', '--desktop']);
+const NOT_INTERACTIVE = new Set([
+  '-p',
+  '--print',
+  '-h',
+  '--help',
+  '-v',
+  '--version',
+  '--bg',
+  '--background',
+  '--desktop',
+]);
 
 const NEEDS_VALUE = new Set(
   `--add-dir --agent --agents --allowedTools --allowed-tools --append-system-prompt --append-system-prompt-file

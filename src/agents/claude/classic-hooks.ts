@@ -14,7 +14,12 @@ export const CLEARING_LIMIT = (PART_COUNT - 1) * HOOK_ALLOWANCE;
 const COMPACTION_RESERVE = 33_000;
 const LARGEST_COMPACTION_WINDOW = 400_000;
 
-const common = { session_id: v.string(), transcript_path: v.string(), cwd: v.string(), agent_id: v.nullish(v.string()) };
+const common = {
+  session_id: v.string(),
+  transcript_path: v.string(),
+  cwd: v.string(),
+  agent_id: v.nullish(v.string()),
+};
 const Payload = v.variant('hook_event_name', [
   v.object({ ...common, hook_event_name: v.literal('SessionStart'), source: v.string() }),
   v.object({

@@ -3,7 +3,11 @@ import { Failure } from '../../failure.ts';
 import type { ForkRequest } from '../agent.ts';
 import { runHeadless } from '../run-headless.ts';
 
-const Result = v.pipe(v.string(), v.parseJson(), v.object({ is_error: v.boolean(), result: v.optional(v.string(), '') }));
+const Result = v.pipe(
+  v.string(),
+  v.parseJson(),
+  v.object({ is_error: v.boolean(), result: v.optional(v.string(), '') }),
+);
 
 const LEAVES_NO_TRACE = ['--fork-session', '--no-session-persistence', '--settings', '{"disableAllHooks":true}'];
 // A permission mode would still let through whatever the user has allowed, so the tools go altogether.

@@ -1,6 +1,14 @@
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { AgentInput, AgentLink, HookState, LinkEvents, LinkListener, SessionRef, Usage } from '../../delivery/agent-link.ts';
+import type {
+  AgentInput,
+  AgentLink,
+  HookState,
+  LinkEvents,
+  LinkListener,
+  SessionRef,
+  Usage,
+} from '../../delivery/agent-link.ts';
 import { HOOK_PATH } from '../../delivery/hook-protocol.ts';
 import type { LinkContext } from '../agent.ts';
 import { flagAgainstHooks } from './arguments.ts';

@@ -26,7 +26,13 @@ export class SessionWatcher {
   constructor({ agent, session, earlier }: Subject, formats: TranscriptFormat[], options: HandoffOptions) {
     const { id: sessionId, transcript, directory } = session;
     this.#directory = directory;
-    this.#tracker = new HandoffTracker({ transcript, earlier, formats, options, live: { agent, sessionId, directory } });
+    this.#tracker = new HandoffTracker({
+      transcript,
+      earlier,
+      formats,
+      options,
+      live: { agent, sessionId, directory },
+    });
   }
 
   /** Resolves to the very same object for as long as nothing has changed. `exact` never settles for an old git state. */

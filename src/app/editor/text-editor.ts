@@ -22,10 +22,7 @@ export interface Editor extends Typed {
 }
 
 export type EditOutcome =
-  | { type: 'editing'; editor: Editor }
-  | { type: 'saved'; text: string }
-  | { type: 'discarded' }
-  | { type: 'too-long' };
+  { type: 'editing'; editor: Editor } | { type: 'saved'; text: string } | { type: 'discarded' } | { type: 'too-long' };
 
 export function openEditor(text: string): Editor {
   return { text, cursor: text.length, undo: [], redo: [], midWord: false };
@@ -117,7 +114,13 @@ function travel(editor: Editor, from: 'undo' | 'redo', to: 'undo' | 'redo'): Edi
   const typed = editor[from].at(-1);
   if (!typed) return editor;
   const { text, cursor } = editor;
-  return { ...editor, ...typed, [from]: editor[from].slice(0, -1), [to]: [...editor[to], { text, cursor }], midWord: false };
+  return {
+    ...editor,
+    ...typed,
+    [from]: editor[from].slice(0, -1),
+    [to]: [...editor[to], { text, cursor }],
+    midWord: false,
+  };
 }
 
 function perform(editor: Editor, command: EditorCommand, width: number): Editor {

@@ -20,7 +20,10 @@ export class PaneLayout {
 
   columns({ columns }: Size): number {
     if (!this.focused && (this.hidden || columns < SHOWN_FROM_COLUMNS)) return 0;
-    return Math.min(Math.max(MIN_PANE_WIDTH, Math.min(this.width, columns - MIN_AGENT_COLUMNS)), Math.max(0, columns - 2));
+    return Math.min(
+      Math.max(MIN_PANE_WIDTH, Math.min(this.width, columns - MIN_AGENT_COLUMNS)),
+      Math.max(0, columns - 2),
+    );
   }
 
   widenBy(columns: number): void {

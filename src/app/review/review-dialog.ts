@@ -12,9 +12,7 @@ import { type Request, Review } from './review.ts';
 import type { ReviewDocument, Revision } from './review-document.ts';
 
 export type Choice =
-  | { type: 'accept'; revision: Revision; continues: boolean }
-  | { type: 'native' }
-  | { type: 'cancel' };
+  { type: 'accept'; revision: Revision; continues: boolean } | { type: 'native' } | { type: 'cancel' };
 
 export interface DialogOptions {
   document: ReviewDocument;
@@ -141,14 +139,20 @@ export class ReviewDialog {
 
   async #editAll({ handoff, rendering }: Revision): Promise<void> {
     const marks = marksFromMarkdown(handoff, rendering, await editExternally(rendering.text, this.#terminal));
-    this.#review.message = message('plain', marks.length > 0 ? `${counted(marks.length, 'item')} changed.` : 'No change.');
+    this.#review.message = message(
+      'plain',
+      marks.length > 0 ? `${counted(marks.length, 'item')} changed.` : 'No change.',
+    );
     if (marks.length > 0) this.#options.document.mark(marks);
   }
 
   async #copy(text: string): Promise<void> {
     const size = counted(text.length, 'character');
     const certain = (await copyText(text, this.#terminal)) === 'system';
-    this.#review.message = message('good', certain ? `Copied ${size}.` : `Copied ${size} through the terminal (OSC 52).`);
+    this.#review.message = message(
+      'good',
+      certain ? `Copied ${size}.` : `Copied ${size} through the terminal (OSC 52).`,
+    );
   }
 
   async #showSource(): Promise<void> {
