@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { DEFAULT_HANDOFF_OPTIONS, type HandoffOptions } from '../handoff/options.ts';
 import { parseKeyName } from '../terminal/key-name.ts';
+import { defaultAgentId, parseAgentId } from './agent-id.ts';
 
 export interface Settings extends HandoffOptions {
   /** A number is the seconds after which an untouched review hands off by itself. */
@@ -11,6 +12,19 @@ export interface Settings extends HandoffOptions {
   hotkey: string;
   paneWidth: number;
   root: string;
+  memory: 'on' | 'off';
+  agentId: string;
+  /** Relative to the root. */
+  episodicDir: string;
+  /** Relative to the project, or `auto`. */
+  lessonsFile: string;
+  privateBudget: number;
+  sharedBudget: number;
+  staleDays: number;
+  /** Relative to the top of the working tree, or `auto`. */
+  bundleDir: string;
+  /** Addresses and domains, parted by commas. */
+  emailAllowList: string;
   claudeBin: string;
   codexBin: string;
 }
@@ -32,7 +46,7 @@ export interface Definition<Value> extends Format<Value> {
 
 function oneOf<const Choice extends string>(...choices: Choice[]): Format<Choice> {
   return {
-    expected: new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(choices),
+    expected: `${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}`,
     parse: (text) => choices.find((choice) => choice === text.toLowerCase()),
   };
 }
@@ -123,6 +137,65 @@ export const DEFINITIONS: { readonly [Name in SettingName]: Definition<Settings[
     variables: ['HANDOFF_ROOT'],
     fallback: '~/.agents/handoff',
     description: 'Where handoffs are kept as Markdown, for people and other tools.',
+  },
+  memory: {
+    ...oneOf('on', 'off'),
+    variables: ['HANDOFF_MEMORY'],
+    fallback: 'on',
+    description: 'Whether a session starts with what the last one knew, and leaves its own state when it ends.',
+  },
+  agentId: {
+    expected: 'a name of letters, digits, spaces and hyphens that can be a file name on any system',
+    parse: parseAgentId,
+    variables: ['HANDOFF_AGENT_ID'],
+    fallback: defaultAgentId(),
+    description: 'The name under which this machine writes to the memory store.',
+  },
+  episodicDir: {
+    expected: 'a directory',
+    parse: withHome,
+    variables: ['HANDOFF_EPISODIC_DIR'],
+    fallback: 'Episodic',
+    description: 'Where older archives are kept, by week. A relative path starts at the root.',
+  },
+  lessonsFile: {
+    expected: 'auto or a file',
+    parse: withHome,
+    variables: ['HANDOFF_LESSONS_FILE'],
+    fallback: 'auto',
+    description: "Where accepted lessons go: the project's MEMORY.md in the store, or a path from the project's top.",
+  },
+  privateBudget: {
+    ...wholeNumber(100, 100_000),
+    variables: ['HANDOFF_PRIVATE_BUDGET'],
+    fallback: '1500',
+    description: 'The size of the private shard, in characters.',
+  },
+  sharedBudget: {
+    ...wholeNumber(100, 100_000),
+    variables: ['HANDOFF_SHARED_BUDGET'],
+    fallback: '1000',
+    description: 'The size of all shared shards together, in characters.',
+  },
+  staleDays: {
+    ...wholeNumber(0, 100_000),
+    variables: ['HANDOFF_STALE_DAYS'],
+    fallback: '14',
+    description: 'The age at which a shard is marked as stale.',
+  },
+  bundleDir: {
+    expected: 'auto or a directory',
+    parse: withHome,
+    variables: ['HANDOFF_BUNDLE_DIR'],
+    fallback: 'auto',
+    description: "Where bundles go: under the root, or a path from the repository's top, such as research/events.",
+  },
+  emailAllowList: {
+    expected: 'addresses or domains, parted by commas',
+    parse: (text) => (text === 'none' || text.includes('.') ? text : undefined),
+    variables: ['HANDOFF_EMAIL_ALLOW_LIST'],
+    fallback: 'none',
+    description: 'E-mail addresses and domains that a bundle may show, besides your own in git.',
   },
   claudeBin: {
     ...program,

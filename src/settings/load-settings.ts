@@ -1,4 +1,5 @@
 import { Failure, messageOf } from '../failure.ts';
+import { readClaudeMdBlock } from './claude-md.ts';
 import { DEFINITIONS, SETTING_NAMES, type SettingName, type Settings } from './definitions.ts';
 import { readSettingsFile, SETTINGS_FILE } from './settings-file.ts';
 
@@ -6,9 +7,11 @@ export type SettingFlags = Partial<Record<SettingName, string>>;
 
 export interface LoadedSettings {
   settings: Settings;
-  /** Where each value came from: `flag`, a variable's name, `file` or `default`. */
+  /** Where each value came from: `flag`, a variable's name, `file`, `CLAUDE.md` or `default`. */
   sources: Record<SettingName, string>;
   warnings: string[];
+  /** What was wrong with each value that was passed over. */
+  rejected: Partial<Record<SettingName, string>>;
 }
 
 /** Parses a value that the user gave just now, where a mistake is a usage error. */
@@ -20,9 +23,15 @@ export function parseSetting<Name extends SettingName>(name: Name, text: string)
   });
 }
 
-/** A flag beats a variable, which beats our file. A malformed variable or stored value warns and is passed over. */
-export function loadSettings(flags: SettingFlags = {}, env: NodeJS.ProcessEnv = process.env): LoadedSettings {
+/** A flag beats a variable, then our file, then CLAUDE.md. A malformed value, but for a flag's, warns and is passed over. */
+export function loadSettings(
+  flags: SettingFlags = {},
+  env: NodeJS.ProcessEnv = process.env,
+  directory: string = process.cwd(),
+): LoadedSettings {
   const warnings: string[] = [];
+  const rejected: LoadedSettings['rejected'] = {};
+  const block = readClaudeMdBlock(directory, env, (warning) => warnings.push(warning));
   let stored: Record<string, unknown> = {};
   try {
     stored = readSettingsFile();
@@ -37,13 +46,15 @@ export function loadSettings(flags: SettingFlags = {}, env: NodeJS.ProcessEnv = 
     const candidates = [
       ...variables.map((variable) => ({ source: variable, label: variable, given: env[variable] })),
       { source: 'file', label: `${name} in ${SETTINGS_FILE}`, given: stored[name] },
+      { source: 'CLAUDE.md', label: block[name]?.place, given: block[name]?.text },
     ];
     for (const { source, label, given } of candidates) {
       const text = String(given ?? '').trim();
       if (text === '') continue;
       const value = typeof given === 'object' ? undefined : parse(text);
       if (value !== undefined) return { source, value };
-      warnings.push(`Ignoring ${label}: expected ${expected}, not ${JSON.stringify(given)}.`);
+      rejected[name] = `${label}: expected ${expected}, not ${JSON.stringify(given)}.`;
+      warnings.push(`Ignoring ${rejected[name]}`);
     }
     return { source: 'default', value: parseSetting(name, fallback) };
   }
@@ -53,5 +64,6 @@ export function loadSettings(flags: SettingFlags = {}, env: NodeJS.ProcessEnv = 
     settings: Object.fromEntries(chosen.map(({ name, value }) => [name, value])) as unknown as Settings,
     sources: Object.fromEntries(chosen.map(({ name, source }) => [name, source])) as LoadedSettings['sources'],
     warnings,
+    rejected,
   };
 }
