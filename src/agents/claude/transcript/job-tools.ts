@@ -1,0 +1,63 @@
+import { idIn, numberIn, objectIn, stringIn } from '../../../session/json.ts';
+import type { ResultReader } from './tool-call.ts';
+import { tagged } from './user-text.ts';
+
+/** A session has one wake-up at a time: a new one replaces the last. */
+const WAKE_UP_ID = 'wake-up';
+
+const readSubagent: ResultReader = ({ input }, { details }) => {
+  if (details.status !== 'async_launched') return [];
+  const outputFile = stringIn(details.outputFile) || undefined;
+  return [
+    {
+      type: 'job-start',
+      id: idIn(details.agentId),
+      kind: 'subagent',
+      description: stringIn(input.description),
+      outputFile,
+    },
+  ];
+};
+
+const readStop: ResultReader = ({ input }) => [
+  { type: 'job-end', id: idIn(input.task_id ?? input.shell_id ?? input.id), failed: false },
+];
+
+const readPoll: ResultReader = ({ input }, { details, text }) => {
+  const status = stringIn(details.status ?? objectIn(details.task).status) || tagged(text, 'status');
+  if (!['completed', 'failed', 'killed'].includes(status)) return [];
+  return [{ type: 'job-end', id: idIn(input.task_id ?? input.bash_id), failed: status === 'failed' }];
+};
+
+/** The tools that start, poll and stop background work, under the names of every version. */
+export const JOB_TOOLS = new Map<string, ResultReader>(
+  Object.entries<ResultReader>({
+    Agent: readSubagent,
+    Task: readSubagent,
+    TaskOutput: readPoll,
+    BashOutput: readPoll,
+    TaskStop: readStop,
+    KillShell: readStop,
+    KillBash: readStop,
+    CronDelete: readStop,
+    Monitor: ({ input }, { details }) => [
+      { type: 'job-start', id: idIn(details.taskId), kind: 'command', description: stringIn(input.description) },
+    ],
+    CronCreate: ({ input }, { details }) => [
+      {
+        type: 'job-start',
+        id: idIn(details.id),
+        kind: 'cron',
+        description: stringIn(input.prompt),
+        schedule: stringIn(details.humanSchedule ?? input.cron),
+      },
+    ],
+    ScheduleWakeup: ({ input }, { details }) => {
+      if (!input.prompt) return [{ type: 'job-end', id: WAKE_UP_ID, failed: false }];
+      const due = new Date(numberIn(details.scheduledFor) ?? Number.NaN).toJSON() ?? undefined;
+      return [
+        { type: 'job-start', id: WAKE_UP_ID, kind: 'wake-up', description: stringIn(input.prompt), schedule: due },
+      ];
+    },
+  }),
+);

@@ -1,0 +1,149 @@
+import { join } from 'node:path';
+import { concernsParent } from '../../../session/events.ts';
+import { EXCERPT, excerpt } from '../../../session/excerpt.ts';
+import { type JsonObject, numberIn, objectIn, objectsIn, stringIn, textIn, timeIn } from '../../../session/json.ts';
+import { listFiles } from '../../../session/list-files.ts';
+import type { Reading, RecordReader } from '../../../session/transcript-format.ts';
+import { readAttachment, readQueueOperation } from './side-records.ts';
+import { skimLine } from './skim.ts';
+import type { ToolCall } from './tool-call.ts';
+import { needsResultBody, readToolCall, readToolResult } from './tools.ts';
+import { readUserRecord, readUserText } from './user-text.ts';
+
+/** The model named in replies that Claude Code writes itself: API errors and limits. */
+const SYNTHETIC_MODEL = '<synthetic>';
+
+export class ClaudeReader implements RecordReader {
+  sessionId: string | undefined;
+  directory: string | undefined;
+  readonly #transcript: string;
+  /** A resume or a compaction writes old records again, under their old uuids. */
+  readonly #seen = new Set<string>();
+  /** Parallel results do not follow their calls in the parent chain, so they are paired by id. */
+  readonly #pendingCalls = new Map<string, ToolCall>();
+  /** Two prompts with one parent are all the trace that a rewind leaves. */
+  readonly #promptOffsetByParent = new Map<string, number>();
+  #userHasSpoken = false;
+  #mode: string | undefined;
+
+  constructor(transcript: string) {
+    this.#transcript = transcript;
+  }
+
+  skim(line: Buffer): JsonObject | undefined {
+    if (!this.directory) return undefined;
+    return skimLine(line, (callId) => {
+      const call = this.#pendingCalls.get(callId);
+      return call !== undefined && needsResultBody(call);
+    });
+  }
+
+  read(record: JsonObject, offset: number): Reading[] {
+    // A fork starts with copies of its parent's records, so the last id is the file's own.
+    this.sessionId = stringIn(record.sessionId) || this.sessionId;
+    this.directory ??= stringIn(record.cwd) || undefined;
+    const progress = objectIn(record.data);
+    // Early 2.1 versions nest a subagent's records in the parent's progress records.
+    if (progress.type === 'agent_progress') return this.#readOnce(objectIn(progress.message), offset, true);
+    return this.#readOnce(record, offset, record.isSidechain === true);
+  }
+
+  async subagentTranscripts(): Promise<string[]> {
+    const folder = join(this.#transcript.replace(/\.jsonl$/, ''), 'subagents');
+    return (await listFiles(folder, 2)).filter((path) => path.endsWith('.jsonl'));
+  }
+
+  #readOnce(record: JsonObject, offset: number, bySubagent: boolean): Reading[] {
+    const uuid = stringIn(record.uuid);
+    if (this.#seen.has(uuid)) return [];
+    const readings = this.#readByType(record, offset, bySubagent);
+    if (uuid && readings.length > 0) this.#seen.add(uuid);
+    return bySubagent ? readings.filter(concernsParent) : readings;
+  }
+
+  #readByType(record: JsonObject, offset: number, bySubagent: boolean): Reading[] {
+    switch (record.type) {
+      case 'assistant':
+        return this.#readAssistant(record, offset);
+      case 'user':
+        return this.#readResults(record) ?? (bySubagent ? [] : this.#readUser(record, offset));
+      case 'attachment':
+        return readAttachment(objectIn(record.attachment));
+      case 'queue-operation':
+        return readQueueOperation(record);
+      case 'permission-mode':
+        return this.#readMode(record);
+      case 'system':
+        if (record.subtype === 'compact_boundary') return [{ type: 'compaction' }];
+        if (record.subtype !== 'local_command') return [];
+        return readUserText(stringIn(record.content), 'prompt').filter(
+          (reading) => reading.type === 'goal-ended' || (reading.type === 'user-words' && reading.channel === 'goal'),
+        );
+      default:
+        return [];
+    }
+  }
+
+  #readAssistant(record: JsonObject, offset: number): Reading[] {
+    const message = objectIn(record.message);
+    if (record.isApiErrorMessage) return [{ type: 'turn-broken', cause: 'error' }];
+    if (message.model === SYNTHETIC_MODEL) return [];
+    const at = timeIn(record.timestamp);
+    const calls = objectsIn(message.content).filter((block) => block.type === 'tool_use');
+    const text = textIn(message.content).trim();
+    if (!text && calls.length === 0) return [];
+    if (text.startsWith('API Error')) return [{ type: 'turn-broken', cause: 'error' }];
+
+    const readings: Reading[] = [
+      { type: 'usage', tokens: contextTokens(message), model: stringIn(message.model) || undefined, repliedAt: at },
+    ];
+    const final = message.stop_reason ? message.stop_reason === 'end_turn' : undefined;
+    if (text) readings.push({ type: 'reply', text: excerpt(text, EXCERPT.reply), final });
+    for (const block of calls) {
+      const call = { name: stringIn(block.name), input: objectIn(block.input), offset, at };
+      this.#pendingCalls.set(stringIn(block.id), call);
+      readings.push(...readToolCall(call));
+    }
+    return readings;
+  }
+
+  #readResults(record: JsonObject): Reading[] | undefined {
+    const blocks = objectsIn(objectIn(record.message).content).filter((block) => block.type === 'tool_result');
+    if (blocks.length === 0) return undefined;
+    return blocks.flatMap((block) => {
+      const id = stringIn(block.tool_use_id);
+      const call = this.#pendingCalls.get(id);
+      if (!call) return [];
+      this.#pendingCalls.delete(id);
+      const result = { id, text: textIn(block.content), failed: block.is_error === true };
+      return readToolResult(call, { ...result, details: objectIn(record.toolUseResult) });
+    });
+  }
+
+  #readUser(record: JsonObject, offset: number): Reading[] {
+    // A transcript that starts with /clear has nothing to clear, and may continue an earlier one.
+    const readings = readUserRecord(record).filter(({ type }) => type !== 'clear' || this.#userHasSpoken);
+    const mode = this.#readMode(record);
+    if (!readings.some((reading) => reading.type === 'user-words' && reading.channel !== 'focus')) {
+      return [...readings, ...mode];
+    }
+    this.#userHasSpoken = true;
+    const parent = stringIn(record.parentUuid) || (objectIn(record.turnPosition).promptIndex === 1 ? 'start' : '');
+    const sibling = this.#promptOffsetByParent.get(parent);
+    if (parent) this.#promptOffsetByParent.set(parent, offset);
+    return [...(sibling === undefined ? [] : [{ type: 'rewind', to: sibling } as const]), ...readings, ...mode];
+  }
+
+  #readMode(record: JsonObject): Reading[] {
+    const mode = stringIn(record.permissionMode);
+    if (!mode || (mode === this.#mode && mode !== 'plan')) return [];
+    this.#mode = mode;
+    return [{ type: 'mode', mode: mode === 'default' ? undefined : mode }];
+  }
+}
+
+function contextTokens(message: JsonObject): number | undefined {
+  const usage = objectIn(message.usage);
+  const counts = [usage.input_tokens, usage.cache_creation_input_tokens, usage.cache_read_input_tokens];
+  return counts.reduce<number>((sum, count) => sum + (numberIn(count) ?? 0), 0) || undefined;
+}

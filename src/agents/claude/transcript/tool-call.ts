@@ -1,0 +1,21 @@
+import type { JsonObject } from '../../../session/json.ts';
+import type { Reading } from '../../../session/transcript-format.ts';
+
+export interface ToolCall {
+  name: string;
+  input: JsonObject;
+  offset: number;
+  at?: number;
+}
+
+export interface ToolResult {
+  /** The call's id. */
+  id: string;
+  /** What the model was told. */
+  text: string;
+  /** The same as data, where Claude Code recorded it. */
+  details: JsonObject;
+  failed: boolean;
+}
+
+export type ResultReader = (call: ToolCall, result: ToolResult) => Reading[];

@@ -1,0 +1,71 @@
+import { type JsonObject, objectIn, stringIn, textsIn } from '../../../session/json.ts';
+import type { Reading } from '../../../session/transcript-format.ts';
+
+const ATTACHED_CONTEXT = /<(system-reminder|ide_opened_file|ide_selection|ide_diagnostics)>[\s\S]*?<\/\1>/g;
+const PASTE_TAG = /<\/?pasted_content\b[^>\n]*>/g;
+const MACHINE_TEXT =
+  /^(?:<(?:local-command-\w+|bash-\w+|teammate-message|agent-message|[\w-]+-hook|user-memory-input)\b|Caveat: The messages below|This session is being continued from|Stop hook feedback|Note from the [\w-]+ plugin|Unknown (?:slash command|skill):)/;
+/** Built-in commands whose argument is a setting, not a request. */
+const SETTINGS_COMMANDS = new Set(
+  `add-dir agents autocompact color config context copy cost effort export fast handoff help hooks ide login logout mcp
+  memory model output-style permissions plugin rename resume rewind status statusline theme usage`.split(/\s+/),
+);
+
+/** Claude Code files many things as "user": only some are the user's words. */
+export function readUserRecord(record: JsonObject): Reading[] {
+  const texts = textsIn(objectIn(record.message).content);
+  const text = texts.join('\n');
+  // A native summary may quote a handoff, which is no sign that it arrived.
+  if (record.isCompactSummary) return [{ type: 'compaction', summary: text }];
+  const origin = stringIn(objectIn(record.origin).kind);
+  const byMachine = record.isMeta || record.rowSource === 'hook' || (origin !== '' && origin !== 'human');
+  // A prompt that a plugin hands back after a compaction is also a hook's row, and has been read already.
+  if (byMachine && !text.trimStart().startsWith('<task-notification>')) return [{ type: 'injected', text }];
+  return readUserText(text, 'prompt');
+}
+
+export function readUserText(written: string, channel: 'prompt' | 'mid-turn'): Reading[] {
+  const attached = written.match(ATTACHED_CONTEXT)?.map((text): Reading => ({ type: 'injected', text })) ?? [];
+  return [...attached, ...readOwnText(written.replace(ATTACHED_CONTEXT, '').replace(PASTE_TAG, '').trim(), channel)];
+}
+
+function readOwnText(text: string, channel: 'prompt' | 'mid-turn'): Reading[] {
+  if (text.startsWith('[Request interrupted')) return [{ type: 'turn-broken', cause: 'interrupt' }];
+  if (text.startsWith('<task-notification>')) return text.split('<task-notification>').flatMap(readJobNotice);
+  if (/^<command-(?:name|message)>/.test(text))
+    return readCommand(tagged(text, 'command-name'), tagged(text, 'command-args'));
+  const bareCommand = /^(\/(?:compact|clear))(?:\s+([\s\S]*))?$/.exec(text);
+  if (bareCommand) return readCommand(bareCommand[1] ?? '', bareCommand[2] ?? '');
+  if (MACHINE_TEXT.test(text)) return text.startsWith('Note from') ? [{ type: 'injected', text }] : [];
+  return text ? [{ type: 'user-words', channel, text }] : [];
+}
+
+function readCommand(written: string, text: string): Reading[] {
+  const name = written.replace(/^\//, '');
+  if (name === 'clear') return [{ type: 'clear' }];
+  if (name === 'goal' && /^(?:clear|stop|off|cancel)$/.test(text)) return [{ type: 'goal-ended' }];
+  if (!text || SETTINGS_COMMANDS.has(name)) return [];
+  if (name === 'compact') return [{ type: 'user-words', channel: 'focus', text }];
+  if (name === 'goal') return [{ type: 'user-words', channel: 'goal', text }];
+  return [{ type: 'user-words', channel: 'command', text, about: `/${name}` }];
+}
+
+function readJobNotice(notice: string): Reading[] {
+  const id = tagged(notice, 'task-id');
+  const status = tagged(notice, 'status');
+  if (!id || !status || status === 'running') return [];
+  return [
+    {
+      type: 'job-end',
+      id,
+      failed: status === 'failed',
+      summary: /exit code -?\d+/.exec(tagged(notice, 'summary'))?.[0],
+    },
+  ];
+}
+
+export function tagged(text: string, tag: string): string {
+  const start = text.indexOf(`<${tag}>`);
+  const end = text.indexOf(`</${tag}>`, start);
+  return start < 0 || end < 0 ? '' : text.slice(start + tag.length + 2, end).trim();
+}

@@ -1,0 +1,52 @@
+import { EXCERPT, excerpt } from '../../../session/excerpt.ts';
+import { stringIn, textsIn } from '../../../session/json.ts';
+import type { Reading } from '../../../session/transcript-format.ts';
+import type { Outcome } from './output.ts';
+
+/** The exit code of a process that was ended from outside, by an interrupt or by quitting. */
+const KILLED = -1;
+const REMEMBERED_ENDS = 64;
+
+/** A command line, or the script in an argument list such as `bash -lc SCRIPT`. */
+export function commandIn(value: unknown): string {
+  if (!Array.isArray(value)) return stringIn(value);
+  const words = textsIn(value);
+  return (/^-(?:l?c|Command)$/.test(words.at(-2) ?? '') ? words.at(-1) : words.join(' ')) ?? '';
+}
+
+/** A command can outlive its call, and Codex may then report its end twice: as an event, and to whoever polls it. */
+export class Commands {
+  readonly #runningById = new Map<string, string>();
+  readonly #lastEnded: string[] = [];
+
+  started(command: string, outcome: Outcome): Reading[] {
+    const { processId } = outcome;
+    if (!processId) return [resultOf(command, outcome)];
+    if (this.#lastEnded.includes(processId)) return [];
+    const description = excerpt(command, EXCERPT.command);
+    this.#runningById.set(processId, description);
+    return [{ type: 'job-start', id: processId, kind: 'command', description }];
+  }
+
+  polled(processId: string, outcome: Outcome): Reading[] {
+    const command = this.#runningById.get(processId);
+    return command !== undefined && outcome.exitCode !== undefined ? this.ended(processId, command, outcome) : [];
+  }
+
+  ended(processId: string, command: string, outcome: Outcome): Reading[] {
+    if (processId && this.#lastEnded.includes(processId)) return [];
+    if (this.#lastEnded.push(processId) > REMEMBERED_ENDS) this.#lastEnded.shift();
+    // Its failure is reported as the command's, so not as the job's as well.
+    const job: Reading[] = this.#runningById.delete(processId)
+      ? [{ type: 'job-end', id: processId, failed: false }]
+      : [];
+    return outcome.exitCode === KILLED ? job : [...job, resultOf(command, outcome)];
+  }
+}
+
+function resultOf(written: string, { exitCode, text }: Outcome): Reading {
+  const command = excerpt(written, EXCERPT.command);
+  if (exitCode) return { type: 'command', command, outcome: 'failed', exitCode, output: excerpt(text, EXCERPT.output) };
+  const output = command.includes('pr create') ? excerpt(text, EXCERPT.label) : undefined;
+  return { type: 'command', command, outcome: exitCode === 0 ? 'passed' : 'unknown', output };
+}

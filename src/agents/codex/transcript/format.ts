@@ -1,0 +1,26 @@
+import { isObject, numberIn, objectIn, stringIn } from '../../../session/json.ts';
+import type { TranscriptFormat } from '../../../session/transcript-format.ts';
+import { CodexReader } from './reader.ts';
+import { findRollout, listThreads } from './rollouts.ts';
+
+const ENVELOPES = new Set(['session_meta', 'turn_context', 'response_item', 'event_msg', 'compacted']);
+
+export const codexTranscript: TranscriptFormat = {
+  agent: 'codex',
+  displayName: 'Codex',
+  honoursReadWindow: true,
+
+  recognises: (record) =>
+    isObject(record.payload) && (ENVELOPES.has(stringIn(record.type)) || typeof record.timestamp === 'string'),
+
+  createReader: (transcript) => new CodexReader(transcript),
+
+  findSessions: (env) => listThreads(env, codexTranscript),
+
+  async historyBase(firstRecord, transcript) {
+    const base = objectIn(objectIn(firstRecord.payload).history_base);
+    const endOffset = numberIn(base.end_byte_offset);
+    if (endOffset === undefined) return undefined;
+    return { path: await findRollout(stringIn(base.thread_id), transcript), endOffset };
+  },
+};

@@ -1,0 +1,61 @@
+import { posix, win32 } from 'node:path';
+import type { FileChange } from '../../../session/events.ts';
+import { EXCERPT, excerpt } from '../../../session/excerpt.ts';
+import { type JsonObject, objectIn, stringIn } from '../../../session/json.ts';
+import { symbolsIn } from '../../../session/symbols.ts';
+import type { Reading } from '../../../session/transcript-format.ts';
+
+const FILE_HEADER = /^\*\*\* (Add|Update|Delete) File: (.+)$/m;
+const MOVE = /^\*\*\* Move to: (.+)$/m;
+const REJECTION = /apply_patch verification failed: (.*)|^patch rejected: (.*)/m;
+const CHANGES: Record<string, FileChange> = { add: 'added', update: 'updated', delete: 'deleted' };
+
+/** A rollout may come from another system than the one that reads it. */
+export function absolute(path: string, directory: string): string {
+  const paths = /^[A-Za-z]:|^\\\\/.test(directory) ? win32 : posix;
+  return paths.isAbsolute(path) ? path : paths.join(directory, path);
+}
+
+/** From Codex's own record of an applied patch. */
+export function readChanges(changes: JsonObject, directory: string): Reading[] {
+  return Object.entries(changes).flatMap(([path, value]) => {
+    const { type, content, unified_diff, move_path } = objectIn(value);
+    return changeOf(stringIn(type), path, stringIn(content ?? unified_diff), stringIn(move_path), directory);
+  });
+}
+
+/** From the patch as the model wrote it, in versions that kept no other record. */
+export function readPatch(patch: string, directory: string): Reading[] {
+  return patch.split(/^(?=\*\*\* \w+ File: )/m).flatMap((section) => {
+    const [header = '', type = '', path] = FILE_HEADER.exec(section) ?? [];
+    return path
+      ? changeOf(
+          type.toLowerCase(),
+          path.trim(),
+          section.slice(header.length),
+          MOVE.exec(section)?.[1] ?? '',
+          directory,
+        )
+      : [];
+  });
+}
+
+export function readRejection(output: string, patch: string, directory: string): Reading[] {
+  const [, mismatch, refusal] = REJECTION.exec(output) ?? [];
+  const reason = mismatch ?? refusal;
+  const named = /(?: in| update| read) ((?:\/|[A-Za-z]:\\).+?):/.exec(reason ?? '')?.[1];
+  const path = named ?? FILE_HEADER.exec(patch)?.[2];
+  if (!reason || !path) return [];
+  const cause = named ? reason.replace(named, 'it').replace(/:$/, '') : reason;
+  return [{ type: 'edit-failed', path: absolute(path, directory), reason: excerpt(cause, EXCERPT.label) }];
+}
+
+function changeOf(type: string, path: string, code: string, movedTo: string, directory: string): Reading[] {
+  const change = CHANGES[type] ?? 'updated';
+  const symbols = change === 'deleted' ? [] : symbolsIn(code);
+  if (!movedTo) return [{ type: 'file-change', path: absolute(path, directory), change, symbols }];
+  return [
+    { type: 'file-change', path: absolute(path, directory), change: 'deleted', symbols: [] },
+    { type: 'file-change', path: absolute(movedTo, directory), change: 'added', symbols },
+  ];
+}

@@ -1,0 +1,220 @@
+import { EXCERPT, excerpt } from '../../../session/excerpt.ts';
+import { type JsonObject, numberIn, objectIn, stringIn, textIn, textsIn, timeIn } from '../../../session/json.ts';
+import type { Reading, RecordReader } from '../../../session/transcript-format.ts';
+import { findRollout, isSubagent } from './rollouts.ts';
+import { skimLine } from './skim.ts';
+import { Tools } from './tools.ts';
+import { readUserMessage } from './user-text.ts';
+
+/** A subagent's rollout appears within moments of its start, if it is on this machine at all. */
+const SEARCHES_PER_SUBAGENT = 5;
+
+/** Codex writes most messages twice: as the model's item, and as an event for its interface. */
+type Copy = 'item' | 'event';
+
+export class CodexReader implements RecordReader {
+  sessionId: string | undefined;
+  directory: string | undefined;
+  readonly #transcript: string;
+  readonly #tools = new Tools();
+  readonly #subagents = new Map<string, { path?: string; searches: number }>();
+  /** Where each prompt that still stands was recorded, for a rollback to count back through. */
+  readonly #promptOffsets: number[] = [];
+  #unpaired?: { text: string; copy: Copy };
+  #speaker: 'user' | 'user-until-brief' | 'parent' = 'user';
+  #turn: 'none' | 'empty' | 'under-way' = 'none';
+  #goal = '';
+  #mode?: string;
+
+  constructor(transcript: string) {
+    this.#transcript = transcript;
+  }
+
+  skim(line: Buffer): JsonObject | undefined {
+    return skimLine(line, (callId) => this.#tools.awaits(callId));
+  }
+
+  read(record: JsonObject, offset: number): Reading[] {
+    const readings = this.#readByType(record, objectIn(record.payload), offset);
+    for (const reading of readings) {
+      if (reading.type === 'file-change') reading.at = timeIn(record.timestamp);
+      const isActivity = reading.type === 'user-words' || reading.type === 'reply' || reading.type === 'tool-call';
+      if (isActivity && this.#turn === 'empty') this.#turn = 'under-way';
+    }
+    return readings;
+  }
+
+  async subagentTranscripts(): Promise<string[]> {
+    for (const id of this.#tools.subagents) {
+      const { path, searches = 0 } = this.#subagents.get(id) ?? {};
+      if (path || searches === SEARCHES_PER_SUBAGENT) continue;
+      this.#subagents.set(id, { path: await findRollout(id, this.#transcript), searches: searches + 1 });
+    }
+    return [...this.#subagents.values()].flatMap(({ path }) => path ?? []);
+  }
+
+  #readByType(record: JsonObject, payload: JsonObject, offset: number): Reading[] {
+    switch (record.type) {
+      case 'session_meta':
+        return this.#readMeta(payload);
+      case 'turn_context':
+        this.#tools.directory = stringIn(payload.cwd) || this.#tools.directory;
+        return [{ type: 'usage', model: stringIn(payload.model) || undefined }];
+      case 'compacted':
+        return [{ type: 'compaction', summary: stringIn(payload.message) || undefined }];
+      case 'response_item':
+        return objectIn(record.metadata).compaction_output ? [] : this.#readItem(payload, offset);
+      case 'event_msg':
+        if (payload.type === 'token_count') return readUsage(objectIn(payload.info), timeIn(record.timestamp));
+        return this.#readEvent(payload.type === 'item_completed' ? objectIn(payload.item) : payload, offset);
+      default:
+        return [];
+    }
+  }
+
+  /** A fork replays its parent's `session_meta`, and a resume repeats its own: the first is the file's identity. */
+  #readMeta(meta: JsonObject): Reading[] {
+    if (this.sessionId) return [];
+    this.sessionId = stringIn(meta.id) || undefined;
+    this.directory = stringIn(meta.cwd) || undefined;
+    this.#tools.directory = this.directory ?? '';
+    this.#tools.scriptsAreReported = meta.history_mode === 'paginated';
+    if (isSubagent(meta)) this.#speaker = meta.forked_from_id && !meta.history_base ? 'user-until-brief' : 'parent';
+    return [];
+  }
+
+  #readItem(item: JsonObject, offset: number): Reading[] {
+    switch (item.type) {
+      case 'message':
+        if (item.role === 'user') return this.#readUser(item, 'item', offset);
+        if (item.role === 'assistant') return this.#readReply(textIn(item.content), item.phase, 'item');
+        return textsIn(item.content).map((text) => ({ type: 'injected', text }));
+      case 'agent_message':
+        return /^Message Type: FINAL_ANSWER/.test(textIn(item.content))
+          ? [{ type: 'job-end', id: stringIn(item.author), failed: false }]
+          : [];
+      case 'function_call':
+      case 'custom_tool_call':
+      case 'local_shell_call':
+        return this.#tools.called(item, offset);
+      case 'function_call_output':
+      case 'custom_tool_call_output':
+        return this.#tools.returned(item);
+      default:
+        return [];
+    }
+  }
+
+  /** Events, under their older names and under the names of the `item_completed` items that took their place. */
+  #readEvent(event: JsonObject, offset: number): Reading[] {
+    switch (event.type) {
+      case 'user_message':
+      case 'UserMessage':
+        return this.#readUser({ content: event.message ?? event.content }, 'event', offset);
+      case 'agent_message':
+      case 'AgentMessage':
+        return this.#readReply(textIn(event.message ?? event.content), event.phase, 'event');
+      case 'exec_command_end':
+      case 'CommandExecution':
+        return this.#tools.commandEnded(event);
+      case 'patch_apply_end':
+      case 'FileChange':
+        return this.#tools.patchEnded(event);
+      case 'mcp_tool_call_end':
+      case 'McpToolCall':
+        return [readServiceCall(event)];
+      case 'sub_agent_activity':
+      case 'SubAgentActivity':
+        return this.#readSubagent(event);
+      case 'Plan':
+        return [{ type: 'plan', approved: false, text: excerpt(stringIn(event.text), EXCERPT.plan) }];
+      case 'thread_goal_updated':
+      case 'thread_goal_cleared':
+        return this.#readGoal(objectIn(event.goal));
+      case 'thread_rolled_back': {
+        const [to] = this.#promptOffsets.splice(
+          Math.max(0, this.#promptOffsets.length - (numberIn(event.num_turns) ?? 0)),
+        );
+        return to === undefined ? [] : [{ type: 'rewind', to }];
+      }
+      case 'task_started':
+        return this.#startTurn(event);
+      case 'task_complete':
+        this.#turn = 'none';
+        return event.error ? [{ type: 'turn-broken', cause: 'error' }] : [];
+      case 'turn_aborted': {
+        // A /compact that a hook stopped leaves an aborted turn with nothing in it.
+        const wasEmpty = this.#turn === 'empty';
+        this.#turn = 'none';
+        return wasEmpty ? [] : [{ type: 'turn-broken', cause: 'interrupt' }];
+      }
+      default:
+        return [];
+    }
+  }
+
+  #readUser(message: JsonObject, copy: Copy, offset: number): Reading[] {
+    const { words, readings } = readUserMessage(message);
+    if (!words || this.#isSecondCopy(words, copy)) return readings;
+    if (this.#speaker === 'user-until-brief' && this.#tools.briefs.has(words)) this.#speaker = 'parent';
+    if (this.#speaker === 'parent') return readings;
+    const focus = /^\/compact\s+([\s\S]+)/.exec(words)?.[1];
+    if (focus) return [...readings, { type: 'user-words', channel: 'focus', text: focus }];
+    this.#promptOffsets.push(offset);
+    return [
+      ...readings,
+      { type: 'user-words', channel: this.#turn === 'under-way' ? 'mid-turn' : 'prompt', text: words },
+    ];
+  }
+
+  #readReply(written: string, phase: unknown, copy: Copy): Reading[] {
+    const text = written.trim();
+    if (!text || this.#isSecondCopy(text, copy)) return [];
+    return [{ type: 'reply', text: excerpt(text, EXCERPT.reply), final: phase ? phase === 'final_answer' : undefined }];
+  }
+
+  #isSecondCopy(text: string, copy: Copy): boolean {
+    const isSecond = this.#unpaired?.text === text && this.#unpaired.copy !== copy;
+    this.#unpaired = isSecond ? undefined : { text, copy };
+    return isSecond;
+  }
+
+  #startTurn(event: JsonObject): Reading[] {
+    this.#turn = 'empty';
+    const mode = event.collaboration_mode_kind === 'plan' ? 'plan' : undefined;
+    const changed: Reading[] = mode === this.#mode ? [] : [{ type: 'mode', mode }];
+    this.#mode = mode;
+    return [{ type: 'usage', window: numberIn(event.model_context_window) }, ...changed];
+  }
+
+  #readSubagent({ kind, agent_path, agent_thread_id }: JsonObject): Reading[] {
+    const id = stringIn(agent_path ?? agent_thread_id);
+    if (kind === 'interacted') return [];
+    if (kind !== 'started') return [{ type: 'job-end', id, failed: kind === 'errored' || kind === 'failed' }];
+    this.#tools.subagents.add(stringIn(agent_thread_id));
+    return [{ type: 'job-start', id, kind: 'subagent', description: `thread ${stringIn(agent_thread_id)}` }];
+  }
+
+  #readGoal({ objective, status }: JsonObject): Reading[] {
+    const text = status === 'complete' ? '' : stringIn(objective);
+    if (text === this.#goal) return [];
+    this.#goal = text;
+    return [text ? { type: 'user-words', channel: 'goal', text } : { type: 'goal-ended' }];
+  }
+}
+
+function readUsage(info: JsonObject, repliedAt: number | undefined): Reading[] {
+  const tokens = numberIn(objectIn(info.last_token_usage).total_tokens);
+  return tokens ? [{ type: 'usage', tokens, window: numberIn(info.model_context_window), repliedAt }] : [];
+}
+
+function readServiceCall(event: JsonObject): Reading {
+  const { server, tool, arguments: input } = objectIn(event.invocation ?? event);
+  const result = objectIn(event.result);
+  return {
+    type: 'service-call',
+    name: `${stringIn(server)}.${stringIn(tool)}`,
+    input: excerpt(JSON.stringify(input ?? {}), EXCERPT.label),
+    failed: event.status === 'failed' || 'Err' in result || objectIn(result.Ok ?? result).isError === true,
+  };
+}

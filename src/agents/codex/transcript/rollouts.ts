@@ -1,0 +1,72 @@
+// Where Codex keeps its threads: sessions/YYYY/MM/DD/rollout-<time>-<thread>[_<rewind>].jsonl[.zst]
+import { homedir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { isObject, type JsonObject, objectIn, stringIn } from '../../../session/json.ts';
+import { listFiles, newestFirst } from '../../../session/list-files.ts';
+import { openingRecords } from '../../../session/read-records.ts';
+import type { Environment, SessionFile, TranscriptFormat } from '../../../session/transcript-format.ts';
+
+const ROLLOUT = /^rollout-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-([^_]+?)(?:_(.+?))?\.jsonl(?:\.zst)?$/;
+const DATED_FOLDER = /^(.*)[\\/]\d{4}[\\/]\d\d[\\/]\d\d$/;
+const DATE_DEPTH = 3;
+/** The first turn names its model within this many records. */
+const RECORDS_TO_MODEL = 12;
+const REVIEW_MODEL = /review|guardian/;
+
+export function isSubagent(meta: JsonObject): boolean {
+  return meta.thread_source === 'subagent' || (isObject(meta.source) && 'subagent' in meta.source);
+}
+
+/** Each main thread once, by its newest file: a rewind starts another, and an old one may be there compressed too. */
+export async function* listThreads(env: Environment, format: TranscriptFormat): AsyncGenerator<SessionFile> {
+  const paths = await rolloutsUnder(env.CODEX_HOME || join(env.HOME || homedir(), '.codex'));
+  // By name, which starts with the time: the file that a rewind left behind can still be written to afterwards.
+  const currentById = new Map(paths.sort(byName).map((path) => [ROLLOUT.exec(basename(path))?.[1] ?? '', path]));
+  for (const file of await newestFirst([...currentById.values()])) {
+    const id = ROLLOUT.exec(basename(file.path))?.[1] ?? '';
+    if (await isMainThread(file.path, format)) yield { id, ...file };
+  }
+}
+
+/** The rollout with that id, looked for beside `neighbour` and then in the rest of its store. */
+export async function findRollout(id: string, neighbour: string): Promise<string | undefined> {
+  const isWanted = (path: string): boolean => {
+    const [, thread, rewind] = ROLLOUT.exec(basename(path)) ?? [];
+    return (rewind ?? thread) === id;
+  };
+  const folder = dirname(neighbour);
+  const beside = (await listFiles(folder, 0)).find(isWanted);
+  const store = DATED_FOLDER.exec(folder)?.[1] ?? (basename(folder) === 'archived_sessions' ? folder : undefined);
+  return beside ?? (store && (await rolloutsUnder(dirname(store))).find(isWanted));
+}
+
+async function rolloutsUnder(home: string): Promise<string[]> {
+  const lists = await Promise.all(
+    ['sessions', 'archived_sessions'].map((name) => listFiles(join(home, name), DATE_DEPTH)),
+  );
+  return lists.flat().filter((path) => ROLLOUT.test(basename(path)));
+}
+
+/** Oldest first, and a compressed file before its plain twin. */
+function byName(first: string, second: string): number {
+  const [a = '', b = ''] = [first, second].map((path) =>
+    basename(path)
+      .replace(/\.jsonl$/, '.plain')
+      .replace(/\.jsonl\.zst$/, '.packed'),
+  );
+  return a < b ? -1 : 1;
+}
+
+async function isMainThread(path: string, format: TranscriptFormat): Promise<boolean> {
+  let count = 0;
+  try {
+    for await (const { type, payload } of openingRecords(path, [format])) {
+      if (count === 0 && isSubagent(objectIn(payload))) return false;
+      if (type === 'turn_context') return !REVIEW_MODEL.test(stringIn(objectIn(payload).model));
+      if (++count === RECORDS_TO_MODEL) break;
+    }
+  } catch {
+    // Listed all the same, so that whoever opens it is told what is wrong with it.
+  }
+  return true;
+}

@@ -1,0 +1,80 @@
+/** Where a record starts in a transcript, in bytes (of the decompressed text, if the file is compressed). */
+export interface SourcePointer {
+  transcript: string;
+  offset: number;
+}
+
+export type TaskStatus = 'pending' | 'active' | 'done' | 'deleted';
+export type FileChange = 'added' | 'updated' | 'deleted';
+export type JobKind = 'command' | 'subagent' | 'cron' | 'wake-up';
+
+/** How the user's words reached the agent. */
+export type Channel =
+  | 'prompt'
+  | 'mid-turn'
+  /** The argument of a slash command, which `about` names. */
+  | 'command'
+  | 'goal'
+  /** The text after /compact. */
+  | 'focus'
+  /** The reason given for refusing the tool call that `about` describes. */
+  | 'refusal'
+  /** The answer to the question in `about`. */
+  | 'answer';
+
+/** What happened in a session, in terms that hold for every agent. Text is not yet redacted. */
+export type Happening =
+  | { type: 'user-words'; channel: Channel; text: string; about?: string }
+  /** The user took a queued message back before the agent saw it. */
+  | { type: 'withdrawn'; text: string }
+  /** Text that a hook or a plugin put into the context. It is nobody's words, but may be one of our handoffs. */
+  | { type: 'injected'; text: string }
+  /** `final` says whether it ended the turn, where the transcript records that. */
+  | { type: 'reply'; text: string; final?: boolean }
+  | { type: 'question'; text: string }
+  | { type: 'tool-call' }
+  | { type: 'turn-broken'; cause: 'interrupt' | 'error' }
+  | { type: 'command'; command: string; outcome: 'passed' | 'failed' | 'unknown'; exitCode?: number; output?: string }
+  /** A call to a tool of an MCP server. */
+  | { type: 'service-call'; name: string; input: string; failed: boolean }
+  /** `symbols` are the names in the code that changed, the most telling first. */
+  | { type: 'file-change'; path: string; change: FileChange; symbols: string[]; at?: number; memory?: boolean }
+  | { type: 'edit-failed'; path: string; reason: string }
+  | { type: 'file-read'; path: string }
+  | { type: 'search'; pattern: string }
+  /** The whole list, in place of the last one. */
+  | { type: 'task-list'; tasks: { subject: string; status: TaskStatus }[] }
+  /** A task made (with a subject) or changed. `at` orders it against what subagents did, which is read separately. */
+  | {
+      type: 'task';
+      key: string;
+      created?: boolean;
+      subject?: string;
+      detail?: string;
+      status?: TaskStatus;
+      at?: number;
+    }
+  | { type: 'job-start'; id: string; kind: JobKind; description: string; schedule?: string; outputFile?: string }
+  | { type: 'job-end'; id: string; failed: boolean; summary?: string }
+  | { type: 'plan'; text: string; approved: boolean; path?: string }
+  | { type: 'goal-ended' }
+  /** No `mode` means the agent's default. */
+  | { type: 'mode'; mode?: string }
+  | { type: 'skill'; name: string }
+  | { type: 'usage'; tokens?: number; window?: number; model?: string; repliedAt?: number }
+  /** `summary` is the agent's own, where it can be read. */
+  | { type: 'compaction'; summary?: string }
+  /** The user's own /clear, in the middle of a transcript. */
+  | { type: 'clear' }
+  /** The user went back to before the words recorded at offset `to` in the same transcript. */
+  | { type: 'rewind'; to: number }
+  /** What follows comes from the next session in a chain. */
+  | { type: 'next-session' };
+
+export type SessionEvent = Happening & { source: SourcePointer };
+export type EventOf<Type extends Happening['type']> = Extract<SessionEvent, { type: Type }>;
+
+/** A subagent's prompts and todos are its own, but it shares the working tree and the task board. */
+export function concernsParent(happening: Happening): boolean {
+  return happening.type === 'file-change' || happening.type === 'task';
+}

@@ -1,0 +1,69 @@
+import { type FileHandle, open } from 'node:fs/promises';
+import { codeOf, Failure, messageOf } from '../failure.ts';
+
+const FIRST_CHUNK_BYTES = 64 * 1024;
+const LARGEST_CHUNK_BYTES = 1024 * 1024;
+/** Transcripts compress about tenfold, and a chunk is inflated all at once. */
+const COMPRESSED_CHUNK_BYTES = 64 * 1024;
+const ZSTD_MAGIC = Buffer.from([0x28, 0xb5, 0x2f, 0xfd]);
+
+/** Opens a transcript, or the compressed file that has since taken its place. */
+export async function openTranscript(path: string): Promise<FileHandle> {
+  try {
+    return await open(path);
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') throw error;
+    return open(`${path}.zst`).catch(() => Promise.reject(error));
+  }
+}
+
+/** The transcript's text from byte `from` on. Each chunk is valid only until the next is asked for. */
+export async function* readBytes(file: FileHandle, from: number): AsyncGenerator<Buffer> {
+  const magic = Buffer.alloc(ZSTD_MAGIC.length);
+  await file.read(magic, 0, magic.length, 0);
+  yield* magic.equals(ZSTD_MAGIC) ? inflate(file, from) : chunksOf(file, from, LARGEST_CHUNK_BYTES);
+}
+
+/** Starts small, since most reads are of a short append or of a file's first records. */
+async function* chunksOf(file: FileHandle, from: number, largest: number): AsyncGenerator<Buffer> {
+  let buffer = Buffer.allocUnsafe(FIRST_CHUNK_BYTES);
+  for (let position = from; ; ) {
+    const { bytesRead } = await file.read(buffer, 0, buffer.length, position);
+    if (bytesRead === 0) return;
+    position += bytesRead;
+    yield buffer.subarray(0, bytesRead);
+    if (bytesRead === buffer.length && buffer.length < largest) buffer = Buffer.allocUnsafe(buffer.length * 4);
+  }
+}
+
+async function* inflate(file: FileHandle, from: number): AsyncGenerator<Buffer> {
+  const { Decompress } = await import('fzstd');
+  const inflated: Buffer[] = [];
+  let toSkip = from;
+  const decompressor = new Decompress((bytes) => {
+    if (bytes.length > toSkip) inflated.push(Buffer.from(bytes.subarray(toSkip)));
+    toSkip = Math.max(0, toSkip - bytes.length);
+  });
+  const push = (bytes: Uint8Array, last: boolean): Buffer[] => {
+    try {
+      decompressor.push(bytes, last);
+    } catch (cause) {
+      throw new Error(`its zstd data is damaged (${messageOf(cause)})`, { cause });
+    }
+    return inflated.splice(0);
+  };
+  for await (const chunk of chunksOf(file, 0, COMPRESSED_CHUNK_BYTES)) yield* push(Uint8Array.from(chunk), false);
+  yield* push(new Uint8Array(), true);
+}
+
+/** Words a file system error for the user. */
+export function unreadable(path: string, cause: unknown): Failure {
+  if (cause instanceof Failure) return cause;
+  const explanations: Record<string, string> = {
+    ENOENT: `There is no transcript at ${path}. Check the path; agents also delete old transcripts.`,
+    EISDIR: `${path} is a directory. Name a transcript (.jsonl) inside it.`,
+    EACCES: `Cannot read ${path}: permission denied. Check the file's owner and mode.`,
+    ESPIPE: `${path} is a pipe. Save the transcript to a file first.`,
+  };
+  return new Failure(explanations[codeOf(cause) ?? ''] ?? `Cannot read ${path}: ${messageOf(cause)}.`, { cause });
+}

@@ -1,0 +1,55 @@
+import type { Happening } from './events.ts';
+import type { JsonObject } from './json.ts';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface SessionFile {
+  id: string;
+  path: string;
+  /** In milliseconds since the epoch. */
+  modifiedAt: number;
+}
+
+/** The start of another transcript, which this one continues without copying it. */
+export interface HistoryBase {
+  /** Absent if that transcript is gone. */
+  path?: string;
+  endOffset: number;
+}
+
+/** Reads only the two ends of a huge transcript. */
+export interface ReadWindow {
+  headLines: number;
+  tailBytes: number;
+}
+
+/** Everything that the rest of the program knows about one agent's transcripts. */
+export interface TranscriptFormat {
+  readonly agent: string;
+  readonly displayName: string;
+  /** Whether a `ReadWindow` applies to this agent's transcripts. */
+  readonly honoursReadWindow?: boolean;
+  /** Whether this is a top-level record that only this agent writes. */
+  recognises(record: JsonObject): boolean;
+  createReader(transcript: string): RecordReader;
+  /** Newest first; main threads only. */
+  findSessions(env: Environment): AsyncIterable<SessionFile>;
+  historyBase?(firstRecord: JsonObject, transcript: string): Promise<HistoryBase | undefined>;
+}
+
+/** Reads one transcript's records, in order. */
+export interface RecordReader {
+  /** Known once a record has named them. */
+  readonly sessionId: string | undefined;
+  readonly directory: string | undefined;
+  /**
+   * Most bytes are tool output that nothing needs. Given such a line, returns a small record that `read` treats
+   * exactly as it would the real one, so that the line is never decoded.
+   */
+  skim(line: Buffer): JsonObject | undefined;
+  read(record: JsonObject, offset: number): Reading[];
+  subagentTranscripts(): Promise<string[]>;
+}
+
+/** `offset` is set where an earlier record, such as a tool's call, shows the fact better than the one being read. */
+export type Reading = Happening & { offset?: number };
