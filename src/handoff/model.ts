@@ -1,3 +1,7 @@
+import type { SourcePointer } from '../session/events.ts';
+
+export type { SourcePointer };
+
 export const SECTION_IDS = ['A', 'B', 'C', 'D', 'E'] as const;
 export type SectionId = (typeof SECTION_IDS)[number];
 
@@ -13,23 +17,42 @@ export const SECTION_TITLES: Record<SectionId, string> = {
 export const ITEM_KINDS = ['goal', 'task', 'rule', 'note', 'failure', 'job', 'changed-file'] as const;
 export type ItemKind = (typeof ITEM_KINDS)[number];
 
-/** Where a record starts in a transcript, in bytes. */
-export interface SourcePointer {
-  transcript: string;
-  offset: number;
-}
+/** What an item is about, more finely than its kind. Stored in journals too. */
+export type Topic =
+  | 'goal'
+  | 'latest'
+  | 'task'
+  | 'rule'
+  | 'decision'
+  | 'git'
+  | 'dirty-files'
+  | 'state'
+  | 'job'
+  | 'failure'
+  | 'plan'
+  | 'insight'
+  | 'changed-file'
+  | 'lookup'
+  | 'message'
+  | 'reply'
+  | 'command'
+  | 'aside';
 
 export interface Item {
   /** The same fact has the same id however much the transcript has grown, so that a mark stays on it. */
   id: string;
   section: SectionId;
   kind: ItemKind;
+  /** Decides the item's place within its section and its claim on the budget. An item that the user added has none. */
+  topic?: Topic;
   /** Plain and redacted, without its list marker. May have several lines. */
   text: string;
   origin: 'extracted' | 'drafted' | 'added';
   source?: SourcePointer;
   /** A task that is in progress. */
   active?: boolean;
+  /** A pinned task that has since been finished. */
+  done?: boolean;
   pinned?: boolean;
   edited?: boolean;
   dropped?: boolean;
@@ -52,7 +75,12 @@ export interface Handoff {
   origin: HandoffOrigin;
   /** In reading order within each section. Dropped items stay, marked, so that they can be restored. */
   items: Item[];
+  /** The ids of finished tasks, mended failures and ended jobs, which a mark must not bring back. */
+  finished?: string[];
 }
+
+/** What the receiver is to do with a handoff: carry on from it, keep it as background, or read it beside a summary. */
+export type Purpose = 'continue' | 'background' | 'supplement';
 
 export interface Rendering {
   text: string;
@@ -74,6 +102,8 @@ export interface SessionStatus {
   activity: number;
   /** Our handoffs that the transcript shows to have arrived, with every part. */
   received: { id: string; characters: number }[];
+  /** The agent's own summary from its latest compaction, if that is readable. */
+  summary?: string;
   /** What could not be read, in words for the user. */
   notices: string[];
 }

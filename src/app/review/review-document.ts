@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import type { Handoff, Item, Rendering } from '../../handoff/model.ts';
-import { redact } from '../../handoff/redact.ts';
 import { renderHandoff } from '../../handoff/render.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { saveHandoff } from '../../store/archive.ts';
 import type { Journal, MarkChange } from '../../store/journal.ts';
 import { rollingHandoffPath, writeRollingHandoff } from '../../store/rolling-handoff.ts';
 import { plainText } from '../../text/plain-text.ts';
+import { redact } from '../../text/redact.ts';
 import { annotate, type Reading } from '../annotate.ts';
 
 /** A handoff exactly as it would be delivered at one moment. */

@@ -1,0 +1,69 @@
+import { stat } from 'node:fs/promises';
+import { messageOf } from '../failure.ts';
+import { parseStatus, type Status } from './status.ts';
+
+/** A repository on a stalled network disk must not hold up a review. */
+const PATIENCE_MS = 5000;
+const TRUNKS = ['refs/remotes/origin/HEAD', 'refs/heads/main', 'refs/heads/master'];
+
+export interface Repository extends Status {
+  type: 'repository';
+  /** The top of the working tree, and the path from there to the directory that was asked about. */
+  root: string;
+  prefix: string;
+  /** The last commit's subject. */
+  subject?: string;
+  /** Whether some remote branch holds the last commit. */
+  onRemote: boolean;
+  /** The main branch, if this is another and all its commits are in that one. */
+  mergedInto?: string;
+}
+
+export type GitState = Repository | { type: 'no-repository' } | { type: 'unknown'; reason: string };
+
+type Git = (...args: string[]) => Promise<string>;
+
+/** Never throws, and writes nothing to the repository. */
+export async function readGitState(directory: string): Promise<GitState> {
+  if (!(await stat(directory).catch(() => undefined))?.isDirectory()) {
+    return { type: 'unknown', reason: "the session's directory is not on this machine" };
+  }
+  try {
+    const { simpleGit } = await import('simple-git');
+    const client = simpleGit({ baseDir: directory, timeout: { block: PATIENCE_MS } });
+    // Without this flag `git status` refreshes the index, and its lock can fail the agent's own commit.
+    return await readRepository((...args) => client.raw('--no-optional-locks', ...args));
+  } catch (error) {
+    const message = messageOf(error).trim().split('\n', 1)[0] ?? '';
+    if (/not a git repository/i.test(message)) return { type: 'no-repository' };
+    return { type: 'unknown', reason: message.includes('ENOENT') ? 'git is not installed' : message };
+  }
+}
+
+async function readRepository(git: Git): Promise<Repository> {
+  const [place, listing] = await Promise.all([
+    git('rev-parse', '--show-toplevel', '--show-prefix'),
+    git('status', '--porcelain=v2', '--branch', '--show-stash', '--untracked-files=normal', '-z'),
+  ]);
+  const [root = '', prefix = ''] = place.split('\n');
+  const status = parseStatus(listing);
+  if (!status.commit) return { type: 'repository', root, prefix, ...status, onRemote: false };
+
+  const [subject, holding] = await Promise.all([
+    git('log', '-1', '--no-show-signature', '--format=%s'),
+    git('for-each-ref', '--contains=HEAD', '--format=%(refname) %(objectname) %(symref)', 'refs/remotes', ...TRUNKS),
+  ]);
+  const holders = holding.split('\n').map((line) => line.split(' '));
+  // A branch that is level with the main one has only just been made, for all that we can tell.
+  const [name, , target] = holders.find(([ref = '', commit]) => TRUNKS.includes(ref) && commit !== status.commit) ?? [];
+  const trunk = (target || name)?.replace(/^refs\/(?:heads|remotes)\//, '');
+  return {
+    type: 'repository',
+    root,
+    prefix,
+    ...status,
+    subject: subject.trim(),
+    onRemote: holders.some(([ref]) => ref?.startsWith('refs/remotes/')),
+    mergedInto: trunk?.replace(/^origin\//, '') === status.branch ? undefined : trunk,
+  };
+}

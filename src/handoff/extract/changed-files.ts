@@ -1,0 +1,99 @@
+import type { EventOf, FileChange, SourcePointer } from '../../session/events.ts';
+import { counted } from '../../text/wording.ts';
+import { makeItem } from '../item.ts';
+import type { Item } from '../model.ts';
+import type { Beat } from './dialogue.ts';
+import type { Extractor, Scene } from './extractor.ts';
+import { isPath, isScratch, shownPath } from './paths.ts';
+
+const MOST_FILES = 500;
+const SYMBOLS_KEPT = 60;
+const SYMBOLS_SHOWN = 30;
+const WRITTEN = /^(.+?) \((added|updated|deleted)\)(?:: (.*))?$/;
+
+interface Changed {
+  change: FileChange;
+  /** The names in its latest edits come first. */
+  symbols: string[];
+  source?: SourcePointer;
+  memory?: boolean;
+  at: number;
+  sequence: number;
+}
+
+export function pathOfChange(text: string): string {
+  return WRITTEN.exec(text)?.[1] ?? text;
+}
+
+/** The files that edits succeeded on, the latest first, each with the names in the code that changed. */
+export class ChangedFiles implements Extractor {
+  readonly #scene: Scene;
+  readonly #files = new Map<string, Changed>();
+  #sequence = 0;
+  #now = 0;
+
+  constructor(scene: Scene) {
+    this.#scene = scene;
+  }
+
+  get directory(): string {
+    return this.#scene.directory();
+  }
+
+  /** As they are shown: from the session's directory, if they are inside it. */
+  paths(): string[] {
+    return [...this.#files.keys()];
+  }
+
+  take(beat: Beat): void {
+    if (beat.type === 'file-change' && isPath(beat.path)) this.#record(beat);
+  }
+
+  inherit({ kind, text, source }: Item): void {
+    const [, path, change, symbols = ''] = (kind === 'changed-file' && WRITTEN.exec(text)) || [];
+    if (!path || this.#files.has(path)) return;
+    const names = symbols.split(', ').filter((name) => /^\w+$/.test(name));
+    // A handoff lists the latest first, and all of them are older than anything that we have seen.
+    this.#files.set(path, { change: change as FileChange, symbols: names, source, at: 0, sequence: -this.#files.size });
+  }
+
+  items(): Item[] {
+    const files = [...this.#files].sort(([, a], [, b]) => b.at - a.at || b.sequence - a.sequence);
+    const work = files.filter(([path, { memory }]) => !memory && !isScratch(path));
+    const named = new Set<string>();
+    const changes = work.slice(0, MOST_FILES).map(([path, { change, symbols, source }]) => {
+      const fresh = change === 'deleted' ? [] : symbols.filter((name) => !named.has(name)).slice(0, SYMBOLS_SHOWN);
+      for (const name of fresh) named.add(name);
+      const note = fresh.length > 0 ? `: ${fresh.join(', ')}` : '';
+      return makeItem('changed-file', `${path} (${change})${note}`, { key: path, source });
+    });
+    const memories = files
+      .filter(([, { memory }]) => memory)
+      .map(([path, { change, source }]) =>
+        makeItem('aside', `Memory file, ${change === 'added' ? 'new' : change}: ${path}`, { key: path, source }),
+      );
+    const scratch = files.filter(([path]) => isScratch(path));
+    const notes = [
+      work.length > MOST_FILES && `${counted(work.length - MOST_FILES, 'file')} changed earlier`,
+      scratch.length > 0 && `${counted(scratch.length, 'changed file')} (locks, logs, scratch)`,
+    ].filter(Boolean);
+    const omitted =
+      notes.length > 0
+        ? [makeItem('aside', `Omitted: ${notes.join('; ')}`, { key: 'omitted', source: scratch[0]?.[1].source })]
+        : [];
+    return [...changes, ...memories, ...omitted];
+  }
+
+  #record({ path: written, change, symbols, source, memory, at = this.#now }: EventOf<'file-change'>): void {
+    const path = shownPath(written, this.directory);
+    const old = this.#files.get(path);
+    this.#now = Math.max(this.#now, at);
+    // A subagent's edits are read after its parent's, whenever they were made.
+    const isLatest = !old || at >= old.at;
+    const names = isLatest ? [...symbols, ...(old?.symbols ?? [])] : [...old.symbols, ...symbols];
+    const latest = isLatest ? { change, source, memory, at, sequence: ++this.#sequence } : old;
+    const isNew = latest.change !== 'deleted' && (isLatest ? (old?.change ?? change) : change) === 'added';
+    const net = isNew ? 'added' : latest.change === 'deleted' ? 'deleted' : 'updated';
+    this.#files.set(path, { ...latest, change: net, symbols: [...new Set(names)].slice(0, SYMBOLS_KEPT) });
+  }
+}

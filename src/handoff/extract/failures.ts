@@ -1,0 +1,139 @@
+import type { EventOf, SourcePointer } from '../../session/events.ts';
+import { oneLine } from '../../text/plain-text.ts';
+import { safeText } from '../../text/redact.ts';
+import { idOf, makeItem } from '../item.ts';
+import type { Item } from '../model.ts';
+import type { Beat } from './dialogue.ts';
+import { type Extractor, type Scene, setNewest } from './extractor.ts';
+import { shownPath } from './paths.ts';
+import { inlineCode, quoted } from './quoting.ts';
+import { actionOf, type Invocation, invocationsOf, isCheck, isProbe, targetsOf, withoutPrelude } from './shell.ts';
+
+const MOST_FAILURES = 8;
+const MOST_TASKS = 2;
+/** After this many commands and edits the agent has found another way. A failing check matters far longer. */
+const SHELF_LIFE = { check: 150, other: 12 };
+const FIX_LEAD = 'Get this to pass: ';
+const TELLING_LINE =
+  /\b(?:error|fail(?:ed|ure|s)?|fatal|panic|exception|cannot|not found|denied|undefined|expected|conflict)\b|Error\b|[✗×]/i;
+const WRITTEN = /^(`+) ?(.+?) ?\1 failed/;
+/** These run a project's whole suite under one name, whatever tool is behind it. */
+const TASK_RUNNERS = new Set(['make', 'just', 'mise', 'task']);
+
+interface Failed {
+  /** Put off, because most failures are mended before anybody asks. */
+  describe(): string;
+  command?: string;
+  invocations: Invocation[];
+  source?: SourcePointer;
+  isCheck: boolean;
+  expiresAt: number;
+}
+
+export function isFixTask(task: string): boolean {
+  return task.startsWith(FIX_LEAD);
+}
+
+/** Commands and edits that failed and have not been made good. */
+export class Failures implements Extractor {
+  readonly #scene: Scene;
+  readonly #open = new Map<string, Failed>();
+  #clock = 0;
+
+  constructor(scene: Scene) {
+    this.#scene = scene;
+  }
+
+  take(beat: Beat): void {
+    if (beat.type === 'command') this.#ran(beat);
+    if (beat.type === 'file-change') this.#tick((key) => key === `edit ${beat.path}`);
+    if (beat.type === 'edit-failed') {
+      const describe = (): string =>
+        `An edit of ${shownPath(beat.path, this.#scene.directory())} failed: ${quoted(beat.reason, 160)}`;
+      this.#add(`edit ${beat.path}`, { describe, invocations: [], source: beat.source });
+    }
+  }
+
+  inherit({ kind, section, text, source }: Item): void {
+    const command = section === 'D' && kind !== 'job' ? WRITTEN.exec(text)?.[2] : undefined;
+    if (command)
+      this.#add(keyOf(command), { describe: () => text, command, invocations: invocationsOf(command), source });
+  }
+
+  items(): Item[] {
+    const open = [...this.#open];
+    const tasks = open.filter(([, failed]) => failed.isCheck).slice(-MOST_TASKS);
+    return [
+      ...tasks.map(([key, { command = '', source }]) =>
+        makeItem('task', `${FIX_LEAD}${inlineCode(withoutPrelude(command), 120)} - its last run failed`, {
+          key,
+          source,
+        }),
+      ),
+      ...open.map(([key, { describe, source }]) => makeItem('failure', describe(), { key, source })),
+    ];
+  }
+
+  #ran({ command, outcome, exitCode, output = '', source }: EventOf<'command'>): void {
+    if (outcome !== 'failed' && this.#open.size === 0) return;
+    const invocations = invocationsOf(command).filter((invocation) => !isProbe(invocation));
+    if (invocations.length === 0) return;
+    const key = keyOf(command);
+    // A new run is the later word on an old failure, whichever way it went.
+    this.#tick(
+      (old, failed) => outcome !== 'unknown' && (old === key || isRunAgain(failed, invocations, outcome === 'passed')),
+    );
+    if (outcome !== 'failed') return;
+    const describe = (): string => {
+      const gist = gistOf(output);
+      const code = exitCode === undefined ? '' : ` (exit ${exitCode})`;
+      return `${inlineCode(withoutPrelude(command), 200)} failed${code}${gist && `: ${quoted(gist, 240)}`}`;
+    };
+    this.#add(key, { describe, command, invocations, source });
+  }
+
+  #add(key: string, failed: Omit<Failed, 'isCheck' | 'expiresAt'>): void {
+    const checks = failed.invocations.some(isCheck);
+    const expiresAt = this.#clock + (checks ? SHELF_LIFE.check : SHELF_LIFE.other);
+    setNewest(this.#open, key, { ...failed, isCheck: checks, expiresAt }, MOST_FAILURES);
+  }
+
+  #tick(isMended: (key: string, failed: Failed) => boolean): void {
+    this.#clock++;
+    for (const [key, failed] of this.#open) {
+      if (failed.expiresAt >= this.#clock && !isMended(key, failed)) continue;
+      this.#open.delete(key);
+      this.#scene.finished.add(idOf('failure', key)).add(idOf('task', key));
+    }
+  }
+}
+
+function keyOf(command: string): string {
+  return oneLine(withoutPrelude(command));
+}
+
+function isRunAgain(failed: Failed, invocations: readonly Invocation[], passed: boolean): boolean {
+  const suspects = failed.isCheck ? failed.invocations.filter(isCheck) : failed.invocations;
+  return suspects.some((old) =>
+    invocations.some((run) => {
+      if (passed && failed.isCheck && TASK_RUNNERS.has(run.program) && /test|ci|check/.test(actionOf(run))) return true;
+      const [before, now] = [targetsOf(old), targetsOf(run)];
+      const overlap = before.some((first) => now.some((second) => holds(first, second) || holds(second, first)));
+      return actionOf(old) === actionOf(run) && (overlap || before.length === 0 || now.length === 0);
+    }),
+  );
+}
+
+function holds(outer: string, inner: string): boolean {
+  const bare = (target: string): string => target.replace(/^\.\/|\/?\.{3}$|\/$/g, '');
+  return bare(inner).startsWith(bare(outer));
+}
+
+/** The lines of a command's output that say what went wrong. */
+function gistOf(output: string): string {
+  const lines = safeText(output)
+    .split('\n')
+    .filter((line) => /\w/.test(line));
+  const telling = lines.filter((line) => TELLING_LINE.test(line));
+  return (telling.length > 0 ? telling.slice(0, 2) : lines.slice(-2)).map(oneLine).join(' / ');
+}

@@ -1,0 +1,96 @@
+import type { EventOf, SourcePointer, TaskStatus } from '../../session/events.ts';
+import { makeItem } from '../item.ts';
+import type { Item } from '../model.ts';
+import type { Beat } from './dialogue.ts';
+import type { Extractor, Scene } from './extractor.ts';
+import type { FollowUps } from './follow-ups.ts';
+import { brief } from './quoting.ts';
+
+const SUBJECT_LENGTH = 600;
+const DETAIL_LENGTH = 500;
+const DONE_SHOWN = 8;
+
+interface Task {
+  subject: string;
+  detail?: string;
+  status: TaskStatus;
+  source: SourcePointer;
+  at?: number;
+}
+
+/** The tasks, todos and plan steps that the agent recorded with a tool. */
+export class TaskBoard implements Extractor {
+  readonly #scene: Scene;
+  readonly #followUps: FollowUps;
+  #tasks = new Map<string, Task>();
+  /** The last session's board. It is usually lost with a /clear, but sessions can be set to share one. */
+  #previous = new Map<string, Task>();
+
+  constructor(scene: Scene, followUps: FollowUps) {
+    this.#scene = scene;
+    this.#followUps = followUps;
+  }
+
+  take(beat: Beat): void {
+    if (beat.type === 'task') this.#update(beat);
+    if (beat.type === 'task-list') this.#replace(beat);
+    if (beat.type === 'next-session') {
+      for (const task of this.#open()) this.#followUps.inherit(itemOf(task));
+      this.#previous = this.#tasks;
+      this.#tasks = new Map();
+    }
+  }
+
+  openSubjects(): string[] {
+    return this.#open().map(({ subject }) => subject);
+  }
+
+  items(): Item[] {
+    const open = this.#open();
+    const done = [...this.#tasks.values()].filter(({ status }) => status === 'done');
+    if (done.length === 0) return open.map(itemOf);
+    const active = open.filter(({ status }) => status === 'active').length;
+    const rest = open.length > 0 ? `▶ ${active} and ☐ ${open.length - active} are in A` : 'all done';
+    const steps = done.slice(-DONE_SHOWN).map(({ subject }) => `✓ ${brief(subject, 80)}`);
+    const plan = `Plan (${rest}): ${done.length > DONE_SHOWN ? '… ' : ''}${steps.join('; ')}`;
+    return [...open.map(itemOf), makeItem('plan', plan, { key: 'board', source: done.at(-1)?.source })];
+  }
+
+  #open(): Task[] {
+    return [...this.#tasks.values()].filter(({ status }) => isOpen(status));
+  }
+
+  #update({ key, created, subject, detail, status, source, at }: EventOf<'task'>): void {
+    const old = created ? undefined : (this.#tasks.get(key) ?? this.#previous.get(key));
+    if (old?.at && at && at < old.at) return;
+    const named = subject ?? old?.subject;
+    if (!named) return;
+    const task = { subject: named, detail: detail ?? old?.detail, status: status ?? old?.status ?? 'pending', at };
+    this.#tasks.set(key, { ...task, source: old?.source ?? source });
+    if (!isOpen(task.status) && isOpen(old?.status)) this.#finish(named);
+  }
+
+  #replace({ tasks, source }: EventOf<'task-list'>): void {
+    const before = new Map([...this.#tasks.values()].map(({ subject, status }) => [subject, status]));
+    for (const { subject, status } of tasks) if (!isOpen(status) && isOpen(before.get(subject))) this.#finish(subject);
+    this.#tasks = new Map(tasks.map((task, index) => [`step ${index}`, { ...task, source }]));
+  }
+
+  #finish(subject: string): void {
+    this.#scene.finished.add(makeItem('task', subjectText(subject)).id);
+    this.#followUps.close(subject);
+  }
+}
+
+function isOpen(status: TaskStatus = 'pending'): boolean {
+  return status === 'pending' || status === 'active';
+}
+
+function subjectText(subject: string): string {
+  return brief(subject, SUBJECT_LENGTH);
+}
+
+function itemOf({ subject, detail, status, source }: Task): Item {
+  const context = detail && detail !== subject ? ` - ${brief(detail, DETAIL_LENGTH)}` : '';
+  return { ...makeItem('task', subjectText(subject) + context, { source }), active: status === 'active' };
+}

@@ -1,0 +1,121 @@
+import type { GitState } from '../git/git-state.ts';
+import type { SessionEvent } from '../session/events.ts';
+import { ApprovedPlan } from './extract/approved-plan.ts';
+import { Asides } from './extract/asides.ts';
+import { ChangedFiles } from './extract/changed-files.ts';
+import { Decisions } from './extract/decisions.ts';
+import { Dialogue } from './extract/dialogue.ts';
+import type { Extractor, Scene } from './extract/extractor.ts';
+import { Failures } from './extract/failures.ts';
+import { FollowUps } from './extract/follow-ups.ts';
+import { gitItems } from './extract/git.ts';
+import { Jobs } from './extract/jobs.ts';
+import { Lookups } from './extract/lookups.ts';
+import { Messages } from './extract/messages.ts';
+import { OpenTurn } from './extract/open-turn.ts';
+import { OwedGit } from './extract/owed-git.ts';
+import { RecentCommands } from './extract/recent-commands.ts';
+import { Replies } from './extract/replies.ts';
+import { Rules } from './extract/rules.ts';
+import { TaskBoard } from './extract/task-board.ts';
+import type { Handoff, Item } from './model.ts';
+import type { HandoffOptions } from './options.ts';
+import { findHandoff, itemsOf } from './parse.ts';
+import { inReadingOrder } from './topics.ts';
+
+interface Surroundings {
+  directory(): string;
+  /** Whether that session's own events come through this fold. */
+  isRead(sessionId: string): boolean;
+}
+
+/** Folds a session's events into the items of its handoff. */
+export class Fold {
+  readonly #surroundings: Surroundings;
+  readonly #dialogue = new Dialogue();
+  readonly #finished = new Set<string>();
+  readonly #extractors: Extractor[];
+  readonly #messages: Messages;
+  readonly #followUps: FollowUps;
+  readonly #files: ChangedFiles;
+  /** Pins and drafts from handoffs whose journal we may not have. No extractor could find them again. */
+  readonly #keepsakes = new Map<string, Item>();
+
+  constructor(options: HandoffOptions, surroundings: Surroundings) {
+    const scene: Scene = {
+      options,
+      dialogue: this.#dialogue,
+      finished: this.#finished,
+      directory: surroundings.directory,
+    };
+    const rules = new Rules(scene);
+    this.#surroundings = surroundings;
+    this.#messages = new Messages(scene, rules);
+    this.#followUps = new FollowUps(scene, () => board.openSubjects());
+    const board: TaskBoard = new TaskBoard(scene, this.#followUps);
+    this.#files = new ChangedFiles(scene);
+    this.#extractors = [
+      board,
+      new OpenTurn(scene),
+      this.#followUps,
+      new OwedGit(scene),
+      new Jobs(scene),
+      new Failures(scene),
+      new ApprovedPlan(scene),
+      rules,
+      new Decisions(),
+      this.#messages,
+      new Replies(scene),
+      this.#files,
+      new Lookups(scene, this.#files),
+      new RecentCommands(scene),
+      new Asides(),
+    ];
+  }
+
+  take(event: SessionEvent): void {
+    if (event.type === 'injected') this.#receive(event);
+    for (const beat of this.#dialogue.follow(event)) {
+      for (const extractor of this.#extractors) extractor.take(beat);
+    }
+  }
+
+  result(git: GitState): Pick<Handoff, 'items' | 'finished'> {
+    const extracted = [...this.#extractors.flatMap((extractor) => extractor.items()), ...gitItems(git, this.#files)];
+    const finished = [...this.#finished, ...extracted.filter(({ done }) => done).map(({ id }) => id)];
+    const keepsakes = [...this.#keepsakes.values()].map((item) =>
+      item.kind === 'task' && finished.includes(item.id) ? { ...item, active: false, done: true } : item,
+    );
+    const kept = new Set(keepsakes.map(({ text }) => text));
+    const open = extracted.filter(({ done, text }) => !done && text !== '' && !kept.has(text));
+    const items = firstOfEachId([...keepsakes, ...open]);
+    // Only one task is the one in progress, and it comes first.
+    const active = items.find((item) => item.active);
+    const rest = items.filter((item) => item !== active);
+    return { items: inReadingOrder(active ? [active, ...rest] : rest), finished };
+  }
+
+  /** A handoff is never nested in the next: it is taken apart, and only if its own session cannot be read. */
+  #receive({ text, source }: Extract<SessionEvent, { type: 'injected' }>): void {
+    const handoff = findHandoff(text);
+    if (!handoff) return;
+    const items = itemsOf(handoff.entries).map((item) => ({ ...item, source }));
+    if (this.#surroundings.isRead(handoff.origin.sessionId)) {
+      this.#followUps.watch(items);
+    } else {
+      for (const item of items) {
+        if (item.pinned || item.topic === 'insight' || (item.origin === 'drafted' && item.kind !== 'task')) {
+          this.#keepsakes.set(item.id, item);
+        }
+        for (const extractor of this.#extractors) extractor.inherit?.(item);
+      }
+    }
+    if (handoff.purpose === 'background') this.#messages.expectNewGoal();
+  }
+}
+
+function firstOfEachId(items: readonly Item[]): Item[] {
+  const byId = new Map<string, Item>();
+  for (const item of items) if (!byId.has(item.id)) byId.set(item.id, item);
+  return [...byId.values()];
+}

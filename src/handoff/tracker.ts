@@ -1,0 +1,163 @@
+import { hostname } from 'node:os';
+import { basename, dirname } from 'node:path';
+import { codeOf, Failure } from '../failure.ts';
+import type { GitState } from '../git/git-state.ts';
+import { unreadable } from '../session/read-bytes.ts';
+import { EmptyTranscript } from '../session/read-records.ts';
+import { SessionFollower } from '../session/session-follower.ts';
+import { Timeline } from '../session/timeline.ts';
+import type { ReadWindow, TranscriptFormat } from '../session/transcript-format.ts';
+import { Fold } from './fold.ts';
+import type { Handoff, SessionStatus } from './model.ts';
+import type { HandoffOptions } from './options.ts';
+import { Reception } from './reception.ts';
+import { Vitals } from './vitals.ts';
+
+const DEFAULT_WINDOW: ReadWindow = { headLines: 30_000, tailBytes: 16 * 2 ** 20 };
+
+export interface TrackerSetup {
+  transcript: string;
+  /** The transcripts of the sessions that this one continues, oldest first. */
+  earlier?: readonly string[];
+  formats: readonly TranscriptFormat[];
+  options: HandoffOptions;
+  /** What is known of a running session, whose transcript may not exist yet. Trouble is then a notice, not an error. */
+  live?: { agent: string; sessionId: string; directory: string };
+}
+
+/** All that has been read. It is thrown away if a transcript is rewritten. */
+class Progress {
+  readonly reception = new Reception();
+  readonly timeline = new Timeline();
+  readonly vitals = new Vitals();
+  earlier?: SessionFollower[];
+  own?: SessionFollower;
+  fold?: Fold;
+}
+
+/** Keeps the handoff of one session up to date with its transcript. */
+export class HandoffTracker {
+  readonly #setup: TrackerSetup;
+  #progress = new Progress();
+  #trouble?: string;
+
+  constructor(setup: TrackerSetup) {
+    this.#setup = setup;
+  }
+
+  get sessionId(): string {
+    const { live, transcript } = this.#setup;
+    return live?.sessionId ?? this.#progress.own?.sessionId ?? basename(transcript).replace(/\.jsonl(?:\.zst)?$/, '');
+  }
+
+  get directory(): string {
+    return this.#setup.live?.directory ?? this.#progress.own?.directory ?? dirname(this.#setup.transcript);
+  }
+
+  /** Reads what is new. True if the handoff or the status may have changed. Calls must not overlap. */
+  async catchUp(): Promise<boolean> {
+    const { transcript, live } = this.#setup;
+    const troubleBefore = this.#trouble;
+    let grew = false;
+    try {
+      this.#trouble = undefined;
+      grew = await this.#readEarlier();
+      grew = (await this.#readOwn()) || grew;
+    } catch (error) {
+      if (!live) throw unreadable(transcript, error);
+      const notBegun = !this.#progress.own && (codeOf(error) === 'ENOENT' || error instanceof EmptyTranscript);
+      if (!notBegun) this.#trouble = unreadable(transcript, error).message;
+    }
+    if (!live && this.#progress.vitals.isBlank) throw new Failure(this.#nothingKnown());
+    return grew || this.#trouble !== troubleBefore;
+  }
+
+  handoff(git: GitState): Handoff {
+    const { formats, live, transcript } = this.#setup;
+    const format = this.#progress.own?.format ?? formats.find(({ agent }) => agent === live?.agent);
+    const origin = {
+      machine: hostname().split('.', 1)[0] ?? '',
+      agent: format?.displayName ?? live?.agent ?? '',
+      sessionId: this.sessionId,
+      directory: this.directory,
+      transcript,
+      contextTokens: this.#progress.vitals.status().contextTokens,
+    };
+    return { origin, ...this.#fold().result(git) };
+  }
+
+  status(): SessionStatus {
+    const { earlier = [], own, reception, vitals } = this.#progress;
+    const notices = [...earlier, own].flatMap((follower) => follower?.notices() ?? []);
+    // No agent writes this many records before the first prompt.
+    if (vitals.isBlank && (own?.records ?? 0) > 50) notices.unshift(this.#nothingKnown());
+    if (this.#trouble) notices.unshift(this.#trouble);
+    return { ...vitals.status(), received: reception.received, notices };
+  }
+
+  /** Only the unbroken end of the chain: for what lies before a gap, the handoff that crossed it is the later word. */
+  async #readEarlier(): Promise<boolean> {
+    if (this.#progress.earlier) return false;
+    const followers: SessionFollower[] = [];
+    this.#progress.earlier = followers;
+    for (const path of this.#setup.earlier?.toReversed() ?? []) {
+      const follower = await this.#open(path).catch(() => undefined);
+      if (!follower) break;
+      followers.unshift(follower);
+    }
+    for (const follower of followers) {
+      await this.#advance(follower);
+      const boundary = { type: 'next-session', source: { transcript: this.#setup.transcript, offset: 0 } } as const;
+      this.#progress.vitals.take(boundary);
+      this.#progress.timeline.add(boundary);
+    }
+    return followers.length > 0;
+  }
+
+  async #readOwn(): Promise<boolean> {
+    this.#progress.own ??= await this.#open(this.#setup.transcript);
+    const growth = await this.#advance(this.#progress.own);
+    if (growth !== 'replaced') return growth === 'grew';
+    this.#progress = new Progress();
+    await this.#readEarlier();
+    await this.#readOwn();
+    return true;
+  }
+
+  #open(path: string): Promise<SessionFollower> {
+    const { headLines, tailBytes } = this.#setup.options;
+    const window = {
+      headLines: headLines || DEFAULT_WINDOW.headLines,
+      tailBytes: tailBytes || DEFAULT_WINDOW.tailBytes,
+    };
+    return SessionFollower.open(path, this.#setup.formats, headLines || tailBytes ? window : undefined);
+  }
+
+  #advance(follower: SessionFollower): ReturnType<SessionFollower['advance']> {
+    const { reception, timeline, vitals } = this.#progress;
+    return follower.advance((read) => {
+      for (const event of reception.sort(read)) {
+        vitals.take(event);
+        timeline.add(event);
+      }
+    });
+  }
+
+  #fold(): Fold {
+    const progress = this.#progress;
+    const { events, revised } = progress.timeline.take();
+    if (revised || !progress.fold) {
+      const isRead = (sessionId: string): boolean =>
+        sessionId === this.sessionId ||
+        [...(progress.earlier ?? []), progress.own].some((follower) => follower?.hasRead(sessionId));
+      progress.fold = new Fold(this.#setup.options, { directory: () => this.directory, isRead });
+    }
+    for (const event of events) progress.fold.take(event);
+    return progress.fold;
+  }
+
+  #nothingKnown(): string {
+    const agent = this.#progress.own?.format.displayName;
+    return `${this.#setup.transcript} holds no prompt, reply or tool call that this version can read. Either the session has not begun, or ${agent} has changed its format and handoff-tui needs an update.`;
+  }
+}
