@@ -11,6 +11,7 @@ import { FollowUps } from './extract/follow-ups.ts';
 import { gitItems } from './extract/git.ts';
 import { Jobs } from './extract/jobs.ts';
 import { Lookups } from './extract/lookups.ts';
+import { Mends } from './extract/mends.ts';
 import { Messages } from './extract/messages.ts';
 import { OpenTurn } from './extract/open-turn.ts';
 import { OwedGit } from './extract/owed-git.ts';
@@ -38,6 +39,7 @@ export class Fold {
   readonly #messages: Messages;
   readonly #followUps: FollowUps;
   readonly #files: ChangedFiles;
+  readonly #mends: Mends;
   /** Pins and drafts from handoffs whose journal we may not have. No extractor could find them again. */
   readonly #keepsakes = new Map<string, Item>();
 
@@ -54,6 +56,7 @@ export class Fold {
     this.#followUps = new FollowUps(scene, () => board.openSubjects());
     const board: TaskBoard = new TaskBoard(scene, this.#followUps);
     this.#files = new ChangedFiles(scene);
+    this.#mends = new Mends(scene);
     this.#extractors = [
       board,
       new OpenTurn(scene),
@@ -61,6 +64,7 @@ export class Fold {
       new OwedGit(scene),
       new Jobs(scene),
       new Failures(scene),
+      this.#mends,
       new ApprovedPlan(scene),
       rules,
       new Decisions(),
@@ -80,7 +84,7 @@ export class Fold {
     }
   }
 
-  result(git: GitState): Pick<Handoff, 'items' | 'finished'> {
+  result(git: GitState): Pick<Handoff, 'items' | 'finished' | 'mends'> {
     const extracted = [...this.#extractors.flatMap((extractor) => extractor.items()), ...gitItems(git, this.#files)];
     const finished = [...this.#finished, ...extracted.filter(({ done }) => done).map(({ id }) => id)];
     const keepsakes = [...this.#keepsakes.values()].map((item) =>
@@ -92,7 +96,7 @@ export class Fold {
     // Only one task is the one in progress, and it comes first.
     const active = items.find((item) => item.active);
     const rest = items.filter((item) => item !== active);
-    return { items: inReadingOrder(active ? [active, ...rest] : rest), finished };
+    return { items: inReadingOrder(active ? [active, ...rest] : rest), finished, mends: this.#mends.texts() };
   }
 
   /** A handoff is never nested in the next: it is taken apart, and only if its own session cannot be read. */

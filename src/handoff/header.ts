@@ -15,6 +15,8 @@ export interface HeaderOptions {
   /** Where the handoff is kept whole. */
   savedAt?: string;
   purpose?: Purpose;
+  /** Replaces the purpose's own, for a receiver who is not an agent at work in the project. */
+  briefing?: string;
 }
 
 const BRIEFINGS: Record<Purpose, string> = {
@@ -38,7 +40,7 @@ export function writeHeader(
   );
   const address = `from ${machine}, ${agent}, session ${session} -> to ${to}${id ? ` (handoff ${id})` : ''}`;
   const top = `${TITLE}${localTime(now)}\n> ${address}`;
-  const briefing = `> ${BRIEFINGS[purpose]} ${ADVICE}`;
+  const briefing = `> ${options.briefing ?? `${BRIEFINGS[purpose]} ${ADVICE}`}`;
 
   const used = origin.contextTokens ? ` (context used: ${inThousands(origin.contextTokens)} tokens)` : '';
   const places = [

@@ -77,6 +77,8 @@ export interface Handoff {
   items: Item[];
   /** The ids of finished tasks, mended failures and ended jobs, which a mark must not bring back. */
   finished?: string[];
+  /** Recent failures and what mended each, to be offered as lessons. */
+  mends?: string[];
 }
 
 /** What the receiver is to do with a handoff: carry on from it, keep it as background, or read it beside a summary. */

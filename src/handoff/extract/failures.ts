@@ -130,7 +130,7 @@ function holds(outer: string, inner: string): boolean {
 }
 
 /** The lines of a command's output that say what went wrong. */
-function gistOf(output: string): string {
+export function gistOf(output: string): string {
   const lines = safeText(output)
     .split('\n')
     .filter((line) => /\w/.test(line));

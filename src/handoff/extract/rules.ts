@@ -1,5 +1,5 @@
 import { safeText } from '../../text/redact.ts';
-import { isQuestion } from '../../text/sentences.ts';
+import { isQuestion, sentencesOf } from '../../text/sentences.ts';
 import { coverage, likenessOf, nearlySame, topicWords } from '../../text/similarity.ts';
 import { makeItem } from '../item.ts';
 import type { Item } from '../model.ts';
@@ -114,6 +114,10 @@ export class Rules implements Extractor {
         1,
       );
   }
+}
+
+export function holdsCorrection(text: string): boolean {
+  return sentencesOf(text).some((sentence) => CORRECTION.test(sentence));
 }
 
 export function isFirm(sentence: string): boolean {
