@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.{ts,tsx}'],
     exclude: ['**/node_modules/**'],
+    setupFiles: ['test/rig/scratch-home.ts'],
     // Tests wait on conditions; the limit only ends one that hangs.
     testTimeout: 90_000,
     hookTimeout: 90_000,

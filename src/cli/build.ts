@@ -22,6 +22,26 @@ const JSON_VERSION = 1;
 export async function build(target: string | undefined, options: BuildOptions): Promise<void> {
   const { settings, warnings } = loadSettings({ budget: options.budget });
   warnings.forEach(complain);
+  const handoff = await recordedHandoff(target, settings, options);
+
+  const { text, fates, overBudget } = renderHandoff(handoff, { budget: settings.budget, now: new Date() });
+  if (overBudget)
+    complain(`Pinned and edited items take the handoff to ${counted(text.length, 'character')}, over its budget.`);
+  if (!options.json) return print(text);
+  const items = handoff.items
+    .filter((item) => !item.dropped)
+    .map(({ id, section, kind, text, origin, source, pinned = false, edited = false }) => {
+      return { id, section, kind, text, origin, pinned, edited, fate: fates[id], source };
+    });
+  print(JSON.stringify({ version: JSON_VERSION, origin: handoff.origin, text, overBudget, items }, null, 2));
+}
+
+/** With the user's marks, and the model's draft if that is asked for and can be had. */
+export async function recordedHandoff(
+  target: string | undefined,
+  settings: Settings,
+  options: { draft?: boolean },
+): Promise<Handoff> {
   const { reading, annotations } = await readRecordedSession(target, settings);
   reading.status.notices.forEach(complain);
 
@@ -34,17 +54,7 @@ export async function build(target: string | undefined, options: BuildOptions): 
       complain(messageOf(error));
     }
   }
-
-  const { text, fates, overBudget } = renderHandoff(handoff, { budget: settings.budget, now: new Date() });
-  if (overBudget)
-    complain(`Pinned and edited items take the handoff to ${counted(text.length, 'character')}, over its budget.`);
-  if (!options.json) return print(text);
-  const items = handoff.items
-    .filter((item) => !item.dropped)
-    .map(({ id, section, kind, text, origin, source, pinned = false, edited = false }) => {
-      return { id, section, kind, text, origin, pinned, edited, fate: fates[id], source };
-    });
-  print(JSON.stringify({ version: JSON_VERSION, origin: handoff.origin, text, overBudget, items }, null, 2));
+  return handoff;
 }
 
 function draftOf(handoff: Handoff, settings: Settings): Promise<Item[]> {

@@ -73,12 +73,12 @@ function parseBlock(text: string, file: string): Block {
     if (heading !== undefined) inBlock = TITLE.test(heading);
     const [, label = '', value = ''] = (inBlock && ENTRY.exec(line)) || [];
     const name = SETTINGS_BY_LABEL.get(label.toLowerCase().replace(/[^a-z]/g, ''));
-    if (name) block[name] = { text: valueOf(name, value.trim(), file), place: `${file}:${index + 1}` };
+    if (name) block[name] = { text: settingText(name, value.trim(), file), place: `${file}:${index + 1}` };
   }
   return block;
 }
 
-function valueOf(name: SettingName, written: string, file: string): string {
+function settingText(name: SettingName, written: string, file: string): string {
   const value = QUOTED.exec(written)?.slice(1).join('') ?? written.replace(/\s+(?:#|←|<-).*/, '');
   if (name === 'agentId') return value.replace(/\s+\(.*\)$/, '');
   if (name.endsWith('Budget')) return value.replace(/\s*(?:char|字).*/i, '');

@@ -28,7 +28,7 @@ function writing(path: string, write: () => void): void {
 }
 
 /** A kill at any moment leaves the old content or the new. */
-export function replaceFile(path: string, content: string): void {
+export function replaceFile(path: string, content: string | Buffer): void {
   writing(path, () => writeFileAtomic.sync(path, content, { mode: PRIVATE_FILE }));
 }
 
