@@ -1,22 +1,45 @@
-import { chmod, rm } from 'node:fs/promises';
-import { build } from 'esbuild';
+import { chmod, cp, rm } from 'node:fs/promises';
+import { type BuildOptions, build } from 'esbuild';
 
-await rm('dist', { recursive: true, force: true });
-await build({
-  entryPoints: { cli: 'src/cli/main.ts' },
+const forNode: BuildOptions = {
   outdir: 'dist',
   bundle: true,
-  // Splitting keeps what is imported late out of the launch path.
-  splitting: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20',
-  external: ['node-pty'],
-  // Bundled CommonJS packages still call require() for Node's own modules.
-  banner: {
-    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
-  },
-  define: { 'process.env.NODE_ENV': '"production"' },
   logLevel: 'warning',
-});
+};
+
+await rm('dist', { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...forNode,
+    entryPoints: {
+      cli: 'src/cli/main.ts',
+      unattended: 'src/app/unattended/main.ts',
+      'data-worker': 'src/app/data/worker-main.ts',
+      'screen-worker': 'components/worker-main.tsx',
+    },
+    // Splitting keeps what is imported late out of the launch path.
+    splitting: true,
+    format: 'esm',
+    // These find files of their own beside their source.
+    external: ['node-pty', 'clipboardy'],
+    alias: { 'react-devtools-core': './scripts/no-devtools.ts' },
+    // Bundled CommonJS packages still call require() for Node's own modules.
+    banner: {
+      js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+    },
+    define: { 'process.env.NODE_ENV': '"production"' },
+  }),
+  // CommonJS, because starting Node's module loader would be a fifth of a hook's time.
+  build({
+    ...forNode,
+    entryPoints: { hook: 'src/delivery/hook-main.ts' },
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
+    external: ['./unattended.js'],
+  }),
+  build({ entryPoints: ['plugin/hooks/mod.ts'], outdir: 'dist/plugin/hooks', bundle: true, format: 'esm' }),
+  cp('plugin', 'dist/plugin', { recursive: true, filter: (path) => !path.endsWith('.ts') }),
+]);
 await chmod('dist/cli.js', 0o755);

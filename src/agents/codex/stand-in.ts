@@ -1,0 +1,89 @@
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { type ModelReply, type StandIn, stringsIn } from '../stand-in.ts';
+
+const Body = v.object({
+  input: v.array(v.looseObject({ type: v.optional(v.string()), role: v.optional(v.string()) })),
+  tools: v.nullish(v.array(v.unknown()), []),
+  text: v.nullish(v.object({ format: v.optional(v.unknown()) })),
+});
+
+const idOf = (kind: string): string => `${kind}_${randomBytes(8).toString('hex')}`;
+
+/** Today's models reach every tool through a script. */
+function scriptOf({ run, create }: ModelReply): string {
+  const added = create?.content.trimEnd().replace(/^/gm, '+');
+  const patch = create && `*** Begin Patch\n*** Add File: ${create.path}\n${added}\n*** End Patch\n`;
+  return [
+    ...(patch ? [`text(await tools.apply_patch(${JSON.stringify(patch)}));`] : []),
+    ...(run ? [`text((await tools.exec_command(${JSON.stringify({ cmd: run })})).output);`] : []),
+  ].join('\n');
+}
+
+function itemsOf(reply: ModelReply): object[] {
+  const { say, call } = reply;
+  const script = scriptOf(reply);
+  const phase = script || call ? 'commentary' : 'final_answer';
+  const content = [{ type: 'output_text', text: say }];
+  return [
+    ...(say ? [{ type: 'message', id: idOf('msg'), role: 'assistant', phase, content }] : []),
+    ...(script ? [{ type: 'custom_tool_call', call_id: idOf('call'), name: 'exec', input: script }] : []),
+    ...(call
+      ? [{ type: 'function_call', call_id: idOf('call'), name: call.name, arguments: JSON.stringify(call.input) }]
+      : []),
+  ];
+}
+
+export const codexStandIn: StandIn = {
+  unattendedArguments: ['--ask-for-approval', 'never', '--sandbox', 'danger-full-access'],
+
+  prepare({ home, project, modelUrl }) {
+    const config = `model = "gpt-6-sol"
+model_provider = "scripted"
+check_for_update_on_startup = false
+analytics.enabled = false
+
+[features]
+plugins = false
+apps = false
+
+[model_providers.scripted]
+name = "Scripted"
+base_url = "${modelUrl}/v1"
+wire_api = "responses"
+env_key = "SCRIPTED_API_KEY"
+
+[projects.${JSON.stringify(project)}]
+trust_level = "trusted"
+`;
+    mkdirSync(join(home, '.codex'), { recursive: true });
+    writeFileSync(join(home, '.codex', 'config.toml'), config);
+    return { SCRIPTED_API_KEY: 'not-a-real-key' };
+  },
+
+  readRequest(path, headers, body) {
+    if (path !== '/v1/responses') return undefined;
+    const { input, tools, text } = v.parse(Body, body);
+    const isSummary = /"request_kind":\s*"compaction"/.test(String(headers['x-codex-turn-metadata']));
+    const lastReply = input.findLastIndex(({ role, type }) => role === 'assistant' || type?.endsWith('_call'));
+    const messages = input.filter(({ type }) => type !== 'additional_tools');
+    return {
+      kind: isSummary ? 'summary' : text?.format ? 'title' : 'turn',
+      text: stringsIn(messages).join('\n'),
+      news: stringsIn(input.slice(lastReply + 1).filter((item) => messages.includes(item))).join('\n'),
+      offersTools: tools.length > 0 || messages.length < input.length,
+    };
+  },
+
+  streamReply(reply) {
+    const id = idOf('resp');
+    const usage = { input_tokens: reply.tokens, output_tokens: 1, total_tokens: reply.tokens + 1 };
+    return [
+      { type: 'response.created', response: { id } },
+      ...itemsOf(reply).map((item) => ({ type: 'response.output_item.done', item })),
+      { type: 'response.completed', response: { id, usage } },
+    ];
+  },
+};

@@ -1,0 +1,49 @@
+// An agent's side of the scripted model that the demo and the tests run it against.
+
+export interface ModelRequest {
+  /** `summary` is the agent's own compaction, and `title` its naming of the session. */
+  kind: 'turn' | 'summary' | 'title';
+  /** Every message that the model is given, as one text. */
+  text: string;
+  /** What has been said to the model since it last spoke. */
+  news: string;
+  offersTools: boolean;
+}
+
+export interface ModelReply {
+  say?: string;
+  /** A shell command to run. */
+  run?: string;
+  create?: { path: string; content: string };
+  /** Any other tool, by the agent's own name for it. */
+  call?: { name: string; input: object };
+  /** How full the context is said to be. */
+  tokens?: number;
+}
+
+export interface ServerEvent {
+  type: string;
+  [field: string]: unknown;
+}
+
+export interface Stage {
+  home: string;
+  project: string;
+  modelUrl: string;
+}
+
+export interface StandIn {
+  /** Sets the agent up in an empty home, past its first-run dialogs. Returns the variables that it needs. */
+  prepare(stage: Stage): Record<string, string>;
+  /** Lets the script's tools run unasked. */
+  unattendedArguments: readonly string[];
+  /** Nothing for a request that is not for the model. */
+  readRequest(path: string, headers: Record<string, unknown>, body: unknown): ModelRequest | undefined;
+  streamReply(reply: ModelReply & { tokens: number }): ServerEvent[];
+}
+
+/** All the strings in a JSON value, in order. */
+export function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}

@@ -1,0 +1,92 @@
+import { KEY, Screen } from './screen.ts';
+
+const PROMPT_SIGNS = { claude: '❯', codex: '›' };
+
+/** A screen with an agent on it, worked as a person would. */
+export class AgentScreen extends Screen {
+  /** What Codex last said of itself. */
+  state = undefined;
+
+  constructor(agent, command, args, options) {
+    super(command, args, options);
+    this.agent = agent;
+    this.terminal.parser.registerOscHandler(7501, (report) => {
+      this.state = /state=(\w+)/.exec(report)?.[1] ?? this.state;
+      return true;
+    });
+  }
+
+  /** What stands in the prompt box, with whatever lies to its right. */
+  get promptLine() {
+    return this.lines.findLast((line) => line.startsWith(PROMPT_SIGNS[this.agent])) ?? '';
+  }
+
+  async ready() {
+    if (this.agent === 'claude') await this.until(() => this.promptLine, 'the prompt box');
+    else await this.#trustHooks();
+    return this;
+  }
+
+  async #trustHooks() {
+    const asks = () => this.text.includes('Trust all and continue');
+    await this.until(() => asks() || this.state === 'idle', 'Codex to start');
+    if (!asks()) return;
+    this.press(KEY.down);
+    await this.shows(/› 2\. Trust all/);
+    this.press(KEY.enter);
+    await this.until(() => !asks() && this.state === 'idle', 'Codex to be ready');
+  }
+
+  async type(text) {
+    this.paste(text);
+    await this.until(() => this.promptLine.includes(text.slice(0, 30)), `"${text}" in the prompt box`);
+  }
+
+  async submit(text) {
+    await this.type(text);
+    this.press(KEY.enter);
+  }
+
+  /** Sends a prompt, and waits until the turn has ended with `lastWords`. */
+  async converse(prompt, lastWords) {
+    await this.submit(prompt);
+    await this.shows(lastWords);
+    await this.idle();
+  }
+
+  idle() {
+    if (this.agent === 'codex') return this.until(() => this.state !== 'working', 'the turn to end');
+    return this.hides(/esc to interrupt/);
+  }
+
+  async review(command = '/compact') {
+    await this.submit(command);
+    await this.shows('Review handoff');
+  }
+
+  /** In the review: adds an item to the section on show. */
+  async add(text) {
+    this.press('a');
+    this.paste(text);
+    this.press(KEY.enter);
+    await this.shows(/\badded\b/);
+  }
+
+  /** Leaves the review by `key`. */
+  async leaveReview(key = KEY.enter) {
+    this.press(key);
+    await this.hides('Review handoff');
+  }
+
+  /** Moves to the pane, and presses keys there. */
+  async inPane(...keys) {
+    this.press(KEY.hotkey);
+    await this.shows('? keys');
+    this.press(...keys);
+  }
+
+  async quit() {
+    await this.submit('/exit');
+    return this.exited;
+  }
+}

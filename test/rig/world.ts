@@ -1,0 +1,94 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { execa } from 'execa';
+import { onTestFinished } from 'vitest';
+import { agentCalled } from '../../src/agents/registry.ts';
+import { startModelServer } from '../../src/demo/model-server.ts';
+import { createSandbox } from '../../src/demo/sandbox.ts';
+import { AgentScreen } from './agent-screen.ts';
+import { ScriptedModel } from './scripted-model.ts';
+
+export const CLI = resolve('dist/cli.js');
+/** The older agents' test script points this elsewhere. */
+export const AGENT_BINARIES = resolve(process.env.TEST_AGENTS ?? 'test/agents', 'node_modules/.bin');
+const PATH = [AGENT_BINARIES, dirname(process.execPath), '/usr/local/bin', '/usr/bin', '/bin'].join(delimiter);
+
+/**
+ * A machine of its own for one test: a scratch home, a git project, and a scripted model for the agent.
+ * Outside a test, pass `onEnd` to be handed the clean-up.
+ */
+export async function createWorld(agentId = 'claude', { onEnd = onTestFinished } = {}) {
+  const sandbox = await createSandbox({ 'src/cart.js': 'exports.total = () => 0;\n' });
+  const { root, home, project } = sandbox;
+  const env = { ...sandbox.env, PATH, HANDOFF_DRAFT: 'off' };
+  const model = new ScriptedModel();
+  const screens = [];
+  const servers = [];
+  const unattended = {};
+
+  async function addAgent(id) {
+    const standIn = await agentCalled(id).loadStandIn();
+    servers.push(await startModelServer(standIn, model.script));
+    Object.assign(env, standIn.prepare({ home, project, modelUrl: servers.at(-1).url }));
+    unattended[id] = standIn.unattendedArguments;
+  }
+
+  function open(command, args, { agent = agentId, ...options } = {}) {
+    screens.push(new AgentScreen(agent, command, args, { cwd: project, ...options, env: { ...env, ...options.env } }));
+    return screens.at(-1);
+  }
+
+  /** The processes that carry this world's home. Only Linux can say. */
+  function processes() {
+    if (!existsSync('/proc/self/environ')) return [];
+    return readdirSync('/proc')
+      .filter((name) => /^\d+$/.test(name) && environmentOf(name).includes(`HOME=${home}`))
+      .map(Number);
+  }
+
+  onEnd(async () => {
+    for (const { pty, exitCode } of screens) if (exitCode === undefined) pty.kill('SIGKILL');
+    for (const pid of processes()) killIfAlive(pid);
+    await Promise.all(screens.map(({ exited }) => exited));
+    for (const server of servers) server.close();
+    sandbox.remove();
+  });
+
+  await addAgent(agentId);
+  return {
+    ...{ root, home, project, env, model, addAgent, open, processes },
+    data: join(home, process.platform === 'darwin' ? 'Library/Application Support' : '.local/share', 'handoff-tui'),
+    /** Runs one of the product's commands to its end. */
+    run: (args, options = {}) =>
+      execa(process.execPath, [CLI, ...args], {
+        ...{ cwd: project, extendEnv: false, reject: false, input: '', ...options },
+        env: { ...env, ...options.env },
+      }),
+    /** The agent under the product, ready for a prompt. With `asks`, its tools need permission. */
+    wrapped(args = [], { agent = agentId, asks = false, ...options } = {}) {
+      const all = [CLI, agent, ...(asks ? [] : unattended[agent]), ...args];
+      return open(process.execPath, all, { agent, ...options }).ready();
+    },
+    /** The agent alone, ready for a prompt. */
+    plain(args = [], { agent = agentId, ...options } = {}) {
+      const own = agent === 'codex' ? ['--no-daemon'] : [];
+      return open(join(AGENT_BINARIES, agent), [...own, ...unattended[agent], ...args], { agent, ...options }).ready();
+    },
+  };
+}
+
+function environmentOf(pid) {
+  try {
+    return readFileSync(`/proc/${pid}/environ`, 'utf8').split('\0');
+  } catch {
+    return [];
+  }
+}
+
+function killIfAlive(pid) {
+  try {
+    process.kill(pid, 'SIGKILL');
+  } catch {
+    // It has ended since it was listed.
+  }
+}
