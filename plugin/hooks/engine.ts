@@ -1,15 +1,17 @@
 // The part of Claude Code's mod interface that we use.
 
-interface Message {
+export interface Message {
   role: 'user' | 'assistant';
   text: string;
   toolUses: unknown[];
+  toolResults?: unknown[];
 }
 
 export interface CompactEvent {
   trigger: 'manual' | 'auto' | 'plugin' | 'precompute';
   instructions?: string;
   agentId?: string;
+  messages: Message[];
 }
 
 export type CompactResult = { messages: Message[] } | { skip: string };

@@ -1,12 +1,14 @@
 // Runs inside Claude Code, where there is no Node. It decides nothing: it asks the wrapper, and does as it is told.
-import type { Calls, NumberedOrder } from '../../src/agents/claude/mod-protocol.ts';
-import type { CompactEvent, CompactResult, Engine, MeasureEvent, On } from './engine.ts';
+import type { Calls, NumberedOrder, Verdict } from '../../src/agents/claude/mod-protocol.ts';
+import type { CompactEvent, CompactResult, Engine, MeasureEvent, Message, On } from './engine.ts';
 
 /** Twice as long as the wrapper ever keeps a request. */
 const TIMEOUT_MS = 60_000;
 const RETRY_MS = 2000;
 
 const forks = new Map<number, AbortController>();
+/** The conversation that the last handoff replaced, and whether the user has asked for it back. */
+let replaced: { messages: Message[]; wanted: boolean } | undefined;
 
 async function ask<Path extends keyof Calls>(
   $: Engine,
@@ -33,6 +35,19 @@ async function fork($: Engine, id: number, prompt: string): Promise<string> {
   }
 }
 
+/** Only a compaction can swap the conversation, so going back is one too. */
+async function restore($: Engine): Promise<{ error?: string }> {
+  const before = replaced;
+  if (!before) return { error: 'it no longer has that conversation' };
+  before.wanted = true;
+  try {
+    await $.command.run({ command: 'compact' });
+    return {};
+  } finally {
+    before.wanted = false;
+  }
+}
+
 async function perform($: Engine, order: NumberedOrder): Promise<{ text?: string; error?: string }> {
   switch (order.do) {
     case 'command':
@@ -47,6 +62,8 @@ async function perform($: Engine, order: NumberedOrder): Promise<{ text?: string
     }
     case 'fork':
       return { text: await fork($, order.id, order.prompt) };
+    case 'restore':
+      return restore($);
     case 'abort':
       forks.get(order.order)?.abort();
       return {};
@@ -80,14 +97,29 @@ async function reportUsage($: Engine, event?: MeasureEvent): Promise<void> {
   });
 }
 
-/** Resolves to nothing when the agent's own compaction is to run. */
-async function askAboutCompaction($: Engine, event: CompactEvent): Promise<CompactResult | undefined> {
+async function verdictOn($: Engine, event: CompactEvent): Promise<Verdict> {
   const trigger = event.trigger === 'manual' ? 'manual' : 'auto';
   let verdict = await ask($, '/mod/compact', { trigger, focus: event.instructions });
   while (verdict.do === 'wait') verdict = await ask($, '/mod/verdict', {});
-  if (verdict.do === 'skip') return { skip: verdict.reason };
-  if (verdict.do === 'replace') return { messages: [{ role: 'user', text: verdict.text, toolUses: [] }] };
-  return undefined;
+  return verdict;
+}
+
+const isHandoff = (text: string): boolean => text.startsWith('# Session handoff - ');
+const fromUser = (text: string): Message => ({ role: 'user', text, toolUses: [] });
+
+function replace({ trigger, messages }: CompactEvent, text: string): CompactResult {
+  replaced = { messages, wanted: false };
+  // The prompt that set an automatic compaction off would be lost with the rest.
+  const lastWork = messages.findLastIndex(({ role, toolResults }) => role === 'assistant' || toolResults?.length);
+  const unanswered = trigger === 'manual' ? [] : messages.slice(lastWork + 1).filter(({ text }) => !isHandoff(text));
+  return { messages: [fromUser(text), ...unanswered] };
+}
+
+async function supplemented($: Engine, native: CompactResult): Promise<CompactResult> {
+  if (!('messages' in native) || !native.messages[0]) return native;
+  const [summary, ...kept] = native.messages;
+  const { supplement } = await ask($, '/mod/summary', { summary: summary.text });
+  return supplement ? { ...native, messages: [summary, fromUser(supplement), ...kept] } : native;
 }
 
 export function register(on: On): void {
@@ -104,16 +136,24 @@ export function register(on: On): void {
 
   on('session.compact', async ($, event, next) => {
     if (event.agentId !== undefined || event.trigger === 'precompute') return next(event);
-    const result = await askAboutCompaction($, event).catch(() =>
-      next.signal.aborted ? { skip: 'Interrupted.' } : undefined,
+    if (replaced?.wanted && event.trigger === 'manual') {
+      const { messages } = replaced;
+      replaced = undefined;
+      return { messages };
+    }
+    const verdict = await verdictOn($, event).catch(
+      (): Verdict => (next.signal.aborted ? { do: 'skip', reason: 'Interrupted.' } : { do: 'compact' }),
     );
-    return result ?? next(event);
+    if (verdict.do === 'skip') return { skip: verdict.reason };
+    if (verdict.do === 'replace') return replace(event, verdict.text);
+    const native = await next(event);
+    return verdict.do === 'compact' && verdict.reportsSummary ? supplemented($, native).catch(() => native) : native;
   });
 
   // Claude Code would print the whole handoff as though the user had typed it. The model still gets all of it.
   on('ui.render', { component: 'UserMessage' }, (_$, event, next) => {
     const { text } = event.props;
-    if (!text?.startsWith('# Session handoff - ')) return next(event);
+    if (!text || !isHandoff(text)) return next(event);
     return next({ ...event, props: { ...event.props, text: text.slice(2).split('\n', 1)[0] } });
   });
 }

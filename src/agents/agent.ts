@@ -1,20 +1,28 @@
 import type { AgentLink } from '../delivery/agent-link.ts';
+import type { HookDialect } from '../delivery/hook-event.ts';
+import type { HookSpec } from '../delivery/hook-protocol.ts';
 import type { HostSocket } from '../delivery/socket.ts';
 import type { TranscriptFormat } from '../session/transcript-format.ts';
 import type { Settings } from '../settings/definitions.ts';
 import type { Terminal } from '../terminal/terminal.ts';
+import type { StandIn } from './stand-in.ts';
 
 /** The terminal as a link may use it. */
-export interface AgentKeyboard extends Pick<Terminal, 'agentPid' | 'agentScreen' | 'sendToAgent' | 'pasteToAgent'> {
+export interface AgentKeyboard
+  extends Pick<Terminal, 'agentPid' | 'agentScreen' | 'sendToAgent' | 'pasteToAgent' | 'on'> {
   /** Keeps back what the user types until `work` is done, so that it cannot mix with ours. */
   withInputHeld<Result>(work: () => Promise<Result>): Promise<Result>;
 }
 
-export interface LinkContext {
+export interface Launch {
   executable: string;
+  /** The user's own. */
   args: readonly string[];
   settings: Settings;
   socket: HostSocket;
+}
+
+export interface LinkContext extends Launch {
   keyboard: AgentKeyboard;
 }
 
@@ -27,15 +35,22 @@ export interface ForkRequest {
   signal: AbortSignal;
 }
 
-/** How to run an agent beside the pane. */
-export interface Hosting {
-  /** False for a run that has no conversation to watch, such as a subcommand. */
-  isInteractive(args: readonly string[]): boolean;
-  /** Whether an option's value follows it, and so is not to be taken for one of our flags. */
-  takesValue(option: string): boolean;
-  /** The user's arguments, with those that load our hooks for this launch. */
-  hookedArguments(args: readonly string[], socket: HostSocket): string[];
-  connect(context: LinkContext): Promise<AgentLink>;
+/** One line of `check`. */
+export interface Finding {
+  subject: string;
+  text: string;
+  /** Present when something is wrong. */
+  mend?: string;
+}
+
+/** The agent's own settings, for `hooks` and `check`. */
+export interface AgentSetup {
+  /** The JSON file whose `hooks` apply to all of the user's sessions. */
+  hookFile: string;
+  /** What to tell the user once hooks are installed. */
+  afterInstalling: string;
+  hooksToInstall(version: string | undefined): HookSpec[];
+  examine(found: { executable: string; version: string | undefined; settings: Settings }): Promise<Finding[]>;
 }
 
 /** All that differs between agents. This is loaded before the agent starts, so the heavy parts are imported late. */
@@ -46,11 +61,19 @@ export interface Agent {
   executableSetting: 'claudeBin' | 'codexBin';
   /** How to get it, or to say where it is. */
   installAdvice: string;
-  loadTranscriptFormat(): Promise<TranscriptFormat>;
-  /** Asks the session's own model from a separate process that has no tools and writes no transcript. */
+  dialect: HookDialect;
+  /** False for a run that has no conversation to watch, such as a subcommand. */
+  isInteractive(args: readonly string[]): boolean;
+  /** Whether an option's value follows it, and so is not to be taken for one of our flags. */
+  takesValue(option: string): boolean;
+  /** The user's arguments, with those that load our hooks for this launch. */
+  hookedArguments(launch: Launch): string[];
+  /** The arguments that reopen a session. */
+  resumeArguments(sessionId: string): string[];
+  connect(context: LinkContext): Promise<AgentLink>;
+  /** Asks the session's own model from a separate process that can run no tool and writes no transcript. */
   forkHeadless(request: ForkRequest): Promise<string>;
-}
-
-export interface HostedAgent extends Agent {
-  hosting: Hosting;
+  loadTranscriptFormat(): Promise<TranscriptFormat>;
+  loadSetup(): Promise<AgentSetup>;
+  loadStandIn(): Promise<StandIn>;
 }

@@ -1,5 +1,7 @@
 import { EventEmitter } from 'node:events';
 import type { AgentLink, HookState, LinkEvents, Usage } from '../delivery/agent-link.ts';
+import { Outbox } from '../delivery/outbox.ts';
+import type { HostSocket } from '../delivery/socket.ts';
 import { Failure } from '../failure.ts';
 import type { AgentKeyboard } from './agent.ts';
 
@@ -7,27 +9,32 @@ const cannot = (): Promise<never> => Promise.reject(new Failure('This program ca
 
 /** The link to a program that we know nothing about: it tells us nothing, and we never press Enter in it. */
 export class PasteLink extends EventEmitter<LinkEvents> implements AgentLink {
-  readonly hooks: HookState = { name: 'awaited' };
+  readonly hooks: HookState = { name: 'off' };
   readonly usage: Usage = {};
-  readonly clearingLimit = 0;
+  readonly outbox: Outbox;
+  readonly capacity = 0;
+  readonly summaryComesFirst = false;
   readonly forkSharesCache = false;
   readonly send = cannot;
+  readonly goBack = cannot;
   readonly fork = cannot;
   readonly #keyboard: AgentKeyboard;
 
-  constructor(keyboard: AgentKeyboard) {
+  constructor(keyboard: AgentKeyboard, socket: HostSocket) {
     super();
     this.#keyboard = keyboard;
+    this.outbox = new Outbox(socket.dueFlag, this.capacity);
   }
 
   listen(): void {}
 
-  async isIdle(): Promise<boolean> {
+  async status(): Promise<undefined> {}
+
+  async append(): Promise<boolean> {
     return false;
   }
 
-  async attach(text: string): Promise<'pasted'> {
+  async paste(text: string): Promise<void> {
     this.#keyboard.pasteToAgent(text);
-    return 'pasted';
   }
 }

@@ -39,7 +39,7 @@ export interface StandIn {
   unattendedArguments: readonly string[];
   /** Nothing for a request that is not for the model. */
   readRequest(path: string, headers: Record<string, unknown>, body: unknown): ModelRequest | undefined;
-  streamReply(reply: ModelReply & { tokens: number }): ServerEvent[];
+  streamReply(reply: ModelReply & { tokens: number }, request: ModelRequest): ServerEvent[];
 }
 
 /** All the strings in a JSON value, in order. */

@@ -1,4 +1,6 @@
 import type { EventEmitter } from 'node:events';
+import type { Trigger } from './hook-event.ts';
+import type { Outbox } from './outbox.ts';
 
 /** `in-place` swaps the conversation for the handoff; `clear` starts a new one with it. */
 export type Route = 'in-place' | 'clear';
@@ -9,16 +11,22 @@ export interface SessionRef {
   directory: string;
 }
 
+interface InPlaceAnswers {
+  replace(text: string): void;
+  /** Let the agent's own summariser run, and put what `supplement` makes of its summary after it. */
+  allowWith(supplement: (summary: string) => Promise<string | undefined>): void;
+}
+
 /** The agent is about to compact, and waits for one of these answers. */
 export type CompactionCall = {
-  trigger: 'manual' | 'auto';
+  trigger: Trigger;
   /** What the user typed after /compact. */
   focus?: string;
   /** Let the agent's own summariser run. */
   allow(): void;
   /** Leave the conversation as it is. */
   refuse(reason: string): void;
-} & ({ route: 'clear' } | { route: 'in-place'; replace(text: string): void });
+} & ({ route: 'clear' } | ({ route: 'in-place' } & InPlaceAnswers));
 
 export type InPlaceCall = Extract<CompactionCall, { route: 'in-place' }>;
 
@@ -30,20 +38,27 @@ export interface Usage {
   cacheWarmUntil?: number;
 }
 
-export type HookState = { name: 'awaited' } | { name: 'working' } | { name: 'off'; reason: string };
+/** `advice` tells the user why no hook runs, and what they can do. */
+export type HookState = { name: 'awaited' } | { name: 'working' } | { name: 'off'; advice?: string };
+
+/** `waiting` is for the user, in a dialog. */
+export type AgentStatus = 'idle' | 'busy' | 'waiting';
 
 export interface LinkEvents {
   /** `hooks` or `usage` has changed. */
   change: [];
 }
 
-/** What the link asks of the app while the agent waits. */
+/** What the link tells the app. The agent waits meanwhile. */
 export interface LinkListener {
-  /** Resolves to the handoff that the conversation is to start with, if any. */
-  sessionStarted(session: SessionRef, how: 'cleared' | 'opened'): Promise<Handover | undefined>;
+  /** A session is `noticed` when we first hear of it in mid-course. */
+  sessionStarted(session: SessionRef, how: 'new' | 'resumed' | 'cleared' | 'noticed'): Promise<void>;
+  /** For an agent whose next session starts only with its first prompt. `lost` names the modes that were reset. */
+  cleared(lost: readonly string[]): void;
   compacting(call: CompactionCall): void;
   /** The agent has left a call that we were holding. */
   abandoned(call: CompactionCall): void;
+  compacted(trigger: Trigger): void;
 }
 
 export interface Handover {
@@ -51,23 +66,30 @@ export interface Handover {
   text: string;
 }
 
+export type AgentInput = { command: 'compact' | 'clear'; args?: string } | { prompt: string };
+
 /** All that the app can hear from, and do to, a running agent. Methods reject with a `Failure` that says why not. */
 export interface AgentLink extends EventEmitter<LinkEvents> {
   readonly hooks: HookState;
   readonly usage: Usage;
-  /** The most characters that the clearing route can carry. */
-  readonly clearingLimit: number;
+  readonly outbox: Outbox;
+  /** The most characters that hooks can carry at once. */
+  readonly capacity: number;
+  /** Whether the agent's own summary is in the transcript by the time that its hooks can add to it. */
+  readonly summaryComesFirst: boolean;
   /** Whether a fork would send the live conversation's own prefix, and so read the prompt cache. */
   readonly forkSharesCache: boolean;
   listen(listener: LinkListener): void;
-  /** False when in doubt. */
-  isIdle(): Promise<boolean>;
+  /** Nothing when in doubt. */
+  status(): Promise<AgentStatus | undefined>;
   /** Has the agent run a slash command or a prompt once it is free, and keeps a half-typed prompt. */
   send(input: AgentInput, signal: AbortSignal): Promise<void>;
-  /** Adds text to the conversation, or failing that pastes it into the prompt box for the user to send. */
-  attach(text: string): Promise<'attached' | 'pasted'>;
+  /** Adds text to the agent's next request, mid-turn too. False where the agent has no call for that. */
+  append(text: string): Promise<boolean>;
+  /** Leaves text in the prompt box, for the user to send. */
+  paste(text: string): Promise<void>;
+  /** Brings back the conversation that the last handoff by this route took the place of. */
+  goBack(session: SessionRef, route: Route, signal: AbortSignal): Promise<void>;
   /** Asks the session's own model, with no tools, leaving the conversation untouched. */
   fork(session: SessionRef, prompt: string, signal: AbortSignal): Promise<string>;
 }
-
-export type AgentInput = { command: 'compact' | 'clear'; args?: string } | { prompt: string };

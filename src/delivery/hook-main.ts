@@ -1,25 +1,38 @@
-// The program that the agent's hooks run. It relays one call to the wrapper, and never fails the agent.
-import type { IncomingMessage } from 'node:http';
-import { HOOK_PATH, HOOK_VARIABLES, type HookCall, type HookReply } from './hook-protocol.ts';
+// The program that the agent's hooks run: `launch` for a wrapper's own, or an agent's id for an installed one.
+// It never fails the agent: silence means "carry on" to every event.
+import { readFileSync } from 'node:fs';
+import { messageOf } from '../failure.ts';
+import { askSocket } from './ask-socket.ts';
+import { type HookEvent, parseHookEvent } from './hook-event.ts';
+import { logHookTrouble } from './hook-log.ts';
+import { HOOK_PATH, HOOK_VARIABLES, type HookReply, OWNER_PATH, type OwnerReply } from './hook-protocol.ts';
 
-/** Long enough to read a huge transcript; short enough that a stuck wrapper does not hang the agent. */
-const PATIENCE_MS = 30_000;
+/** Long enough to read a huge transcript. A wrapper, which may be holding a review, keeps its own time. */
+const PATIENCE_MS = 50_000;
+/** A bundle of its own, so that a hook with nothing to do never loads it. */
+const UNATTENDED: string = './unattended.js';
 
-async function relay(socketPath: string): Promise<void> {
-  const [{ request }, { json, text }] = await Promise.all([import('node:http'), import('node:stream/consumers')]);
-  const call: HookCall = { args: process.argv.slice(2), input: await text(process.stdin) };
-  const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    request({ socketPath, path: HOOK_PATH, method: 'POST', agent: false }, resolve)
-      .on('error', reject)
-      .end(JSON.stringify(call));
-  });
-  const { output } = (await json(response)) as HookReply;
-  if (output) process.stdout.write(JSON.stringify(output));
+interface Unattended {
+  respondUnattended(agentId: string, event: HookEvent): Promise<object | undefined>;
 }
 
-const socketPath = process.env[HOOK_VARIABLES.socket];
-if (socketPath) {
-  setTimeout(() => process.exit(0), PATIENCE_MS).unref();
-  // Silence means "carry on" to every hook event.
-  await relay(socketPath).catch(() => {});
+async function respond(caller: string): Promise<object | undefined> {
+  const input = readFileSync(0, 'utf8');
+  const event = parseHookEvent(input);
+  if (!event) return undefined;
+  const socket = process.env[HOOK_VARIABLES.socket];
+  if (caller === 'launch') return socket ? (await askSocket<HookReply>(socket, HOOK_PATH, event)).output : undefined;
+
+  setTimeout(() => {
+    logHookTrouble(`${event.nameInAgent} took more than ${PATIENCE_MS / 1000} seconds`);
+    process.exit(0);
+  }, PATIENCE_MS).unref();
+  const owner = socket && (await askSocket<OwnerReply>(socket, OWNER_PATH, { agent: caller, event }).catch(() => {}));
+  if (owner && owner.hosted) return undefined;
+  const { respondUnattended }: Unattended = await import(UNATTENDED);
+  return respondUnattended(caller, event);
 }
+
+respond(process.argv[2] ?? '')
+  .then((output) => output && process.stdout.write(JSON.stringify(output)))
+  .catch((error: unknown) => logHookTrouble(messageOf(error)));

@@ -21,7 +21,7 @@ type DeliveryState = 'armed' | 'claimed' | 'confirmed';
 
 // A delivery is one file whose name holds its state. A rename is atomic, so only one claimant can win.
 const pathOf = (id: string, state: DeliveryState): string =>
-  join(directories.data, 'deliveries', `${id}.${state}.json`);
+  join(directories.state, 'deliveries', `${id}.${state}.json`);
 
 function advance(id: string, from: DeliveryState, to: DeliveryState): boolean {
   try {

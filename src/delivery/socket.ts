@@ -8,6 +8,7 @@ import { messageOf } from '../failure.ts';
 
 /** Leaves room for our own two segments under the system's limit of about 100 bytes for a socket's path. */
 const MAX_PARENT_BYTES = 60;
+export const SOCKET_FOLDER_PREFIX = 'handoff-tui-';
 
 export interface SocketRequest {
   path: string;
@@ -19,46 +20,52 @@ export interface SocketRequest {
 export type SocketHandler = (request: SocketRequest) => Promise<object>;
 
 /** Where the agent's hooks reach this launch: JSON over HTTP, on a socket that only this user can open. */
-export interface HostSocket {
-  readonly path: string;
+export class HostSocket {
   /** Private to this launch, and removed with it. */
   readonly directory: string;
-  /** Calls that came earlier have waited for this. */
-  serve(handler: SocketHandler): void;
-}
-
-export function openHostSocket(): HostSocket {
-  const parent = Buffer.byteLength(tmpdir()) > MAX_PARENT_BYTES && process.platform !== 'win32' ? '/tmp' : tmpdir();
-  const directory = mkdtempSync(join(parent, 'handoff-tui-'));
-  process.once('exit', () => rmSync(directory, { recursive: true, force: true }));
-  const path =
-    process.platform === 'win32'
-      ? `\\\\.\\pipe\\handoff-tui-${randomBytes(16).toString('hex')}`
-      : join(directory, 'socket');
-
-  let serve: HostSocket['serve'] = () => {};
-  const handler = new Promise<SocketHandler>((resolve) => {
-    serve = resolve;
+  readonly path: string;
+  readonly dueFlag: string;
+  readonly #handlers = new Map<string, SocketHandler>();
+  #open = (): void => {};
+  readonly #opened = new Promise<void>((resolve) => {
+    this.#open = resolve;
   });
-  createServer((request, response) => void answer(request, response, handler))
-    // Hooks that cannot reach us let the agent carry on, and the pane reports their silence.
-    .on('error', () => {})
-    .listen(path);
-  return { path, directory, serve };
-}
 
-async function answer(
-  request: IncomingMessage,
-  response: ServerResponse,
-  handler: Promise<SocketHandler>,
-): Promise<void> {
-  const hangUp = new AbortController();
-  response.once('close', () => response.writableEnded || hangUp.abort());
-  try {
-    const body = await json(request);
-    const reply = await (await handler)({ path: request.url ?? '/', body, hungUp: hangUp.signal });
-    response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(reply));
-  } catch (error) {
-    response.writeHead(500).end(messageOf(error));
+  constructor() {
+    const isWindows = process.platform === 'win32';
+    const parent = Buffer.byteLength(tmpdir()) > MAX_PARENT_BYTES && !isWindows ? '/tmp' : tmpdir();
+    this.directory = mkdtempSync(join(parent, SOCKET_FOLDER_PREFIX));
+    process.once('exit', () => rmSync(this.directory, { recursive: true, force: true }));
+    this.path = isWindows ? `\\\\.\\pipe\\handoff-tui-${randomBytes(16).toString('hex')}` : join(this.directory, 'socket');
+    this.dueFlag = join(this.directory, 'due');
+    createServer((request, response) => void this.#answer(request, response))
+      // Hooks that cannot reach us let the agent carry on, and the pane reports their silence.
+      .on('error', () => {})
+      .listen(this.path);
+  }
+
+  /** Takes the calls whose path begins with the segment `prefix`. */
+  serve(prefix: string, handler: SocketHandler): void {
+    this.#handlers.set(prefix, handler);
+  }
+
+  /** Calls wait until this: the agent starts before we have loaded. */
+  open(): void {
+    this.#open();
+  }
+
+  async #answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const hangUp = new AbortController();
+    response.once('close', () => response.writableEnded || hangUp.abort());
+    const path = request.url ?? '/';
+    try {
+      const [body] = await Promise.all([json(request), this.#opened]);
+      const handler = this.#handlers.get(`/${path.split('/')[1]}`);
+      if (!handler) throw new Error(`Nothing serves ${path}.`);
+      const reply = await handler({ path, body, hungUp: hangUp.signal });
+      response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(reply));
+    } catch (error) {
+      response.writeHead(500).end(messageOf(error));
+    }
   }
 }

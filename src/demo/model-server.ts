@@ -26,7 +26,7 @@ export async function startModelServer(standIn: StandIn, script: Script): Promis
     const reply =
       request.kind === 'title' ? { say: '{"title":"Scripted session"}' } : await script(request, hangUp.signal);
     const tokens = reply.tokens ?? Math.ceil(request.text.length / CHARACTERS_PER_TOKEN);
-    const events = standIn.streamReply({ ...reply, tokens });
+    const events = standIn.streamReply({ ...reply, tokens }, request);
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
   }

@@ -1,19 +1,22 @@
-import type { HostedAgent } from '../agent.ts';
+import type { Agent } from '../agent.ts';
 import { isInteractive, takesValue } from './arguments.ts';
+import { claudeDialect } from './hooks.ts';
 import { copyPlugin } from './plugin-copy.ts';
 
-export const claude: HostedAgent = {
+export const claude: Agent = {
   id: 'claude',
   name: 'Claude Code',
   executableSetting: 'claudeBin',
   installAdvice:
     'Install it with "npm install -g @anthropic-ai/claude-code", or name it with --claude-bin PATH or CLAUDE_BIN.',
-  loadTranscriptFormat: async () => (await import('./transcript/format.ts')).claudeTranscript,
+  dialect: claudeDialect,
+  isInteractive,
+  takesValue,
+  hookedArguments: ({ args, socket }) => ['--plugin-dir', copyPlugin(socket.directory), ...args],
+  resumeArguments: (sessionId) => ['--resume', sessionId],
+  connect: async (context) => new (await import('./link.ts')).ClaudeLink(claude, context),
   forkHeadless: async (request) => (await import('./headless-fork.ts')).forkHeadless(request),
-  hosting: {
-    isInteractive,
-    takesValue,
-    hookedArguments: (args, socket) => ['--plugin-dir', copyPlugin(socket.directory), ...args],
-    connect: async (context) => new (await import('./link.ts')).ClaudeLink(context),
-  },
+  loadTranscriptFormat: async () => (await import('./transcript/format.ts')).claudeTranscript,
+  loadSetup: async () => (await import('./setup.ts')).claudeSetup,
+  loadStandIn: async () => (await import('./stand-in.ts')).claudeStandIn,
 };

@@ -1,128 +1,122 @@
-import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type {
-  AgentInput,
-  AgentLink,
-  HookState,
-  LinkEvents,
-  LinkListener,
-  SessionRef,
-  Usage,
-} from '../../delivery/agent-link.ts';
-import { HOOK_PATH } from '../../delivery/hook-protocol.ts';
-import type { LinkContext } from '../agent.ts';
+import type { AgentInput, AgentLink, AgentStatus, LinkListener, Route, SessionRef } from '../../delivery/agent-link.ts';
+import type { HookRelay } from '../../delivery/hook-relay.ts';
+import { Failure, messageOf } from '../../failure.ts';
+import type { Agent, LinkContext } from '../agent.ts';
+import { HookedLink } from '../hooked-link.ts';
 import { flagAgainstHooks } from './arguments.ts';
-import { CLEARING_LIMIT, ClassicHooks } from './classic-hooks.ts';
+import { claudeBox } from './box-shape.ts';
 import { ModChannel } from './mod-channel.ts';
 import type { Order } from './mod-protocol.ts';
-import { PromptBox } from './prompt-box.ts';
 import { readState, sessionOf } from './state-file.ts';
 
 const STATE_POLL_MS = 500;
 /** SessionStart follows the state file within a second; this allows for a loaded machine. */
 const POLLS_BEFORE_HOOKS_ARE_OFF = 8;
 
-/** Reaches Claude Code through its mod where it can, and through classic hooks and the prompt box where it cannot. */
-export class ClaudeLink extends EventEmitter<LinkEvents> implements AgentLink {
-  readonly clearingLimit = CLEARING_LIMIT;
-  hooks: HookState = { name: 'awaited' };
-  usage: Usage = {};
-  readonly #context: LinkContext;
-  readonly #mod = new ModChannel();
-  readonly #promptBox: PromptBox;
-  #sessionId?: string;
+// Claude Code compacts this far short of its window, and treats a larger window as this one.
+const COMPACTION_RESERVE = 33_000;
+const LARGEST_COMPACTION_WINDOW = 400_000;
 
-  constructor(context: LinkContext) {
-    super();
-    this.#context = context;
-    this.#promptBox = new PromptBox(context.keyboard, () => this.#status());
+/** Reaches Claude Code through its mod where it can, and through classic hooks and the prompt box where it cannot. */
+export class ClaudeLink extends HookedLink implements AgentLink {
+  readonly #mod = new ModChannel();
+  /** An automatic compaction that the mod has put to the listener comes back as PreCompact. */
+  #expectsEcho = false;
+
+  constructor(agent: Agent, context: LinkContext) {
+    super(agent, claudeBox, context);
   }
 
   listen(listener: LinkListener): void {
-    const { settings, socket } = this.#context;
-    const sessionStarted: LinkListener['sessionStarted'] = (session, how) => {
-      this.#sessionId = session.id;
-      return listener.sessionStarted(session, how);
-    };
-    const classicHooks = new ClassicHooks({
-      sessionStarted,
-      compacting: (call) => listener.compacting(call),
+    const { settings, socket } = this.context;
+    const relay = this.relayHooksTo({
+      ...listener,
+      compacting: (call) => {
+        const isEcho = this.#expectsEcho && call.trigger === 'auto';
+        this.#expectsEcho = false;
+        if (isEcho) call.allow();
+        else listener.compacting(call);
+      },
+    });
+    relay.on('heard', (event) => {
       // The hooks can only estimate what the mod knows.
-      estimated: (usage) => this.#mod.loaded || this.#update({ usage }),
+      if (event.name !== 'turn-ended' || !event.window || this.#mod.loaded) return;
+      const compactsAt = Math.min(event.window, LARGEST_COMPACTION_WINDOW) - COMPACTION_RESERVE;
+      this.update({ usage: { window: event.window, compactsAt } });
     });
-    // A compaction that the mod lets go comes back as PreCompact, which is the clearing route.
-    this.#mod.on('compacting', (call) => (settings.route === 'clear' ? call.allow() : listener.compacting(call)));
-    this.#mod.on('abandoned', (call) => listener.abandoned(call));
-    this.#mod.on('usage', (usage) => this.#update({ usage }));
-    socket.serve((request) => {
-      if (request.path !== HOOK_PATH) return this.#mod.handle(request);
-      this.#update({ hooks: { name: 'working' } });
-      return classicHooks.handle(request.body);
+    this.#mod.on('compacting', (call) => {
+      // A compaction that the mod lets go comes back as PreCompact, which is the clearing route.
+      if (settings.route === 'clear') return call.allow();
+      this.#expectsEcho = call.trigger === 'auto';
+      listener.compacting(call);
     });
-    void this.#standInForHooks(sessionStarted);
+    this.#mod.on('abandoned', listener.abandoned);
+    this.#mod.on('usage', (usage) => this.update({ usage }));
+    socket.serve('/mod', (request) => this.#mod.handle(request));
+    void this.#standInForHooks(relay);
   }
 
   get forkSharesCache(): boolean {
     return this.#mod.loaded;
   }
 
-  async isIdle(): Promise<boolean> {
-    return (await this.#status()) === 'idle';
+  async status(): Promise<AgentStatus | undefined> {
+    return (await readState(this.context.keyboard.agentPid, this.relay?.sessionId))?.status;
   }
 
-  async send(input: AgentInput, signal: AbortSignal): Promise<void> {
-    const [order, typed]: [Order, string] =
-      'prompt' in input
-        ? [{ do: 'submit', text: input.prompt }, input.prompt]
-        : [{ do: 'command', ...input }, `/${input.command} ${input.args ?? ''}`.trim()];
-    // Even a loaded mod is refused from an Esc until the user's next input.
-    await this.#mod.order(order).catch(() => this.#promptBox.submit(typed, signal));
+  send(input: AgentInput, signal: AbortSignal): Promise<void> {
+    return 'prompt' in input
+      ? this.#orderOrType({ do: 'submit', text: input.prompt }, input.prompt, signal)
+      : this.#command(input.command, input.args, signal);
   }
 
-  async attach(text: string): Promise<'attached' | 'pasted'> {
+  append(text: string): Promise<boolean> {
+    return this.#mod.order({ do: 'append', text }).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  async goBack(session: SessionRef, route: Route, signal: AbortSignal): Promise<void> {
+    if (route === 'clear') return this.#command('resume', session.id, signal);
+    await this.#mod.order({ do: 'restore' }).catch((error: unknown) => {
+      throw new Failure(`Claude Code cannot go back: ${messageOf(error)}.`);
+    });
+  }
+
+  override async fork(session: SessionRef, prompt: string, signal: AbortSignal): Promise<string> {
+    if (!this.#mod.loaded) return super.fork(session, prompt, signal);
     try {
-      await this.#mod.order({ do: 'append', text });
-      return 'attached';
-    } catch {
-      await this.#promptBox.paste(text);
-      return 'pasted';
+      return await this.#mod.order({ do: 'fork', prompt }, signal);
+    } catch (error) {
+      // A resumed session has no request to share until its next turn.
+      if (messageOf(error) === 'nothing-to-fork') return super.fork(session, prompt, signal);
+      throw error;
     }
   }
 
-  async fork(session: SessionRef, prompt: string, signal: AbortSignal): Promise<string> {
-    if (this.#mod.loaded) {
-      try {
-        return await this.#mod.order({ do: 'fork', prompt }, signal);
-      } catch (error) {
-        // A resumed session has no request to share until its next turn.
-        if (!(error instanceof Error && error.message === 'nothing-to-fork')) throw error;
-      }
-    }
-    const { forkHeadless } = await import('./headless-fork.ts');
-    const { id: sessionId, transcript, directory } = session;
-    return forkHeadless({ executable: this.#context.executable, sessionId, transcript, directory, prompt, signal });
+  #command(command: string, args: string | undefined, signal: AbortSignal): Promise<void> {
+    return this.#orderOrType({ do: 'command', command, args }, `/${command} ${args ?? ''}`.trim(), signal);
   }
 
-  #update(change: { hooks: HookState } | { usage: Usage }): void {
-    Object.assign(this, change);
-    this.emit('change');
-  }
-
-  async #status(): Promise<string | undefined> {
-    return (await readState(this.#context.keyboard.agentPid, this.#sessionId))?.status;
+  /** Even a loaded mod is refused from an Esc until the user's next input. */
+  async #orderOrType(order: Order, typed: string, signal: AbortSignal): Promise<void> {
+    await this.#mod.order(order).catch(() => this.promptBox.submit(typed, signal));
   }
 
   /** Until a hook speaks: notices that hooks are off, and keeps the pane on the right session without them. */
-  async #standInForHooks(sessionStarted: LinkListener['sessionStarted']): Promise<void> {
-    const flag = flagAgainstHooks(this.#context.args);
-    const reason = flag ? `${flag} turns hooks off` : 'Hooks are off (is disableAllHooks set?)';
+  async #standInForHooks(relay: HookRelay): Promise<void> {
+    const flag = flagAgainstHooks(this.context.args);
+    const cause = flag ? `${flag} turns hooks off` : 'Hooks are off (is disableAllHooks set?)';
+    const advice = `${cause}, so /compact is left to Claude Code.`;
     let pollsLeft = flag ? 0 : POLLS_BEFORE_HOOKS_ARE_OFF;
     for (;;) {
       await sleep(STATE_POLL_MS);
-      const state = await readState(this.#context.keyboard.agentPid);
+      const state = await readState(this.context.keyboard.agentPid);
       if (this.hooks.name === 'working') return;
-      if ((state || flag) && pollsLeft-- === 0) this.#update({ hooks: { name: 'off', reason } });
-      if (state && pollsLeft < 0) await sessionStarted(sessionOf(state), 'opened');
+      if ((state || flag) && pollsLeft-- === 0) this.update({ hooks: { name: 'off', advice } });
+      if (state && pollsLeft < 0) await relay.open(sessionOf(state), 'noticed');
     }
   }
 }

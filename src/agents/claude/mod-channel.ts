@@ -12,6 +12,7 @@ const COLLECTION_MS = 2000;
 
 const Done = v.object({ id: v.number(), text: v.optional(v.string(), ''), error: v.optional(v.string()) });
 const Compact = v.object({ trigger: v.picklist(['manual', 'auto']), focus: v.nullish(v.string()) });
+const Summarised = v.object({ summary: v.string() });
 const Figure = v.fallback(v.optional(v.number()), undefined);
 const Measured = v.object({ window: Figure, compactsAt: Figure, cacheWarmUntil: Figure });
 
@@ -28,6 +29,7 @@ export class ModChannel extends EventEmitter<ModEvents> {
   readonly #underWay = new Map<number, (outcome: v.InferOutput<typeof Done>) => void>();
   #lastOrderId = 0;
   #held?: { call: InPlaceCall; verdict: Mailbox<Verdict> };
+  #supplement?: Parameters<InPlaceCall['allowWith']>[0];
 
   /** Resolves when the mod has carried the order out, and rejects with its reason if it could not. */
   order(order: Order, signal?: AbortSignal): Promise<string> {
@@ -62,6 +64,8 @@ export class ModChannel extends EventEmitter<ModEvents> {
         return this.#awaitVerdict(hungUp);
       case '/mod/verdict':
         return this.#awaitVerdict(hungUp);
+      case '/mod/summary':
+        return { supplement: await this.#supplement?.(v.parse(Summarised, body).summary) };
       default:
         throw new Error(`Unknown request: ${path}`);
     }
@@ -79,6 +83,10 @@ export class ModChannel extends EventEmitter<ModEvents> {
       trigger,
       focus: focus?.trim() || undefined,
       allow: () => verdict.put({ do: 'compact' }),
+      allowWith: (supplement) => {
+        this.#supplement = supplement;
+        verdict.put({ do: 'compact', reportsSummary: true });
+      },
       refuse: (reason) => verdict.put({ do: 'skip', reason }),
       replace: (text) => verdict.put({ do: 'replace', text }),
     };

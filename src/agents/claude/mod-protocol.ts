@@ -5,6 +5,8 @@ export type Order =
   | { do: 'submit'; text: string }
   | { do: 'append'; text: string }
   | { do: 'fork'; prompt: string }
+  /** Bring back the messages that the last handoff replaced. */
+  | { do: 'restore' }
   | { do: 'abort'; order: number };
 
 export type NumberedOrder = Order & { id: number };
@@ -12,7 +14,7 @@ export type NumberedOrder = Order & { id: number };
 export type Verdict =
   | { do: 'replace'; text: string }
   | { do: 'skip'; reason: string }
-  | { do: 'compact' }
+  | { do: 'compact'; reportsSummary?: boolean }
   /** Ask again: one request cannot last as long as a review. */
   | { do: 'wait' };
 
@@ -21,5 +23,6 @@ export interface Calls {
   '/mod/done': { request: { id: number; text?: string; error?: string }; reply: object };
   '/mod/usage': { request: { window?: number; compactsAt?: number; cacheWarmUntil?: number }; reply: object };
   '/mod/compact': { request: { trigger: 'manual' | 'auto'; focus?: string }; reply: Verdict };
+  '/mod/summary': { request: { summary: string }; reply: { supplement?: string } };
   '/mod/verdict': { request: Record<string, never>; reply: Verdict };
 }

@@ -1,17 +1,26 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { hookTable, launchHookCommand } from '../../delivery/hook-protocol.ts';
 import { installedPath } from '../../installation.ts';
 import { directories } from '../../settings/directories.ts';
+import { LAUNCH_HOOKS } from './hooks.ts';
 
-const FILES = ['.claude-plugin/plugin.json', 'hooks/hooks.json', 'hooks/mod.js'];
+function pluginFiles(): { name: string; content: string }[] {
+  const source = installedPath('plugin');
+  const shipped = readdirSync(source, { recursive: true, encoding: 'utf8' })
+    .filter((name) => statSync(join(source, name)).isFile())
+    .map((name) => ({ name, content: readFileSync(join(source, name), 'utf8') }));
+  const hooks = { modules: ['./mod.js'], hooks: hookTable(LAUNCH_HOOKS, launchHookCommand) };
+  return [...shipped, { name: 'hooks/hooks.json', content: JSON.stringify(hooks) }];
+}
 
 /**
  * Claude Code writes into a plugin's folder and reloads it on a change, so it gets a copy, named for its content:
  * an upgrade then never alters the plugin under a running session.
  */
 export function copyPlugin(fallbackDirectory: string): string {
-  const files = FILES.map((name) => ({ name, content: readFileSync(join(installedPath('plugin'), name), 'utf8') }));
+  const files = pluginFiles();
   const version = createHash('sha256').update(JSON.stringify(files)).digest('hex').slice(0, 12);
 
   function copyInto(folder: string): string {
@@ -20,7 +29,7 @@ export function copyPlugin(fallbackDirectory: string): string {
       if (existsSync(path)) continue;
       mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
       // Another launch may be reading this folder already.
-      writeFileSync(`${path}.${process.pid}`, content);
+      writeFileSync(`${path}.${process.pid}`, content, { mode: 0o600 });
       renameSync(`${path}.${process.pid}`, path);
     }
     return folder;

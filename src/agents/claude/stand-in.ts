@@ -71,13 +71,14 @@ export const claudeStandIn: StandIn = {
     };
   },
 
-  streamReply(reply) {
+  streamReply(reply, { kind }) {
+    const say = kind === 'summary' ? `<summary>\n${reply.say}\n</summary>` : reply.say;
     const usage = { input_tokens: 1, cache_read_input_tokens: reply.tokens - 1, output_tokens: 1 };
     const message = { id: idOf('msg'), type: 'message', role: 'assistant', model: 'scripted', content: [], usage };
     const stop_reason = toolCallsOf(reply).length > 0 ? 'tool_use' : 'end_turn';
     return [
       { type: 'message_start', message },
-      ...blockEvents(reply),
+      ...blockEvents({ ...reply, say }),
       { type: 'message_delta', delta: { stop_reason }, usage: { output_tokens: 1 } },
       { type: 'message_stop' },
     ];

@@ -1,23 +1,18 @@
 import { readdir, readFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { join } from 'node:path';
 import * as v from 'valibot';
 import type { SessionRef } from '../../delivery/agent-link.ts';
+import { inClaudeHome } from './home.ts';
 
 const StateFile = v.pipe(
   v.string(),
   v.parseJson(),
-  v.object({ sessionId: v.string(), cwd: v.string(), status: v.optional(v.string()) }),
+  v.object({ sessionId: v.string(), cwd: v.string(), status: v.fallback(v.optional(v.picklist(['idle', 'busy', 'waiting'])), undefined) }),
 );
 
-/** `status` is `idle`, `busy`, or `waiting` while a dialog is open. */
 export type ClaudeState = v.InferOutput<typeof StateFile>;
 
-const inConfig = (...segments: string[]): string =>
-  join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), ...segments);
-
 async function read(name: string): Promise<ClaudeState | undefined> {
-  const state = v.safeParse(StateFile, await readFile(inConfig('sessions', name), 'utf8').catch(() => undefined));
+  const state = v.safeParse(StateFile, await readFile(inClaudeHome('sessions', name), 'utf8').catch(() => undefined));
   return state.success ? state.output : undefined;
 }
 
@@ -26,13 +21,13 @@ export async function readState(pid: number, sessionId?: string): Promise<Claude
   const own = await read(`${pid}.json`);
   if (own || !sessionId) return own;
   // Behind a launcher script, the process that we started is not Claude Code itself.
-  const names = await readdir(inConfig('sessions')).catch(() => []);
+  const names = await readdir(inClaudeHome('sessions')).catch(() => []);
   const matches = (await Promise.all(names.map(read))).filter((state) => state?.sessionId === sessionId);
   return matches.length === 1 ? matches[0] : undefined;
 }
 
 /** For when no hook tells us where the transcript is. */
 export function sessionOf({ sessionId, cwd }: ClaudeState): SessionRef {
-  const transcript = inConfig('projects', cwd.replace(/[^a-zA-Z0-9]/g, '-'), `${sessionId}.jsonl`);
+  const transcript = inClaudeHome('projects', cwd.replace(/[^a-zA-Z0-9]/g, '-'), `${sessionId}.jsonl`);
   return { id: sessionId, transcript, directory: cwd };
 }

@@ -1,0 +1,37 @@
+import type { HookDialect } from '../../delivery/hook-event.ts';
+import type { HookSpec } from '../../delivery/hook-protocol.ts';
+
+/** Past this, Claude Code gives the model a 2 KB preview of a hook's context instead of the text. */
+const ALLOWANCE = 10_000;
+const COPIES = 6;
+
+export const claudeDialect: HookDialect = {
+  allowance: ALLOWANCE,
+  // One hook is spare, because parts lose room to their labels and end at line breaks.
+  capacity: (COPIES - 1) * ALLOWANCE,
+  summaryComesFirst: false,
+  refuseCompaction: (reason) => ({ decision: 'block', reason }),
+};
+
+const fields = { timeout: 60 };
+
+const COMMON_HOOKS: HookSpec[] = [
+  { event: 'SessionStart', matcher: 'startup|resume|fork', fields },
+  { event: 'SessionStart', matcher: 'clear', copies: COPIES, fields },
+  { event: 'SessionStart', matcher: 'compact', copies: COPIES, onlyWhenDue: true, fields },
+  { event: 'UserPromptSubmit', copies: COPIES, onlyWhenDue: true, fields },
+  { event: 'PostCompact', fields },
+];
+
+export const LAUNCH_HOOKS: HookSpec[] = [
+  ...COMMON_HOOKS,
+  // An automatic compaction may wait here for a review.
+  { event: 'PreCompact', fields: { timeout: 600 } },
+  { event: 'Stop', fields: { ...fields, async: true } },
+];
+
+export const INSTALLED_HOOKS: HookSpec[] = [
+  ...COMMON_HOOKS,
+  { event: 'PreCompact', fields },
+  { event: 'SessionEnd', fields: { timeout: 3 } },
+];

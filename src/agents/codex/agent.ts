@@ -1,0 +1,29 @@
+import type { Agent } from '../agent.ts';
+import { isOlder, rememberedVersion } from '../version.ts';
+import { hasOption, isInteractive, takesValue } from './arguments.ts';
+import { codexDialect, launchHookArguments } from './hooks.ts';
+
+/** An older Codex refuses `--no-daemon`. */
+const HAS_DAEMON_FROM = '0.156.0';
+
+export const codex: Agent = {
+  id: 'codex',
+  name: 'Codex',
+  executableSetting: 'codexBin',
+  installAdvice: 'Install it with "npm install -g @openai/codex", or name it with --codex-bin PATH or HANDOFF_CODEX_BIN.',
+  dialect: codexDialect,
+  isInteractive,
+  takesValue,
+  hookedArguments({ executable, args }) {
+    const version = rememberedVersion(executable);
+    // Under the shared daemon, hooks would have the environment of whichever launch started it.
+    const alone = isOlder(version, HAS_DAEMON_FROM) || hasOption(args, '--no-daemon') ? [] : ['--no-daemon'];
+    return [...alone, ...launchHookArguments(version), ...args];
+  },
+  resumeArguments: (sessionId) => ['resume', sessionId],
+  connect: async (context) => new (await import('./link.ts')).CodexLink(codex, context),
+  forkHeadless: async (request) => (await import('./headless-fork.ts')).forkHeadless(request),
+  loadTranscriptFormat: async () => (await import('./transcript/format.ts')).codexTranscript,
+  loadSetup: async () => (await import('./setup.ts')).codexSetup,
+  loadStandIn: async () => (await import('./stand-in.ts')).codexStandIn,
+};

@@ -1,0 +1,55 @@
+import type { HookDialect } from '../../delivery/hook-event.ts';
+import { type HookSpec, hookTable, launchHookCommand } from '../../delivery/hook-protocol.ts';
+import { isOlder } from '../version.ts';
+
+/** Before this, SessionStart waits for the next turn after a compaction, so only a tool call can deliver mid-turn. */
+const DELIVERS_MID_TURN_FROM = '0.177.0';
+
+export const codexDialect: HookDialect = {
+  allowance: Number.POSITIVE_INFINITY,
+  capacity: Number.POSITIVE_INFINITY,
+  summaryComesFirst: true,
+  refuseCompaction: (stopReason) => ({ continue: false, stopReason }),
+  compactionAskedBy: (prompt) => /^\/compact\s+(\S.*)/s.exec(prompt.trim())?.[1],
+};
+
+// Codex asks for trust again when any part of a hook changes, and knows each by its place. Add; never alter.
+const fields = { timeout: 60 };
+const uncut = { ...fields, additionalContextLimit: 0 };
+
+function commonHooks(version: string | undefined): HookSpec[] {
+  return [
+    { event: 'SessionStart', fields: uncut },
+    { event: 'PostCompact', fields },
+    ...(isOlder(version, DELIVERS_MID_TURN_FROM) ? [{ event: 'PreToolUse', onlyWhenDue: true, fields: uncut }] : []),
+  ];
+}
+
+export function installedHooks(version: string | undefined): HookSpec[] {
+  return [
+    ...commonHooks(version),
+    { event: 'PreCompact', fields },
+    { event: 'UserPromptSubmit', onlyWhenDue: true, fields: uncut },
+    { event: 'SessionEnd', fields: { timeout: 3 } },
+  ];
+}
+
+function inlineToml(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(inlineToml).join(',')}]`;
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  return `{${Object.entries(value).map(([key, field]) => `${key}=${inlineToml(field)}`).join(',')}}`;
+}
+
+/** The arguments that load our hooks for one launch. */
+export function launchHookArguments(version: string | undefined): string[] {
+  const specs: HookSpec[] = [
+    ...commonHooks(version),
+    // An automatic compaction may wait here for a review.
+    { event: 'PreCompact', fields: { timeout: 600 } },
+    { event: 'UserPromptSubmit', fields: uncut },
+    { event: 'Stop', fields },
+  ];
+  // Codex runs a hook in the user's own shell, which may be one that does not speak POSIX.
+  const table = hookTable(specs, (spec) => `sh -c '${launchHookCommand(spec)}'`);
+  return Object.entries(table).flatMap(([event, groups]) => ['-c', `hooks.${event}=${inlineToml(groups)}`]);
+}

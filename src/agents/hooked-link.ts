@@ -1,0 +1,52 @@
+import { EventEmitter } from 'node:events';
+import type { AgentStatus, HookState, LinkEvents, LinkListener, SessionRef, Usage } from '../delivery/agent-link.ts';
+import { HookRelay } from '../delivery/hook-relay.ts';
+import { Outbox } from '../delivery/outbox.ts';
+import type { Agent, LinkContext } from './agent.ts';
+import { type BoxShape, PromptBox } from './prompt-box.ts';
+
+/** What the links to all agents share: hooks to hear them by, and a prompt box to type into. */
+export abstract class HookedLink extends EventEmitter<LinkEvents> {
+  hooks: HookState = { name: 'awaited' };
+  usage: Usage = {};
+  readonly outbox: Outbox;
+  readonly capacity: number;
+  readonly summaryComesFirst: boolean;
+  protected readonly context: LinkContext;
+  protected readonly promptBox: PromptBox;
+  protected relay?: HookRelay;
+  readonly #agent: Agent;
+
+  constructor(agent: Agent, box: BoxShape, context: LinkContext) {
+    super();
+    this.#agent = agent;
+    this.context = context;
+    this.outbox = new Outbox(context.socket.dueFlag, agent.dialect.allowance);
+    this.capacity = agent.dialect.capacity;
+    this.summaryComesFirst = agent.dialect.summaryComesFirst;
+    this.promptBox = new PromptBox(box, context.keyboard, () => this.status());
+  }
+
+  abstract status(): Promise<AgentStatus | undefined>;
+
+  paste(text: string): Promise<void> {
+    return this.promptBox.paste(text);
+  }
+
+  fork({ id: sessionId, transcript, directory }: SessionRef, prompt: string, signal: AbortSignal): Promise<string> {
+    const { executable } = this.context;
+    return this.#agent.forkHeadless({ executable, sessionId, transcript, directory, prompt, signal });
+  }
+
+  protected relayHooksTo(listener: LinkListener): HookRelay {
+    const { id: agentId, dialect } = this.#agent;
+    this.relay = new HookRelay({ agentId, dialect, outbox: this.outbox, listener }, this.context.socket);
+    this.relay.once('heard', () => this.update({ hooks: { name: 'working' } }));
+    return this.relay;
+  }
+
+  protected update(change: { hooks: HookState } | { usage: Usage }): void {
+    Object.assign(this, change);
+    this.emit('change');
+  }
+}

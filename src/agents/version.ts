@@ -1,0 +1,39 @@
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { directories } from '../settings/directories.ts';
+
+const VERSION = /\d+\.\d+\.\d+/;
+const PATIENCE_MS = 10_000;
+
+export function askVersion(executable: string): string | undefined {
+  const { stdout } = spawnSync(executable, ['--version'], { encoding: 'utf8', timeout: PATIENCE_MS, input: '' });
+  return VERSION.exec(stdout ?? '')?.[0];
+}
+
+/** Asking takes a tenth of a second, so the answer is kept until the file changes. */
+export function rememberedVersion(executable: string): string | undefined {
+  const path = realpathSync(executable);
+  const key = createHash('sha256').update(`${path} ${statSync(path).ctimeMs}`).digest('hex').slice(0, 16);
+  const memo = join(directories.cache, 'agent-versions', key);
+  try {
+    return VERSION.exec(readFileSync(memo, 'utf8'))?.[0];
+  } catch {
+    const version = askVersion(executable);
+    try {
+      mkdirSync(dirname(memo), { recursive: true, mode: 0o700 });
+      if (version) writeFileSync(memo, version, { mode: 0o600 });
+    } catch {
+      // Then it is asked again next time.
+    }
+    return version;
+  }
+}
+
+/** An unknown version is taken for a new one. */
+export function isOlder(version: string | undefined, than: string): boolean {
+  if (version === undefined) return false;
+  const [ours, theirs] = [version, than].map((text) => text.split('.').map(Number)) as [number[], number[]];
+  return (ours.map((part, index) => part - (theirs[index] ?? 0)).find(Boolean) ?? 0) < 0;
+}

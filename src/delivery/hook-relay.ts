@@ -1,0 +1,100 @@
+import { EventEmitter } from 'node:events';
+import type { CompactionCall, LinkListener, SessionRef } from './agent-link.ts';
+import { contextOutput, type HookDialect, type HookEvent, type Trigger } from './hook-event.ts';
+import { HOOK_PATH, type HookReply, OWNER_PATH, type OwnerReply } from './hook-protocol.ts';
+import type { Moment, Outbox } from './outbox.ts';
+import type { HostSocket } from './socket.ts';
+import { waitUntil } from './wait-until.ts';
+
+/** An installed hook and the launch's own start together, so this is how far one may lag behind the other. */
+const TWIN_LAG_MS = 3000;
+
+export interface RelayParts {
+  agentId: string;
+  dialect: HookDialect;
+  outbox: Outbox;
+  listener: LinkListener;
+}
+
+/** Turns the calls of a launch's hooks into the listener's terms, and answers them. */
+export class HookRelay extends EventEmitter<{ heard: [event: HookEvent] }> {
+  readonly #parts: RelayParts;
+  readonly #sessionIds = new Set<string>();
+  #current?: { session: SessionRef; opened: Promise<void> };
+
+  constructor(parts: RelayParts, socket: HostSocket) {
+    super();
+    this.#parts = parts;
+    // Only our own hook program makes these calls, and it has parsed the agent's payload.
+    socket.serve(HOOK_PATH, ({ body, hungUp }) => this.#answer(body as HookEvent, hungUp));
+    socket.serve(OWNER_PATH, ({ body }) => this.#isHosted(body as { agent: string; event: HookEvent }));
+  }
+
+  get sessionId(): string | undefined {
+    return this.#current?.session.id;
+  }
+
+  /** Tells the listener once, however many hooks report the same session. */
+  open(session: SessionRef, how: Parameters<LinkListener['sessionStarted']>[1]): Promise<void> {
+    this.#sessionIds.add(session.id);
+    // A rewind in Codex keeps the session and moves its transcript.
+    if (this.#current?.session.id !== session.id || this.#current.session.transcript !== session.transcript) {
+      this.#current = { session, opened: this.#parts.listener.sessionStarted(session, how) };
+    }
+    return this.#current.opened;
+  }
+
+  async #answer(event: HookEvent, hungUp: AbortSignal): Promise<HookReply> {
+    const { dialect, listener } = this.#parts;
+    this.emit('heard', event);
+    // These can come late, in the middle of the next session.
+    if (event.name === 'ended' || event.name === 'turn-ended') return {};
+    await this.open(event.session, event.name === 'started' && event.how !== 'compacted' ? event.how : 'noticed');
+    switch (event.name) {
+      case 'started':
+        return this.#collect(event, event.how === 'compacted' ? 'compaction' : 'start');
+      case 'compacting':
+        return this.#ask(event, dialect.refuseCompaction, hungUp);
+      case 'compacted':
+        listener.compacted(event.trigger);
+        return {};
+      case 'prompt': {
+        const focus = dialect.compactionAskedBy?.(event.text);
+        if (focus === undefined) return this.#collect(event, event.byUser ? 'prompt' : 'notice');
+        return this.#ask({ trigger: 'manual', focus }, (reason) => ({ decision: 'block', reason }), hungUp);
+      }
+      case 'tool':
+        return this.#collect(event, 'tool');
+    }
+  }
+
+  async #collect(event: HookEvent, moment: Moment): Promise<HookReply> {
+    const context = await this.#parts.outbox.take(moment);
+    return context === undefined ? {} : { output: contextOutput(event, context) };
+  }
+
+  #ask(
+    { trigger, focus }: { trigger: Trigger; focus?: string },
+    refusal: (reason: string) => object,
+    hungUp: AbortSignal,
+  ): Promise<HookReply> {
+    const { listener } = this.#parts;
+    return new Promise((reply) => {
+      const call: CompactionCall = {
+        ...{ route: 'clear', trigger, focus },
+        allow: () => reply({}),
+        refuse: (reason) => reply({ output: refusal(reason) }),
+      };
+      hungUp.addEventListener('abort', () => listener.abandoned(call));
+      listener.compacting(call);
+    });
+  }
+
+  /** An agent started from the hosted agent's shell inherits our socket, but is not ours. */
+  async #isHosted({ agent, event }: { agent: string; event: HookEvent }): Promise<OwnerReply> {
+    const isKnown = (): boolean => this.#sessionIds.has(event.session.id);
+    // A resumed Codex thread can compact before it has started.
+    const mayBeNew = agent === this.#parts.agentId && (event.name === 'started' || event.name === 'compacting');
+    return { hosted: isKnown() || (mayBeNew && (await waitUntil(isKnown, AbortSignal.timeout(TWIN_LAG_MS)))) };
+  }
+}
