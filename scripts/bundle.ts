@@ -24,7 +24,11 @@ await Promise.all([
     format: 'esm',
     // These find files of their own beside their source.
     external: ['node-pty', 'clipboardy'],
-    alias: { 'react-devtools-core': './scripts/no-devtools.ts' },
+    alias: {
+      'react-devtools-core': './scripts/no-devtools.ts',
+      // Its default build hides its imports from a bundler.
+      'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+    },
     // Bundled CommonJS packages still call require() for Node's own modules.
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",

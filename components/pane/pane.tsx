@@ -16,7 +16,7 @@ import { PaneHelp } from './pane-help.tsx';
 /** Two borders and the line of keys. */
 const CHROME_ROWS = 3;
 
-function hintsOf({ focused, hotkey, newRule, selected, help }: PaneView): Hint[] {
+function hintsOf({ focused, hotkey, newRule, selected, help, canUndo }: PaneView): Hint[] {
   if (!focused) return [[{ keys: [hotkey] }, 'use this pane']];
   if (help) return [[PANE_KEYS.leave, 'back']];
   if (newRule) {
@@ -27,6 +27,7 @@ function hintsOf({ focused, hotkey, newRule, selected, help }: PaneView): Hint[]
   }
   return [
     selected ? [PANE_KEYS.open, 'open'] : [PANE_KEYS.review, 'review'],
+    ...(canUndo ? [[PANE_KEYS.undo, 'undo'] as const] : []),
     [PANE_KEYS.pin, 'pin'],
     [PANE_KEYS.hide, 'hide'],
     [PANE_KEYS.help, 'keys'],

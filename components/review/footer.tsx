@@ -28,6 +28,16 @@ const LIST_ENDS: Record<ReviewView['purpose'], Hint[]> = {
     [KEYS.native, 'compact natively'],
     [KEYS.cancel, 'back'],
   ],
+  automatic: [
+    [KEYS.accept, 'hand off'],
+    [KEYS.native, 'compact natively'],
+    [KEYS.cancel, "add it to the agent's summary"],
+  ],
+  supplement: [
+    [KEYS.accept, "add to the agent's summary"],
+    [KEYS.native, 'the summary alone'],
+    [KEYS.cancel, 'add only what it drops'],
+  ],
   add: [
     [KEYS.accept, 'add to this conversation'],
     [KEYS.continue, 'add and continue'],

@@ -15,7 +15,10 @@ export function askVersion(executable: string): string | undefined {
 /** Asking takes a tenth of a second, so the answer is kept until the file changes. */
 export function rememberedVersion(executable: string): string | undefined {
   const path = realpathSync(executable);
-  const key = createHash('sha256').update(`${path} ${statSync(path).ctimeMs}`).digest('hex').slice(0, 16);
+  const key = createHash('sha256')
+    .update(`${path} ${statSync(path).ctimeMs}`)
+    .digest('hex')
+    .slice(0, 16);
   const memo = join(directories.cache, 'agent-versions', key);
   try {
     return VERSION.exec(readFileSync(memo, 'utf8'))?.[0];

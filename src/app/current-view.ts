@@ -1,6 +1,7 @@
 import type { Usage } from '../delivery/agent-link.ts';
 import type { Size } from '../terminal/terminal.ts';
 import type { Overview } from './data/overview.ts';
+import { labelOf, PANE_KEYS } from './keys.ts';
 import { type Messages, message } from './messages.ts';
 import type { Pane } from './pane/pane.ts';
 import type { HostOptions, Program } from './program.ts';
@@ -16,17 +17,20 @@ interface Sources {
   usage: Usage;
   pane: ReturnType<Pane['view']>;
   review?: ReviewView;
+  handingOff: boolean;
 }
 
 /** Chooses what is on show: the review, else the pane, else at most one line over the agent. */
 export function currentView(sources: Sources): View {
-  const { size, paneColumns, program, options, messages, overview, usage, pane, review } = sources;
+  const { size, paneColumns, program, options, messages, overview, usage, pane, review, handingOff } = sources;
   if (review) return { review };
   const status = overview?.session?.status;
-  const hint = options.hint?.({ activity: status?.activity ?? 0, handoffs: status?.received.length ?? 0 });
+  const hint = options.hint?.({ activity: status?.activity ?? 0, handoffs: status?.received.length ?? 0, handingOff });
+  const dropKey = `${pane.focused ? '' : `${labelOf(options.settings.hotkey)} `}${labelOf(PANE_KEYS.dismiss.keys[0])}`;
+  const offers = [...messages.offers].map(({ text }) => message('plain', `${text} ${dropKey} drops it.`));
   if (paneColumns === 0) {
     const passing = options.quiet && messages.notice?.tone !== 'warning' ? undefined : messages.notice;
-    const shown = passing ?? (hint === undefined ? undefined : message('plain', hint));
+    const shown = passing ?? offers.at(-1) ?? (hint === undefined ? undefined : message('plain', hint));
     return { notice: shown && { message: shown, columns: size.columns } };
   }
   const notices = status?.notices.map((notice) => message('warning', notice)) ?? [];
@@ -36,7 +40,7 @@ export function currentView(sources: Sources): View {
       size: { columns: paneColumns, rows: size.rows },
       hotkey: options.settings.hotkey,
       agentName: program.isAgent ? program.name : undefined,
-      messages: [messages.standing, messages.latest, ...notices].filter((said) => said !== undefined),
+      messages: [messages.standing, messages.latest, ...offers, ...notices].filter((said) => said !== undefined),
       hint,
       overview,
       usage,

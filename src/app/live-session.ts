@@ -1,10 +1,10 @@
 import { EventEmitter } from 'node:events';
 import type { SessionRef } from '../delivery/agent-link.ts';
 import { Failure } from '../failure.ts';
-import type { SessionStatus } from '../handoff/model.ts';
+import type { Handoff, SessionStatus } from '../handoff/model.ts';
 import { installedPath } from '../installation.ts';
 import { Journal } from '../store/journal.ts';
-import type { Reading } from './annotate.ts';
+import { annotate, type Reading } from './annotate.ts';
 import type { Overview } from './data/overview.ts';
 import type { DataFunctions, DataListener, DataWorkerSetup } from './data/protocol.ts';
 import { WorkerClient } from './worker-client.ts';
@@ -37,19 +37,24 @@ export class LiveSession extends EventEmitter<{ change: [overview: Overview] }> 
     });
   }
 
-  /** With `continues`, the new session takes over the history and the marks of the one before. */
-  switchTo(session: SessionRef, { continues }: { continues: boolean }): void {
-    const previous = this.conversation;
-    const journal = Journal.ofSession(session.id);
+  switchTo(session: SessionRef): void {
+    const isSame = session.id === this.conversation?.session.id;
+    const journal = (isSame && this.conversation?.journal) || Journal.ofSession(session.id);
     this.conversation = { session, journal };
-    journal.on('change', () => {
+    journal.removeAllListeners('change').on('change', () => {
       if (this.conversation?.journal === journal) void this.#worker.call((data) => data.annotate(journal.annotations));
     });
+    this.#follow();
+  }
+
+  /** The live conversation takes over the history and the marks of an earlier one. */
+  continueFrom({ journal, session }: Conversation): void {
     try {
-      if (continues && previous) journal.continueFrom(previous.journal, previous.session.transcript);
-    } finally {
-      this.#follow();
+      this.requireConversation().journal.continueFrom(journal, session.transcript);
+    } catch {
+      // The change holds in memory, and the next save says that the disk refuses it.
     }
+    this.#follow();
   }
 
   requireConversation(): Conversation {
@@ -59,6 +64,17 @@ export class LiveSession extends EventEmitter<{ change: [overview: Overview] }> 
 
   read(): Promise<Reading> {
     return this.#worker.call((data) => data.read());
+  }
+
+  /** The handoff as it stands, with the user's marks. */
+  async annotated(): Promise<Handoff> {
+    const { journal } = this.requireConversation();
+    return annotate(await this.read(), journal.annotations);
+  }
+
+  /** The handoff of a session that is not the live one, if anything happened in it. */
+  readPast(transcript: string): Promise<Handoff | undefined> {
+    return this.#worker.call((data) => data.readPast(transcript));
   }
 
   status(): Promise<SessionStatus> {

@@ -14,6 +14,12 @@ export function problem(error: unknown): Message {
   return message('warning', messageOf(error));
 }
 
+/** Something that will happen unless the user drops it. */
+export interface Offer {
+  text: string;
+  drop(): void;
+}
+
 /** What we have to tell the user. The pane keeps it in view; with the pane hidden it is a passing notice. */
 export class Messages extends EventEmitter<{ change: [] }> {
   /** What happened last. */
@@ -21,11 +27,26 @@ export class Messages extends EventEmitter<{ change: [] }> {
   /** A condition that lasts, such as hooks being off. */
   standing?: Message;
   notice?: Message;
+  /** In view for as long as they stand, with the pane hidden too. */
+  readonly offers = new Set<Offer>();
   #timer?: NodeJS.Timeout;
 
   say(said: Message | undefined): void {
     this.latest = said;
     this.announce(said);
+  }
+
+  /** Adds a sentence to what happened last. */
+  append(sentence: string): void {
+    const { tone = 'plain', text = '' } = this.latest ?? {};
+    this.say(message(tone, `${text.replace(/(?<=[^.…])$/, '.')} ${sentence}`));
+  }
+
+  /** Returns the way to end the offer. */
+  offer(offer: Offer): () => void {
+    this.offers.add(offer);
+    this.announce(undefined);
+    return () => void (this.offers.delete(offer) && this.emit('change'));
   }
 
   stand(said: Message | undefined): void {

@@ -1,5 +1,7 @@
 import type { AgentKeyboard } from '../agents/agent.ts';
 import type { AgentLink } from '../delivery/agent-link.ts';
+import type { HostSocket } from '../delivery/socket.ts';
+import type { Progress } from '../demo/tour.ts';
 import type { Settings } from '../settings/definitions.ts';
 
 /** What runs beside the pane. */
@@ -10,13 +12,8 @@ export interface Program {
   executable: string;
   args: readonly string[];
   env: NodeJS.ProcessEnv;
+  socket: HostSocket;
   connect(keyboard: AgentKeyboard): Promise<AgentLink>;
-}
-
-/** How far the user has come, for a hint to go by. */
-export interface Progress {
-  activity: number;
-  handoffs: number;
 }
 
 export interface HostOptions {

@@ -24,6 +24,7 @@ export interface PaneView {
   selected?: string;
   newRule?: Typed;
   help: boolean;
+  canUndo: boolean;
   now: number;
 }
 
@@ -38,8 +39,11 @@ export type ReviewMode =
 
 export interface ReviewView {
   size: Size;
-  /** `replace` is the live conversation's handoff; `add` is an archived one, to join the conversation. */
-  purpose: 'replace' | 'add';
+  /**
+   * `replace` is the live conversation's handoff; `add` is another, to join the conversation. When the agent compacts
+   * by itself, the handoff can stand in for its summary (`automatic`) or only follow it (`supplement`).
+   */
+  purpose: 'replace' | 'add' | 'automatic' | 'supplement';
   subtitle?: string;
   counts: Record<SectionId, number>;
   section: SectionId;

@@ -1,15 +1,18 @@
+import { prune } from '../store/prune.ts';
 import type { Terminal } from '../terminal/terminal.ts';
-import { reviewArchived } from './archive-review.ts';
-import { CompactionFlow } from './compaction-flow.ts';
 import { currentView } from './current-view.ts';
+import { reviewArchived } from './flows/archive-review.ts';
+import { createFlows } from './flows/flows.ts';
+import { Receipts } from './flows/receipts.ts';
+import { summaryLoss } from './flows/summary-loss.ts';
 import { Keyboard } from './keyboard.ts';
 import { labelOf } from './keys.ts';
 import { LiveSession } from './live-session.ts';
 import { Messages, message, problem } from './messages.ts';
 import { Pane } from './pane/pane.ts';
 import type { PaneLayout } from './pane/pane-layout.ts';
+import { Presence } from './presence.ts';
 import type { HostOptions, Program } from './program.ts';
-import { Receipts } from './receipts.ts';
 import { ReviewWindow } from './review/review-window.ts';
 import { Screen } from './screen.ts';
 import type { SessionContext } from './session-context.ts';
@@ -38,6 +41,7 @@ export async function wireSession({ terminal, layout, program, options }: Launch
     agentScreen: (how) => terminal.agentScreen(how),
     sendToAgent: (bytes) => terminal.sendToAgent(bytes),
     pasteToAgent: (text) => terminal.pasteToAgent(text),
+    on: (name, listener) => terminal.on(name, listener),
     withInputHeld: (work) => keyboard.withInputHeld(work),
   });
   const live = new LiveSession(program.name, { project, options: settings });
@@ -45,26 +49,21 @@ export async function wireSession({ terminal, layout, program, options }: Launch
     currentView({
       ...{ program, options, messages, size: terminal.size, paneColumns: layout.columns(terminal.size) },
       ...{ overview: live.overview, usage: link.usage, pane: pane.view(), review: window.view() },
+      handingOff: manual.armed !== undefined,
     }),
   );
   const window = new ReviewWindow(terminal, keyboard, screen);
-  const receipts = new Receipts(live, messages);
-  const context: SessionContext = {
-    agentName: program.name,
-    project,
-    settings,
-    link,
-    live,
-    window,
-    messages,
-    receipts,
-  };
-  const flow = new CompactionFlow(context, options);
+  const receipts = new Receipts(live, link, messages);
+  const agentName = program.name;
+  const presence = new Presence({ agentName, project, socket: program.socket.path });
+  const context: SessionContext = { agentName, project, settings, link, live, window, messages, receipts, presence };
+  const { manual, restoration, undo, listener } = createFlows(context, options);
   const pane = new Pane({
-    ...{ layout, terminal, keyboard, screen, live, messages },
-    review: (itemId) => flow.openReview(itemId),
+    ...{ layout, terminal, keyboard, screen, live, messages, undo },
+    review: (itemId) => manual.openReview({ itemId }),
     reviewArchived: (entry) => reviewArchived(context, entry),
-    withdraw: () => flow.dispatch({ type: 'cancelled' }),
+    showSummaryLoss: async () => manual.openReview({ reading: await summaryLoss(context) }),
+    withdraw: () => manual.dispatch({ type: 'cancelled' }),
   });
 
   terminal.on('input', (input) => {
@@ -79,16 +78,18 @@ export async function wireSession({ terminal, layout, program, options }: Launch
   messages.on('change', () => screen.redraw());
   link.on('change', () => {
     const { hooks } = link;
-    messages.stand(
-      hooks.name === 'off' ? message('warning', `${hooks.reason}, so /compact is left to ${program.name}.`) : undefined,
-    );
+    messages.stand(hooks.name === 'off' && hooks.advice ? message('warning', hooks.advice) : undefined);
     screen.redraw();
   });
   setInterval(() => live.refreshArchive(), ARCHIVE_REFRESH_MS);
-  link.listen(flow);
+  link.listen(listener);
+  program.socket.open();
+  void terminal.exited.then((exitCode) => presence.end(exitCode));
 
   if (options.warnings.length > 0) messages.say(message('warning', options.warnings.join(' ')));
   else if (program.isAgent && !options.hint)
     messages.announce(message('plain', `${labelOf(settings.hotkey)} opens the Handoff pane.`));
   screen.redraw();
+  if (program.isAgent) void restoration.recover();
+  prune(settings).catch(() => {});
 }

@@ -1,20 +1,28 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import type { BuildOptions } from './build.ts';
+import type { LimitOptions } from './codex-limits.ts';
+import type { DemoOptions } from './demo.ts';
+import type { HooksOptions } from './hooks.ts';
 
 const USAGE_ERROR = 2;
 
 const LAUNCH_HELP = `
-With no command, or with "claude", runs Claude Code beside the Handoff pane. Arguments go to it unchanged, but for:
+With no command, or with "claude" or "codex", runs that agent beside the Handoff pane.
+Arguments go to it unchanged, but for:
   --no-rewrite        leave /compact alone
   --claude-bin PATH   the Claude Code executable
+  --codex-bin PATH    the Codex executable
   --budget CHARS      the size of a handoff
   --draft             have the agent's model add to every review
   --quiet             with the pane hidden, show warnings only
 
 Examples:
   handoff-tui --continue       resume the last conversation here
+  handoff-tui codex            run Codex
   handoff-tui claude --help    Claude Code's own help`;
+
+const exampleOf = (args: string): string => `\nExample:\n  handoff-tui ${args}`;
 
 /** Each command is loaded only when it runs. */
 export async function runCommand(args: readonly string[]): Promise<number> {
@@ -28,7 +36,7 @@ export async function runCommand(args: readonly string[]): Promise<number> {
     .addHelpText('after', LAUNCH_HELP)
     .exitOverride();
   const command = (name: string, description: string, example: string): Command =>
-    program.command(name).description(description).addHelpText('after', `\nExample:\n  handoff-tui ${example}`);
+    program.command(name).description(description).addHelpText('after', exampleOf(example));
 
   command('build', 'print the handoff of a session', 'build session.jsonl --budget 6000')
     .argument('[file-or-id]', "a transcript or a session id; by default, this directory's latest session")
@@ -40,10 +48,41 @@ export async function runCommand(args: readonly string[]): Promise<number> {
     });
 
   command('demo', 'try it with a scripted model: no account, no tokens', 'demo')
+    .option('--agent <id>', 'claude or codex', 'claude')
     .option('--claude-bin <path>', 'the Claude Code executable')
-    .action(async (options: { claudeBin?: string }) => {
+    .action(async (options: DemoOptions) => {
       exitCode = await (await import('./demo.ts')).demo(options);
     });
+
+  const hooks = command('hooks', 'hand off in plain claude and codex too', 'hooks install --dry-run');
+  const HOOK_ACTIONS = {
+    install: "add our hooks to the agents' own settings",
+    uninstall: 'take them out again',
+    status: 'say whether they are installed and trusted',
+  } as const;
+  for (const action of ['install', 'uninstall', 'status'] as const) {
+    const subcommand = hooks
+      .command(action)
+      .description(HOOK_ACTIONS[action])
+      .addHelpText('after', exampleOf(`hooks ${action} --agent codex`))
+      .option('--agent <id>', 'claude or codex; by default, all that are installed')
+      .action(async (options: HooksOptions) => (await import('./hooks.ts'))[action](options));
+    if (action !== 'status') subcommand.option('--dry-run', 'say what would change, and change nothing');
+  }
+  hooks
+    .command('run <agent>', { hidden: true })
+    .action(async (agent: string) => void (await (await import('./hooks.ts')).run(agent)));
+
+  command('check', 'say what works here, and how to mend what does not', 'check').action(async () => {
+    exitCode = await (await import('./check.ts')).check();
+  });
+
+  command('codex-limits', 'set when Codex compacts by itself', 'codex-limits --percent 70 --dry-run')
+    .option('--catalog [file]', "the catalog of models to edit; by default, the one in Codex's config, if any")
+    .option('--percent <share>', 'how much of the usable window to fill', '75')
+    .option('--reserve <tokens>', 'added to the limit, as room for a reply', '34000')
+    .option('--dry-run', 'say what would change, and change nothing')
+    .action(async (options: LimitOptions) => (await import('./codex-limits.ts')).codexLimits(options));
 
   command('settings', 'list the settings, or get or set one', 'settings review 20')
     .argument('[name]')

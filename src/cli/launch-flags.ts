@@ -4,6 +4,7 @@ import type { SettingFlags } from '../settings/load-settings.ts';
 
 const VALUED_FLAGS = new Map<string, SettingName>([
   ['--claude-bin', 'claudeBin'],
+  ['--codex-bin', 'codexBin'],
   ['--budget', 'budget'],
 ]);
 

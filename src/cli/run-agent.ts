@@ -1,5 +1,5 @@
 import { findExecutable } from '../agents/find-executable.ts';
-import { DEFAULT_AGENT, HOSTED_AGENTS } from '../agents/registry.ts';
+import { AGENTS, DEFAULT_AGENT } from '../agents/registry.ts';
 import { hostAgent } from '../app/host-agent.ts';
 import { runPlainly } from '../app/run-plainly.ts';
 import { TOUR_VARIABLE, tourHint } from '../demo/tour.ts';
@@ -8,15 +8,12 @@ import { splitLaunchFlags } from './launch-flags.ts';
 import { complain, hasTerminal } from './output.ts';
 
 export async function runAgent(args: readonly string[]): Promise<number> {
-  const named = HOSTED_AGENTS.find(({ id }) => id === args[0]);
+  const named = AGENTS.find(({ id }) => id === args[0]);
   const agent = named ?? DEFAULT_AGENT;
-  const { agentArgs, intercepts, quiet, ...flags } = splitLaunchFlags(
-    args.slice(named ? 1 : 0),
-    agent.hosting.takesValue,
-  );
+  const { agentArgs, intercepts, quiet, ...flags } = splitLaunchFlags(args.slice(named ? 1 : 0), agent.takesValue);
   const { settings, warnings } = loadSettings(flags.settings);
   const executable = findExecutable(agent, settings);
-  if (!hasTerminal() || !agent.hosting.isInteractive(agentArgs)) {
+  if (!hasTerminal() || !agent.isInteractive(agentArgs)) {
     if (!quiet) warnings.forEach(complain);
     return runPlainly(executable, agentArgs);
   }

@@ -2,7 +2,9 @@ import { basename } from 'node:path';
 import which from 'which';
 import { PasteLink } from '../agents/paste-link.ts';
 import { hostProgram } from '../app/host-program.ts';
+import type { Program } from '../app/program.ts';
 import { runPlainly } from '../app/run-plainly.ts';
+import { HostSocket } from '../delivery/socket.ts';
 import { Failure } from '../failure.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import { hasTerminal } from './output.ts';
@@ -13,8 +15,10 @@ export async function wrap(command: string, args: readonly string[]): Promise<nu
   if (!hasTerminal()) return runPlainly(executable, args);
   const { settings, warnings } = loadSettings();
   const name = basename(command);
+  const socket = new HostSocket();
+  const connect: Program['connect'] = async (keyboard) => new PasteLink(keyboard, socket);
   return hostProgram(
-    { name, isAgent: false, executable, args, env: process.env, connect: async (keyboard) => new PasteLink(keyboard) },
+    { name, isAgent: false, executable, args, env: process.env, socket, connect },
     { settings, warnings, intercepts: false, quiet: false },
   );
 }

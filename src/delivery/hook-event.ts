@@ -53,7 +53,10 @@ function happeningOf(payload: v.InferOutput<typeof Payload>): Happening | undefi
   const { source, trigger, prompt } = payload;
   switch (payload.hook_event_name) {
     case 'SessionStart':
-      return { name: 'started', how: Object.hasOwn(STARTS, source) ? STARTS[source as keyof typeof STARTS] : 'resumed' };
+      return {
+        name: 'started',
+        how: Object.hasOwn(STARTS, source) ? STARTS[source as keyof typeof STARTS] : 'resumed',
+      };
     case 'PreCompact':
       return { name: 'compacting', trigger, focus: payload.custom_instructions.trim() || undefined };
     case 'PostCompact':

@@ -9,7 +9,9 @@ const MAX_ENTRY_LENGTH = 400;
 
 /** A hook has no screen, so it says here why it gave up. */
 export function logHookTrouble(trouble: string): void {
-  const entry = redact(trouble).replace(/[\s\p{Cc}]+/gu, ' ').slice(0, MAX_ENTRY_LENGTH);
+  const entry = redact(trouble)
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .slice(0, MAX_ENTRY_LENGTH);
   try {
     mkdirSync(directories.state, { recursive: true, mode: 0o700 });
     appendFileSync(HOOK_LOG, `${new Date().toISOString()} ${entry}\n`, { mode: 0o600 });

@@ -27,8 +27,9 @@ async function respond(caller: string): Promise<object | undefined> {
     logHookTrouble(`${event.nameInAgent} took more than ${PATIENCE_MS / 1000} seconds`);
     process.exit(0);
   }, PATIENCE_MS).unref();
-  const owner = socket && (await askSocket<OwnerReply>(socket, OWNER_PATH, { agent: caller, event }).catch(() => {}));
-  if (owner && owner.hosted) return undefined;
+  const question = { agent: caller, event };
+  const owner = socket ? await askSocket<OwnerReply>(socket, OWNER_PATH, question).catch(() => undefined) : undefined;
+  if (owner?.hosted) return undefined;
   const { respondUnattended }: Unattended = await import(UNATTENDED);
   return respondUnattended(caller, event);
 }

@@ -14,9 +14,11 @@ export interface Delivery {
 export type State =
   | { name: 'idle' }
   /** `held` is a compaction that the agent waits on. `route` is unknown when the review was opened from the pane. */
-  | { name: 'reviewing'; held?: InPlaceCall; route?: Route; focus?: string }
+  | { name: 'reviewing'; held?: InPlaceCall; route?: Route; focus?: string; waiting?: Delivery }
   /** Saved, and waiting for the agent to compact or to clear. */
   | { name: 'armed'; delivery: Delivery }
+  /** The agent has cleared, and fetches the handoff only with the next prompt. */
+  | { name: 'cleared'; waiting: Delivery }
   /** The user chose the agent's own compaction, which asks us once on each route. */
   | { name: 'going-native'; askedInPlace: boolean };
 
@@ -28,6 +30,7 @@ export type Event =
   | { type: 'accepted'; delivery: Delivery; agentIsIdle: boolean }
   | { type: 'native-chosen' }
   | { type: 'cancelled' }
+  | { type: 'cleared' }
   /** The conversation is now another one: the armed handoff went with it, or no longer applies. */
   | { type: 'session-changed' };
 
@@ -37,7 +40,8 @@ export type Effect =
   | { type: 'replace'; call: InPlaceCall; delivery: Delivery }
   | { type: 'open-review'; focus?: string; because?: 'grown' | 'too-long' }
   | { type: 'withdraw'; delivery: Delivery }
-  | { type: 'send'; command: 'compact' | 'clear'; args?: string };
+  | { type: 'send'; command: 'compact' | 'clear'; args?: string }
+  | { type: 'await-prompt'; continues: boolean };
 
 export interface Policy {
   /** False under --no-rewrite: only a compaction that we asked for is ours. */
@@ -54,12 +58,14 @@ export const IDLE: State = { name: 'idle' };
 
 const to = (state: State, ...effects: Effect[]): Step => ({ state, effects });
 
-/** The life of one compaction. Pure: the caller performs the effects, in order. */
+/** The handoff of a conversation that has already been cleared. It stays while the user reviews it again. */
+export function waitingIn(state: State): Delivery | undefined {
+  return 'waiting' in state ? state.waiting : undefined;
+}
+
+/** The life of one /compact. Pure: the caller performs the effects, in order. */
 export function step(state: State, event: Event, policy: Policy): Step {
-  if (event.type === 'compacting') {
-    const { call, activity } = event;
-    return call.trigger === 'auto' ? to(state, { type: 'allow', call }) : onCompacting(state, call, activity, policy);
-  }
+  if (event.type === 'compacting') return onCompacting(state, event.call, event.activity, policy);
   switch (state.name) {
     case 'reviewing':
       return whileReviewing(state, event);
@@ -67,8 +73,12 @@ export function step(state: State, event: Event, policy: Policy): Step {
       const withdraw: Effect = { type: 'withdraw', delivery: state.delivery };
       if (event.type === 'review-opened') return to({ name: 'reviewing', focus: state.delivery.focus }, withdraw);
       if (event.type === 'cancelled' || event.type === 'session-changed') return to(IDLE, withdraw);
-      return to(state);
+      return event.type === 'cleared' ? awaitPrompt(state.delivery) : to(state);
     }
+    case 'cleared':
+      if (event.type === 'review-opened') return to({ ...state, name: 'reviewing', focus: state.waiting.focus });
+      if (event.type !== 'cancelled' && event.type !== 'session-changed') return to(state);
+      return to(IDLE, { type: 'withdraw', delivery: state.waiting });
     case 'idle':
     case 'going-native':
       if (event.type === 'review-opened') return to({ name: 'reviewing' });
@@ -83,8 +93,10 @@ function onCompacting(state: State, call: CompactionCall, activity: number | und
     case 'reviewing':
       // A queued /compact has arrived while the user was already in the review.
       if (!policy.intercepts) return to(state, { type: 'allow', call });
-      if (state.held) return to(state, { type: 'refuse', call, why: 'reviewing' });
+      if (state.held || state.waiting) return to(state, { type: 'refuse', call, why: 'reviewing' });
       return review(call, call.focus ?? state.focus);
+    case 'cleared':
+      return to(state, { type: 'refuse', call, why: 'clearing' });
     case 'armed':
       return deliver(state.delivery, call, activity, policy);
     case 'going-native':
@@ -92,6 +104,12 @@ function onCompacting(state: State, call: CompactionCall, activity: number | und
       if (state.askedInPlace) return onCompacting(IDLE, call, activity, policy);
       return to({ name: 'going-native', askedInPlace: true }, { type: 'allow', call });
   }
+}
+
+/** The prompt that sets the agent to work is then the one that fetches the handoff, so none follows it. */
+function awaitPrompt(delivery: Delivery, ...before: Effect[]): Step {
+  const waiting = { ...delivery, continues: false };
+  return to({ name: 'cleared', waiting }, ...before, { type: 'await-prompt', continues: delivery.continues });
 }
 
 function review(call: CompactionCall, focus: string | undefined, because?: 'grown' | 'too-long'): Step {
@@ -114,7 +132,13 @@ function deliver(delivery: Delivery, call: CompactionCall, activity: number | un
 }
 
 function whileReviewing(state: Extract<State, { name: 'reviewing' }>, event: Event): Step {
-  const { held, route, focus } = state;
+  const { held, route, focus, waiting } = state;
+  if (waiting) {
+    const withdraw: Effect = { type: 'withdraw', delivery: waiting };
+    if (event.type === 'accepted') return awaitPrompt(event.delivery, withdraw);
+    if (event.type === 'session-changed') return to(IDLE, withdraw);
+    return event.type === 'cancelled' || event.type === 'native-chosen' ? awaitPrompt(waiting) : to(state);
+  }
   switch (event.type) {
     case 'accepted': {
       const { delivery, agentIsIdle } = event;

@@ -36,7 +36,9 @@ export class HostSocket {
     const parent = Buffer.byteLength(tmpdir()) > MAX_PARENT_BYTES && !isWindows ? '/tmp' : tmpdir();
     this.directory = mkdtempSync(join(parent, SOCKET_FOLDER_PREFIX));
     process.once('exit', () => rmSync(this.directory, { recursive: true, force: true }));
-    this.path = isWindows ? `\\\\.\\pipe\\handoff-tui-${randomBytes(16).toString('hex')}` : join(this.directory, 'socket');
+    this.path = isWindows
+      ? `\\\\.\\pipe\\handoff-tui-${randomBytes(16).toString('hex')}`
+      : join(this.directory, 'socket');
     this.dueFlag = join(this.directory, 'due');
     createServer((request, response) => void this.#answer(request, response))
       // Hooks that cannot reach us let the agent carry on, and the pane reports their silence.

@@ -33,7 +33,11 @@ export async function createSandbox(files: Record<string, string>): Promise<Sand
     GIT_CONFIG_NOSYSTEM: '1',
   };
   // Without git the project is a plain folder, which section C then says.
-  for (const args of [['init', '-b', 'main'], ['add', '.'], ['commit', '-m', 'Open the shop']]) {
+  for (const args of [
+    ['init', '-b', 'main'],
+    ['add', '.'],
+    ['commit', '-m', 'Open the shop'],
+  ]) {
     await execa('git', args, { cwd: project, env, extendEnv: false, reject: false });
   }
   return { root, home, project, env, remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }) };

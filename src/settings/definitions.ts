@@ -4,11 +4,14 @@ import { DEFAULT_HANDOFF_OPTIONS, type HandoffOptions } from '../handoff/options
 import { parseKeyName } from '../terminal/key-name.ts';
 import { defaultAgentId, parseAgentId } from './agent-id.ts';
 
-export interface Settings extends HandoffOptions {
+export interface Settings extends Required<HandoffOptions> {
   /** A number is the seconds after which an untouched review hands off by itself. */
   review: 'always' | 'never' | number;
   route: 'auto' | 'clear';
   draft: 'auto' | 'on' | 'off';
+  onAuto: 'add' | 'replace' | 'review' | 'off';
+  onClear: 'restore' | 'off';
+  latestMaxAge: number;
   hotkey: string;
   paneWidth: number;
   root: string;
@@ -25,6 +28,8 @@ export interface Settings extends HandoffOptions {
   bundleDir: string;
   /** Addresses and domains, parted by commas. */
   emailAllowList: string;
+  /** A folder, or `auto`. */
+  codexHandoverDir: string;
   claudeBin: string;
   codexBin: string;
 }
@@ -39,7 +44,7 @@ interface Format<Value> {
 
 export interface Definition<Value> extends Format<Value> {
   /** The first that is set wins. */
-  variables: readonly string[];
+  variables: readonly [string, ...string[]];
   fallback: string;
   description: string;
 }
@@ -94,6 +99,25 @@ export const DEFINITIONS: { readonly [Name in SettingName]: Definition<Settings[
     fallback: 'auto',
     description: "When the agent's model adds to the review: while its prompt cache is warm, always, or never.",
   },
+  onAuto: {
+    ...oneOf('add', 'replace', 'review', 'off'),
+    variables: ['HANDOFF_ON_AUTO'],
+    fallback: 'add',
+    description:
+      "At an automatic compaction: add the handoff to the agent's summary, use it alone, ask, or do nothing.",
+  },
+  onClear: {
+    ...oneOf('restore', 'off'),
+    variables: ['HANDOFF_ON_CLEAR'],
+    fallback: 'restore',
+    description: 'Whether the conversation after your own /clear gets the handoff of the one before, as background.',
+  },
+  latestMaxAge: {
+    ...wholeNumber(0, 365 * SECONDS_IN_A_DAY),
+    variables: ['HANDOFF_LATEST_MAX_AGE_SEC'],
+    fallback: '900',
+    description: 'With installed hooks alone: how many seconds after its last use a cleared session is still restored.',
+  },
   budget: {
     ...wholeNumber(1000, 1_000_000),
     variables: ['HANDOFF_BUDGET'],
@@ -117,6 +141,18 @@ export const DEFINITIONS: { readonly [Name in SettingName]: Definition<Settings[
     variables: ['HANDOFF_DEDUP_THRESHOLD'],
     fallback: String(DEFAULT_HANDOFF_OPTIONS.dedupThreshold),
     description: 'The similarity above which two messages are merged.',
+  },
+  tailBytes: {
+    ...wholeNumber(0, Number.MAX_SAFE_INTEGER),
+    variables: ['HANDOFF_TAIL_BYTES', 'CODEX_HANDOVER_TAIL_BYTES'],
+    fallback: '0',
+    description: "Unless 0, only this many bytes are read from a Codex rollout's end.",
+  },
+  headLines: {
+    ...wholeNumber(0, Number.MAX_SAFE_INTEGER),
+    variables: ['HANDOFF_HEAD_LINES', 'CODEX_HANDOVER_HEAD_LINES'],
+    fallback: '0',
+    description: "Unless 0, only this many lines are read from a Codex rollout's start.",
   },
   hotkey: {
     expected: 'a key such as ctrl+q, alt+h or f6',
@@ -196,6 +232,13 @@ export const DEFINITIONS: { readonly [Name in SettingName]: Definition<Settings[
     variables: ['HANDOFF_EMAIL_ALLOW_LIST'],
     fallback: 'none',
     description: 'E-mail addresses and domains that a bundle may show, besides your own in git.',
+  },
+  codexHandoverDir: {
+    expected: 'auto or a directory',
+    parse: (text) => (text === 'auto' ? text : resolve(withHome(text))),
+    variables: ['HANDOFF_CODEX_HANDOVER_DIR', 'CODEX_HANDOVER_DIR'],
+    fallback: 'auto',
+    description: "Where Codex's rolling handoffs go, if not under the root.",
   },
   claudeBin: {
     ...program,

@@ -9,13 +9,15 @@ import { StoredItem } from './stored-item.ts';
 
 const FORMAT_VERSION = 1;
 
-/** A reviewed handoff. It stands alone: it outlives the transcript that it came from. */
+/** A saved handoff. It stands alone: it outlives the transcript that it came from. */
 export interface SavedHandoff {
   id: string;
   savedAt: string;
   /** Byte for byte what the agent was given. */
   text: string;
   focus?: string;
+  /** Saved with nobody looking, and so pruned in time. */
+  unreviewed?: boolean;
   /** Every item, with the user's marks, before the budget was spent. */
   handoff: Handoff;
 }
@@ -36,6 +38,7 @@ const SavedFile = v.pipe(
     savedAt: v.pipe(v.string(), v.isoTimestamp()),
     text: v.string(),
     focus: v.optional(v.string()),
+    unreviewed: v.optional(v.boolean()),
     handoff: v.looseObject({
       origin: v.looseObject({
         machine: v.string(),
@@ -49,7 +52,9 @@ const SavedFile = v.pipe(
   }),
 );
 
-const folderOf = (project: string): string => join(directories.data, 'handoffs', folderNameFor(project));
+export const ARCHIVE_FOLDER = join(directories.data, 'handoffs');
+
+const folderOf = (project: string): string => join(ARCHIVE_FOLDER, folderNameFor(project));
 
 export function saveHandoff(project: string, saved: SavedHandoff): void {
   const name = `${saved.savedAt.replace(/[-:.]/g, '')}-${saved.id}.json`;
@@ -62,6 +67,10 @@ export async function readSavedHandoff(path: string): Promise<SavedHandoff> {
   } catch (error) {
     throw new Failure(`Cannot read the saved handoff ${path}: ${messageOf(error)}.`);
   }
+}
+
+export async function isUnreviewed(path: string): Promise<boolean> {
+  return (await readSavedHandoff(path)).unreviewed === true;
 }
 
 /** The project's newest saved handoffs. One that cannot be read is listed as such, so that opening it says why. */

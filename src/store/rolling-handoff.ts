@@ -1,14 +1,38 @@
 import { join } from 'node:path';
 import type { HandoffOrigin } from '../handoff/model.ts';
+import type { Settings } from '../settings/definitions.ts';
 import { fileNameFor, folderNameFor, replaceFile } from './files.ts';
 
 const FORMAT_VERSION = 1;
+/** Ends each file, and tells ours from another tool's in the same folder. */
+export const ROLLING_MARK = '<!-- handoff-tui format';
 
-/** Where a session's whole handoff is kept, with all that the budget left out. Each handoff replaces the last. */
-export function rollingHandoffPath(root: string, { directory, sessionId }: HandoffOrigin): string {
-  return join(root, 'Handoffs', folderNameFor(directory), `handoff-${fileNameFor(sessionId)}.md`);
+export type RollingPlaces = Pick<Settings, 'root' | 'codexHandoverDir'>;
+export type Occasion = 'manual' | 'auto' | 'clear' | 'exit';
+
+export function rollingFolders({ root, codexHandoverDir }: RollingPlaces): string[] {
+  return [join(root, 'Handoffs'), ...(codexHandoverDir === 'auto' ? [] : [codexHandoverDir])];
 }
 
-export function writeRollingHandoff(root: string, origin: HandoffOrigin, text: string): void {
-  replaceFile(rollingHandoffPath(root, origin), `${text}\n\n<!-- handoff-tui format ${FORMAT_VERSION} -->\n`);
+/** Where a session's whole handoff is kept, with all that the budget left out. Each handoff replaces the last. */
+export function rollingHandoffPath(places: RollingPlaces, { agent, directory, sessionId }: HandoffOrigin): string {
+  const [ours = '', codexHandovers] = rollingFolders(places);
+  const [folder, stem] = agent === 'Codex' && codexHandovers ? [codexHandovers, 'handover'] : [ours, 'handoff'];
+  return join(folder, folderNameFor(directory), `${stem}-${fileNameFor(sessionId)}.md`);
+}
+
+export function writeRollingHandoff(places: RollingPlaces, origin: HandoffOrigin, text: string, why: Occasion): void {
+  const path = rollingHandoffPath(places, origin);
+  const content = `${text}\n\n${ROLLING_MARK} ${FORMAT_VERSION} -->\n`;
+  const pointer = {
+    version: FORMAT_VERSION,
+    generated_at: new Date().toISOString(),
+    trigger: why,
+    session_id: origin.sessionId,
+    cwd: origin.directory,
+    handoff_file: path,
+  };
+  replaceFile(path, content);
+  replaceFile(join(places.root, 'latest-handoff.md'), content);
+  replaceFile(join(places.root, 'latest-handoff.json'), `${JSON.stringify(pointer, null, 2)}\n`);
 }

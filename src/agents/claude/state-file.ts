@@ -6,7 +6,11 @@ import { inClaudeHome } from './home.ts';
 const StateFile = v.pipe(
   v.string(),
   v.parseJson(),
-  v.object({ sessionId: v.string(), cwd: v.string(), status: v.fallback(v.optional(v.picklist(['idle', 'busy', 'waiting'])), undefined) }),
+  v.object({
+    sessionId: v.string(),
+    cwd: v.string(),
+    status: v.fallback(v.optional(v.picklist(['idle', 'busy', 'waiting'])), undefined),
+  }),
 );
 
 export type ClaudeState = v.InferOutput<typeof StateFile>;

@@ -10,7 +10,8 @@ export const codex: Agent = {
   id: 'codex',
   name: 'Codex',
   executableSetting: 'codexBin',
-  installAdvice: 'Install it with "npm install -g @openai/codex", or name it with --codex-bin PATH or HANDOFF_CODEX_BIN.',
+  installAdvice:
+    'Install it with "npm install -g @openai/codex", or name it with --codex-bin PATH or HANDOFF_CODEX_BIN.',
   dialect: codexDialect,
   isInteractive,
   takesValue,

@@ -37,7 +37,9 @@ export function installedHooks(version: string | undefined): HookSpec[] {
 function inlineToml(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(inlineToml).join(',')}]`;
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
-  return `{${Object.entries(value).map(([key, field]) => `${key}=${inlineToml(field)}`).join(',')}}`;
+  return `{${Object.entries(value)
+    .map(([key, field]) => `${key}=${inlineToml(field)}`)
+    .join(',')}}`;
 }
 
 /** The arguments that load our hooks for one launch. */

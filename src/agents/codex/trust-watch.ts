@@ -8,7 +8,8 @@ const TRUST_ENTRY = /<session-flags>\/config\.toml:(?:pre_compact|session_start)
 
 const ASKING: HookState = {
   name: 'off',
-  advice: "Codex asks once whether to trust new hooks. Ours tell this pane when to hand off, and run on this machine only.",
+  advice:
+    'Codex asks once whether to trust new hooks. Ours tell this pane when to hand off, and run on this machine only.',
 };
 const DECLINED: HookState = {
   name: 'off',

@@ -1,4 +1,4 @@
-import type { SessionStatus } from '../../handoff/model.ts';
+import type { Handoff, SessionStatus } from '../../handoff/model.ts';
 import type { HandoffOptions } from '../../handoff/options.ts';
 import type { Annotations } from '../../store/journal.ts';
 import type { Reading } from '../annotate.ts';
@@ -16,6 +16,7 @@ export interface DataFunctions {
   /** Both read to the transcript's end first. */
   read(): Promise<Reading>;
   status(): Promise<SessionStatus>;
+  readPast(transcript: string): Promise<Handoff | undefined>;
   refreshArchive(): Promise<void>;
 }
 

@@ -5,6 +5,7 @@ import { loadTranscriptFormats } from '../../agents/registry.ts';
 import { type ArchiveEntry, listArchive } from '../../store/archive.ts';
 import type { Annotations } from '../../store/journal.ts';
 import { annotate, type Reading } from '../annotate.ts';
+import { readRecordedSession } from '../recorded-session.ts';
 import { serveMainThread } from '../worker-server.ts';
 import { overviewOf } from './overview.ts';
 import type { DataFunctions, DataListener, DataWorkerSetup } from './protocol.ts';
@@ -50,6 +51,10 @@ const main = serveMainThread<DataFunctions, DataListener>({
   },
   read: () => read('exact'),
   status: async () => (await read('recent')).status,
+  async readPast(transcript) {
+    const { reading, annotations } = await readRecordedSession(transcript, options);
+    return reading.status.activity > 0 ? annotate(reading, annotations) : undefined;
+  },
   async refreshArchive() {
     archive = await listArchive(project, ARCHIVE_LENGTH);
     publish();

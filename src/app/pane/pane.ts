@@ -3,6 +3,7 @@ import { writeSetting } from '../../settings/settings-file.ts';
 import type { ArchiveEntry } from '../../store/archive.ts';
 import type { Input, Terminal } from '../../terminal/terminal.ts';
 import { type Editor, edit, openEditor, TOO_LONG } from '../editor/text-editor.ts';
+import type { Undo } from '../flows/undo.ts';
 import { clamp, innerColumns } from '../geometry.ts';
 import type { Keyboard } from '../keyboard.ts';
 import { commandFor, PANE_KEYS, type PaneCommand } from '../keys.ts';
@@ -24,7 +25,9 @@ export interface PaneParts {
   messages: Messages;
   review(itemId?: string): Promise<void>;
   reviewArchived(entry: ArchiveEntry): Promise<void>;
+  showSummaryLoss(): Promise<void>;
   withdraw(): void;
+  undo: Pick<Undo, 'isPossible' | 'perform'>;
 }
 
 /** What the user's keys and clicks do in the side pane. */
@@ -40,9 +43,16 @@ export class Pane {
     parts.keyboard.on('owner', (owner) => this.#setFocused(owner === this.#owner));
   }
 
-  view(): Pick<PaneView, 'focused' | 'selected' | 'newRule' | 'help'> {
+  view(): Pick<PaneView, 'focused' | 'selected' | 'newRule' | 'help' | 'canUndo'> {
     const newRule = this.#newRule && { text: this.#newRule.text, cursor: this.#newRule.cursor };
-    return { focused: this.#parts.layout.focused, selected: this.#selected()?.id, newRule, help: this.#help };
+    const { layout, undo } = this.#parts;
+    return {
+      focused: layout.focused,
+      selected: this.#selected()?.id,
+      newRule,
+      help: this.#help,
+      canUndo: undo.isPossible,
+    };
   }
 
   toggleFocus(): void {
@@ -68,7 +78,7 @@ export class Pane {
   }
 
   async #perform(command: PaneCommand): Promise<void> {
-    const { layout, keyboard, terminal, messages } = this.#parts;
+    const { layout, keyboard, terminal } = this.#parts;
     const selected = this.#selected();
     switch (command) {
       case 'review':
@@ -84,8 +94,12 @@ export class Pane {
       case 'down':
         return this.#move(command === 'up' ? -1 : 1);
       case 'dismiss':
-        this.#parts.withdraw();
-        return messages.say(undefined);
+        return this.#dismiss();
+      case 'undo':
+        await this.#parts.undo.perform();
+        return this.#parts.undo.isPossible ? undefined : keyboard.giveToAgent();
+      case 'loss':
+        return this.#parts.showSummaryLoss();
       case 'wider':
       case 'narrower':
         layout.widenBy(command === 'wider' ? WIDTH_STEP : -WIDTH_STEP);
@@ -100,6 +114,19 @@ export class Pane {
       case 'leave':
         return keyboard.giveToAgent();
     }
+  }
+
+  #dismiss(): void {
+    const { messages, keyboard } = this.#parts;
+    const offer = [...messages.offers].at(-1);
+    if (!offer) {
+      this.#parts.withdraw();
+      messages.say(undefined);
+      return;
+    }
+    offer.drop();
+    keyboard.giveToAgent();
+    messages.say(message('plain', "Dropped. It is still in the pane's archive."));
   }
 
   async #point({ action, at }: Extract<Input, { type: 'mouse' }>): Promise<void> {

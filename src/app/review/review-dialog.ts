@@ -26,6 +26,8 @@ export interface DialogOptions {
   seconds?: number;
   message?: Message;
   itemId?: string;
+  /** A page to show before the list. */
+  reading?: { title: string; text: string };
 }
 
 /** One opening of the review: carries out what its keys ask for, and runs the countdown and the draft beside it. */
@@ -51,6 +53,7 @@ export class ReviewDialog {
     this.#review = new Review(options.document);
     this.#review.message = options.message;
     if (options.itemId) this.#review.goTo(options.itemId);
+    if (options.reading) this.#review.read(options.reading.title, options.reading.text);
     this.#draft = options.drafting ? { name: 'offered', tokens: options.drafting.tokens } : { name: 'unavailable' };
     this.#secondsLeft = options.seconds;
     if (options.drafting?.starts) this.#attempt(() => this.#fetchDraft());
@@ -113,7 +116,7 @@ export class ReviewDialog {
       case 'continue':
         return this.#choose({ type: 'accept', revision, continues: request === 'continue' });
       case 'native':
-        return this.#options.purpose === 'replace' ? this.#choose({ type: 'native' }) : undefined;
+        return this.#options.purpose === 'add' ? undefined : this.#choose({ type: 'native' });
       case 'cancel':
         return this.#choose({ type: 'cancel' });
       case 'editAll':

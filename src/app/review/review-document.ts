@@ -1,13 +1,14 @@
-import { randomBytes } from 'node:crypto';
+import type { Trigger } from '../../delivery/hook-event.ts';
 import type { Handoff, Item, Rendering } from '../../handoff/model.ts';
-import { renderHandoff } from '../../handoff/render.ts';
+import { type RenderOptions, renderHandoff } from '../../handoff/render.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { saveHandoff } from '../../store/archive.ts';
 import type { Journal, MarkChange } from '../../store/journal.ts';
-import { rollingHandoffPath, writeRollingHandoff } from '../../store/rolling-handoff.ts';
+import { type RollingPlaces, rollingHandoffPath } from '../../store/rolling-handoff.ts';
 import { plainText } from '../../text/plain-text.ts';
 import { redact } from '../../text/redact.ts';
 import { annotate, type Reading } from '../annotate.ts';
+import { keepRolling, newHandoffId } from '../unreviewed.ts';
 
 /** A handoff exactly as it would be delivered at one moment. */
 export interface Revision {
@@ -22,7 +23,8 @@ export interface DocumentSource {
   reading: Reading;
   journal: Journal;
   focus?: string;
-  settings: Pick<Settings, 'budget' | 'root'>;
+  purpose?: RenderOptions['purpose'];
+  settings: Pick<Settings, 'budget'> & RollingPlaces;
   /** The time in the handoff's heading. */
   madeAt: Date;
 }
@@ -30,7 +32,7 @@ export interface DocumentSource {
 /** The handoff under review. Every change goes to the journal at once, and can be undone. */
 export class ReviewDocument {
   revision: Revision;
-  readonly #id = randomBytes(4).toString('hex');
+  readonly #id = newHandoffId();
   readonly #undo: MarkChange[] = [];
   #source: DocumentSource;
 
@@ -66,12 +68,11 @@ export class ReviewDocument {
   }
 
   /** Throws a `Failure` unless the revision, and every edit behind it, is on the disk. */
-  save({ id, handoff, rendering, focus }: Revision, project: string): void {
-    const { journal, settings, madeAt } = this.#source;
-    journal.flush();
-    const whole = renderHandoff(handoff, { budget: Number.POSITIVE_INFINITY, now: madeAt, id, focus });
-    writeRollingHandoff(settings.root, handoff.origin, whole.text);
-    saveHandoff(project, { id, savedAt: new Date().toISOString(), text: rendering.text, focus, handoff });
+  save({ id, handoff, rendering, focus }: Revision, project: string, trigger: Trigger): void {
+    this.#source.journal.flush();
+    keepRolling(handoff, this.#source.settings, trigger, focus);
+    const unreviewed = trigger === 'auto' || undefined;
+    saveHandoff(project, { id, savedAt: new Date().toISOString(), text: rendering.text, focus, unreviewed, handoff });
   }
 
   /** A change that the disk refuses still shows, and the error still reaches the caller. */
@@ -84,12 +85,12 @@ export class ReviewDocument {
   }
 
   #revise(): Revision {
-    const { reading, journal, settings, madeAt } = this.#source;
+    const { reading, journal, settings, madeAt, purpose } = this.#source;
     const id = this.#id;
     const focus = this.#source.focus && redact(plainText(this.#source.focus));
     const handoff = annotate(reading, journal.annotations);
-    const savedAt = rollingHandoffPath(settings.root, handoff.origin);
-    const rendering = renderHandoff(handoff, { budget: settings.budget, now: madeAt, id, focus, savedAt });
+    const savedAt = rollingHandoffPath(settings, handoff.origin);
+    const rendering = renderHandoff(handoff, { budget: settings.budget, now: madeAt, id, focus, savedAt, purpose });
     return { id, handoff, rendering, focus, activity: reading.status.activity };
   }
 }

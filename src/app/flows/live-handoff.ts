@@ -1,10 +1,11 @@
-import type { Delivery } from '../delivery/machine.ts';
-import { armDelivery } from '../delivery/ledger.ts';
-import { Failure } from '../failure.ts';
-import type { Reading } from './annotate.ts';
-import type { DialogOptions } from './review/review-dialog.ts';
-import { ReviewDocument, type Revision } from './review/review-document.ts';
-import type { SessionContext } from './session-context.ts';
+import type { Trigger } from '../../delivery/hook-event.ts';
+import { armDelivery } from '../../delivery/ledger.ts';
+import type { Delivery } from '../../delivery/machine.ts';
+import { Failure } from '../../failure.ts';
+import type { Reading } from '../annotate.ts';
+import type { DialogOptions } from '../review/review-dialog.ts';
+import { type DocumentSource, ReviewDocument, type Revision } from '../review/review-document.ts';
+import type { SessionContext } from '../session-context.ts';
 
 /** The running conversation's handoff, from the moment it is read for a review until it is armed. */
 export class LiveHandoff {
@@ -12,13 +13,19 @@ export class LiveHandoff {
   readonly #context: SessionContext;
   readonly #reading: Reading;
 
-  static async read(context: SessionContext, focus: string | undefined): Promise<LiveHandoff> {
+  static async read(context: SessionContext, wording: Pick<DocumentSource, 'focus' | 'purpose'>): Promise<LiveHandoff> {
     const { journal } = context.live.requireConversation();
     const reading = await context.live.read();
     const { activity, notices } = reading.status;
     // An empty handoff in place of a conversation that we failed to read would lose all of it.
     if (activity === 0 && notices[0]) throw new Failure(notices[0]);
-    const document = new ReviewDocument({ reading, journal, focus, settings: context.settings, madeAt: new Date() });
+    const document = new ReviewDocument({
+      ...wording,
+      reading,
+      journal,
+      settings: context.settings,
+      madeAt: new Date(),
+    });
     return new LiveHandoff(context, reading, document);
   }
 
@@ -50,15 +57,15 @@ export class LiveHandoff {
     };
   }
 
-  save(revision: Revision): void {
-    this.document.save(revision, this.#context.project);
+  save(revision: Revision, trigger: Trigger = 'manual'): void {
+    this.document.save(revision, this.#context.project, trigger);
     this.#context.live.refreshArchive();
   }
 
   /** Puts the handoff on the disk, or throws a `Failure`. Only then may any context go. */
-  arm(revision: Revision, continues: boolean): Delivery {
+  arm(revision: Revision, continues: boolean, trigger?: Trigger): Delivery {
     const { id, rendering, focus, activity, handoff } = revision;
-    this.save(revision);
+    this.save(revision, trigger);
     const source = handoff.origin.sessionId;
     armDelivery({ id, owner: process.pid, source, purpose: 'replace', characters: rendering.text.length });
     return { id, text: rendering.text, focus, activity, continues };

@@ -1,23 +1,22 @@
-import type { Event, State } from '../delivery/machine.ts';
-import { messageOf } from '../failure.ts';
-import { grouped } from '../text/wording.ts';
+import type { Event, State } from '../../delivery/machine.ts';
+import { messageOf } from '../../failure.ts';
+import { grouped } from '../../text/wording.ts';
+import { message, problem } from '../messages.ts';
+import type { Choice, DialogOptions } from '../review/review-dialog.ts';
+import type { SessionContext } from '../session-context.ts';
+import type { Message } from '../view.ts';
 import { LiveHandoff } from './live-handoff.ts';
-import { message, problem } from './messages.ts';
-import type { Choice } from './review/review-dialog.ts';
-import type { SessionContext } from './session-context.ts';
-import type { Message } from './view.ts';
 
 interface Machine {
   state(): State;
   dispatch(event: Event): void;
 }
 
-interface Occasion {
+interface Occasion extends Pick<DialogOptions, 'itemId' | 'reading'> {
   /** False when the user opened the review from the pane. */
   compacting: boolean;
   focus?: string;
   because?: 'grown' | 'too-long';
-  itemId?: string;
 }
 
 /** The review of the running conversation: when it is shown, and what the user's choice means for the machine. */
@@ -35,7 +34,7 @@ export class LiveReview {
   async open(occasion: Occasion): Promise<void> {
     try {
       if (this.#open) return (await this.#open).document.rebase({ focus: occasion.focus });
-      this.#open = LiveHandoff.read(this.#context, occasion.focus);
+      this.#open = LiveHandoff.read(this.#context, { focus: occasion.focus });
       await this.#present(await this.#open, occasion);
     } catch (error) {
       this.#open = undefined;
@@ -50,7 +49,7 @@ export class LiveReview {
     this.#open = undefined;
   }
 
-  async #present(handoff: LiveHandoff, { compacting, because, itemId }: Occasion): Promise<void> {
+  async #present(handoff: LiveHandoff, { compacting, because, itemId, reading }: Occasion): Promise<void> {
     const { settings, window, messages } = this.#context;
     const wait = compacting ? settings.review : 'always';
     let said = because && this.#explain(because);
@@ -70,6 +69,7 @@ export class LiveReview {
       seconds: typeof wait === 'number' && wait > 0 ? wait : undefined,
       message: said,
       itemId,
+      reading,
     });
   }
 
@@ -88,12 +88,12 @@ export class LiveReview {
     const { link } = this.#context;
     const state = this.#machine.state();
     const { held, route } = state.name === 'reviewing' ? state : {};
-    if (!route && link.hooks.name !== 'working') {
+    if (!route && link.hooks.name === 'off') {
       handoff.save(revision);
       return message('warning', 'Saved, but without hooks it cannot replace the conversation. Press y to copy it.');
     }
-    if (route === 'clear' && revision.rendering.text.length > link.clearingLimit) return this.#explain('too-long');
-    const agentIsIdle = !held && (await link.isIdle());
+    if (route === 'clear' && revision.rendering.text.length > link.capacity) return this.#explain('too-long');
+    const agentIsIdle = !held && (await link.status()) === 'idle';
     // While the agent works, each Enter would find more. The handoff waits for the turn's end and asks again there.
     if (agentIsIdle && (await handoff.catchUp())) return this.#explain('grown');
     return { type: 'accepted', delivery: handoff.arm(revision, continues), agentIsIdle };
@@ -105,7 +105,7 @@ export class LiveReview {
       'warning',
       because === 'grown'
         ? `${agentName} took a turn meanwhile. It is folded in: look again, then Enter.`
-        : `Clearing carries at most ${grouped(link.clearingLimit)} characters. Drop or shorten something.`,
+        : `Clearing carries at most ${grouped(link.capacity)} characters. Drop or shorten something.`,
     );
   }
 }

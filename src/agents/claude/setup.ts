@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { execa } from 'execa';
+import type { AgentSetup, Finding } from '../agent.ts';
+import { isOlder } from '../version.ts';
+import { inClaudeHome } from './home.ts';
+import { INSTALLED_HOOKS } from './hooks.ts';
+
+const HAS_MODS_FROM = '2.1.287';
+const MANAGED_SETTINGS = {
+  darwin: '/Library/Application Support/ClaudeCode/managed-settings.json',
+  other: '/etc/claude-code/managed-settings.json',
+};
+
+export const claudeSetup: AgentSetup = {
+  hookFile: inClaudeHome('settings.json'),
+  afterInstalling: 'Sessions started from now on have them.',
+  hooksToInstall: () => INSTALLED_HOOKS,
+
+  async examine({ executable, version, settings }): Promise<Finding[]> {
+    const byClearing = (cause: string): Finding[] => [{ subject: 'route', text: `by clearing (${cause})` }];
+    if (isOlder(version, HAS_MODS_FROM)) return byClearing(`in place needs ${HAS_MODS_FROM}`);
+    const { all } = await execa(executable, ['plugin', 'test'], { cwd: tmpdir(), all: true, reject: false, input: '' });
+    const refusal = /turned off here \((.*)\)/.exec(all)?.[1];
+    if (refusal?.includes('disableAllHooks')) {
+      return [
+        { subject: 'route', text: 'none: hooks are off', mend: "Remove disableAllHooks from Claude Code's settings." },
+      ];
+    }
+    if (refusal) return byClearing(refusal);
+    if (settings.route === 'clear') return byClearing('the route setting');
+    if (existsSync(MANAGED_SETTINGS[process.platform === 'darwin' ? 'darwin' : 'other'])) {
+      return byClearing('this machine has managed settings');
+    }
+    return [{ subject: 'route', text: 'in place (by clearing under a Team or Enterprise login)' }];
+  },
+};

@@ -1,0 +1,36 @@
+import { HOOK_VARIABLES } from '../../delivery/hook-protocol.ts';
+import { LAUNCHER_NAME } from '../../install/launcher.ts';
+import type { AgentSetup, Finding } from '../agent.ts';
+import { inCodexHome } from './home.ts';
+import { listHooks } from './hook-trust.ts';
+import { installedHooks, launchHookArguments } from './hooks.ts';
+
+const KINDS = [
+  { whose: "the wrapper's hooks", sign: HOOK_VARIABLES.hook, command: 'handoff-tui codex' },
+  { whose: 'the installed hooks', sign: LAUNCHER_NAME, command: 'codex' },
+];
+
+export const codexSetup: AgentSetup = {
+  hookFile: inCodexHome('hooks.json'),
+  afterInstalling: 'They do nothing until you start codex and trust them when it asks.',
+  hooksToInstall: installedHooks,
+
+  async examine({ executable, version }): Promise<Finding[]> {
+    const route = { subject: 'route', text: 'by clearing' };
+    const listed = await listHooks(executable, launchHookArguments(version));
+    if (!listed?.length) {
+      const mend = 'Run "codex doctor", and see that the "hooks" feature is on.';
+      return [route, { subject: 'trust', text: 'Codex lists no hooks', mend }];
+    }
+    const trust = KINDS.flatMap(({ whose, sign, command }): Finding[] => {
+      const hooks = listed.filter((hook) => hook.command.includes(sign));
+      if (hooks.length === 0) return [];
+      if (hooks.every(({ trustStatus }) => trustStatus === 'trusted'))
+        return [{ subject: 'trust', text: `${whose} are trusted` }];
+      return [
+        { subject: 'trust', text: `${whose} are not trusted`, mend: `Run "${command}" and trust them when it asks.` },
+      ];
+    });
+    return [route, ...trust];
+  },
+};

@@ -1,0 +1,69 @@
+import type { Handover } from '../../delivery/agent-link.ts';
+import { withdrawDelivery } from '../../delivery/ledger.ts';
+import { Failure } from '../../failure.ts';
+import { CONTINUE_PROMPT } from '../../handoff/continue-prompt.ts';
+import { grouped } from '../../text/wording.ts';
+import { message } from '../messages.ts';
+import type { SessionContext } from '../session-context.ts';
+import { ARMED } from './receipts.ts';
+
+interface Addition {
+  /** The session that the handoff was made from. */
+  source: string;
+  /** Whether the agent is then set to work. */
+  continues?: boolean;
+  onConfirmed?: () => unknown;
+}
+
+/** Adds a handoff to the running conversation, which loses nothing, by the quietest way that the agent offers. */
+export async function addToConversation(
+  context: SessionContext,
+  handover: Handover,
+  addition: Addition,
+): Promise<void> {
+  const { link, receipts, messages, agentName } = context;
+  const { source, continues, onConfirmed } = addition;
+  receipts.arm(handover, source);
+  if (await link.append(handover.text)) {
+    receipts.expect(handover, 'whenever', onConfirmed);
+    messages.say(message('plain', ARMED));
+  } else if (link.hooks.name === 'off') {
+    await link.paste(handover.text);
+    receipts.expect(handover, 'whenever', onConfirmed);
+    messages.say(message('plain', `The handoff is pasted into ${agentName}. Press Enter there to send it.`));
+    return;
+  } else {
+    if (handover.text.length > link.capacity) {
+      throw new Failure(`${agentName} takes at most ${grouped(link.capacity)} characters. Drop or shorten something.`);
+    }
+    attachToNextPrompt(context, handover, { notice: `${ARMED}.`, onConfirmed });
+  }
+  if (continues) void link.send({ prompt: CONTINUE_PROMPT }, new AbortController().signal);
+}
+
+interface Attachment {
+  /** Stays in view until the handoff has gone, or has been dropped. */
+  notice: string;
+  onRelease?: () => void;
+  onConfirmed?: () => unknown;
+}
+
+/** Has an armed handoff go with the user's next prompt. Returns the way to drop it. */
+export function attachToNextPrompt(context: SessionContext, handover: Handover, attachment: Attachment): () => void {
+  const { link, receipts, messages } = context;
+  const takeBack = link.outbox.put({
+    goesAt: ['prompt'],
+    async release() {
+      endNotice();
+      attachment.onRelease?.();
+      receipts.expect(handover, 'now', attachment.onConfirmed);
+      return handover;
+    },
+  });
+  const drop = (): void => {
+    endNotice();
+    if (takeBack()) withdrawDelivery(handover.id);
+  };
+  const endNotice = messages.offer({ text: attachment.notice, drop });
+  return drop;
+}

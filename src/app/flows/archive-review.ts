@@ -1,0 +1,29 @@
+import { type ArchiveEntry, readSavedHandoff } from '../../store/archive.ts';
+import { Journal } from '../../store/journal.ts';
+import { ageOf } from '../../text/wording.ts';
+import { ReviewDocument } from '../review/review-document.ts';
+import type { SessionContext } from '../session-context.ts';
+import { addToConversation } from './add-to-conversation.ts';
+
+/** Opens a saved handoff for editing. Accepting it adds it to the running conversation, which loses nothing. */
+export async function reviewArchived(context: SessionContext, entry: ArchiveEntry): Promise<void> {
+  const { settings, window } = context;
+  const { id, handoff, focus, savedAt } = await readSavedHandoff(entry.path);
+  const madeAt = new Date(savedAt);
+  const reading = { handoff, status: { activity: 0, received: [], notices: [] } };
+  const document = new ReviewDocument({ reading, journal: Journal.ofSavedHandoff(id), focus, settings, madeAt });
+  const age = ageOf(madeAt.getTime(), Date.now());
+  await window.open({
+    document,
+    purpose: 'add',
+    subtitle: age === 'now' ? 'archived just now' : `archived ${age} ago`,
+    budget: settings.budget,
+    async choose(choice) {
+      if (choice.type !== 'accept') return undefined;
+      const { revision, continues } = choice;
+      const handover = { id: revision.id, text: revision.rendering.text };
+      await addToConversation(context, handover, { source: handoff.origin.sessionId, continues });
+      return undefined;
+    },
+  });
+}

@@ -1,0 +1,63 @@
+import type { LinkListener } from '../../delivery/agent-link.ts';
+import { problem } from '../messages.ts';
+import type { SessionContext } from '../session-context.ts';
+import { AutomaticCompaction } from './automatic-compaction.ts';
+import { ManualCompaction } from './manual-compaction.ts';
+import { Restoration } from './restoration.ts';
+import { Undo } from './undo.ts';
+
+/** The ways in which a handoff comes about, and which of them hears of each thing that the agent does. */
+export interface Flows {
+  manual: ManualCompaction;
+  restoration: Restoration;
+  undo: Undo;
+  listener: LinkListener;
+}
+
+export function createFlows(context: SessionContext, options: { intercepts: boolean }): Flows {
+  const { live, messages, presence } = context;
+  const undo = new Undo(context);
+  const manual = new ManualCompaction(context, undo, options);
+  const automatic = new AutomaticCompaction(context);
+  const restoration = new Restoration(context);
+  const report = (error: unknown): void => messages.say(problem(error));
+
+  const listener: LinkListener = {
+    async sessionStarted(session, how) {
+      const previous = live.conversation;
+      let continues = false;
+      if (session.id !== previous?.session.id) {
+        automatic.forget();
+        if (previous) messages.say(undefined);
+        continues = await manual.sessionStarting(how);
+        if (!continues) {
+          undo.forget();
+          await restoration.sessionStarting(how).catch(report);
+        }
+      }
+      live.switchTo(session);
+      presence.update({ session });
+      if (continues && previous) live.continueFrom(previous);
+    },
+    cleared(lost) {
+      if (manual.armed) manual.dispatch({ type: 'cleared' });
+      else restoration.cleared().catch(report);
+      if (lost.length > 0) messages.append(`/clear has reset ${lost.join(' and ')}.`);
+    },
+    compacting(call) {
+      automatic.forget();
+      if (call.trigger === 'manual') manual.compacting(call);
+      else void automatic.compacting(call);
+    },
+    abandoned(call) {
+      if (call.trigger === 'manual') manual.dispatch({ type: 'abandoned', call });
+      else automatic.abandoned(call);
+    },
+    compacted(trigger) {
+      if (trigger === 'manual') return;
+      undo.forget();
+      automatic.compacted().catch(report);
+    },
+  };
+  return { manual, restoration, undo, listener };
+}

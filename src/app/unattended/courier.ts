@@ -1,0 +1,97 @@
+import { createReadStream, statSync } from 'node:fs';
+import type { Agent } from '../../agents/agent.ts';
+import type { Handover } from '../../delivery/agent-link.ts';
+import { logHookTrouble } from '../../delivery/hook-log.ts';
+import { messageOf } from '../../failure.ts';
+import type { Handoff, SessionStatus } from '../../handoff/model.ts';
+import { splitIntoParts } from '../../handoff/parts.ts';
+import type { Settings } from '../../settings/definitions.ts';
+import { Journal } from '../../store/journal.ts';
+import type { Occasion } from '../../store/rolling-handoff.ts';
+import { annotate } from '../annotate.ts';
+import { readRecordedSession } from '../recorded-session.ts';
+import { composeHandover, keepRolling } from '../unreviewed.ts';
+import type { Thread } from './thread.ts';
+
+export function sizeOf(transcript: string): number {
+  return statSync(transcript, { throwIfNoEntry: false })?.size ?? 0;
+}
+
+async function holds(transcript: string, offset: number, id: string): Promise<boolean> {
+  let overlap = '';
+  for await (const chunk of createReadStream(transcript, { start: offset, encoding: 'latin1' })) {
+    if ((overlap + chunk).includes(id)) return true;
+    overlap = chunk.slice(-id.length);
+  }
+  return false;
+}
+
+/** Makes a session's handoff from its transcript, cold, and lines it up in the thread for the hooks to fetch. */
+export class Courier {
+  readonly #agent: Agent;
+  readonly #settings: Settings;
+
+  constructor(agent: Agent, settings: Settings) {
+    this.#agent = agent;
+    this.#settings = settings;
+  }
+
+  /** A root that cannot be written does not keep the handoff from the agent. */
+  async save(transcript: string, why: Occasion): Promise<Handoff | undefined> {
+    if (sizeOf(transcript) === 0) return undefined;
+    const { handoff, status } = await this.#read(transcript);
+    if (status.activity === 0) return undefined;
+    try {
+      keepRolling(handoff, this.#settings, why);
+    } catch (error) {
+      logHookTrouble(messageOf(error));
+    }
+    return handoff;
+  }
+
+  async supplement(thread: Thread): Promise<void> {
+    const { capacity, summaryComesFirst } = this.#agent.dialect;
+    thread.owed = false;
+    const { handoff, status } = await this.#read(thread.session.transcript);
+    const summary = summaryComesFirst ? status.summary : undefined;
+    this.#send(
+      thread,
+      composeHandover(handoff, { purpose: 'supplement', settings: this.#settings, capacity, summary }),
+    );
+  }
+
+  async restore(thread: Thread, { session }: Thread): Promise<void> {
+    const handoff = await this.save(session.transcript, 'clear');
+    if (!handoff || this.#settings.onClear === 'off') return;
+    const { capacity } = this.#agent.dialect;
+    this.#send(thread, composeHandover(handoff, { purpose: 'background', settings: this.#settings, capacity }));
+    Journal.ofSession(thread.session.id).continueFrom(Journal.ofSession(session.id), session.transcript);
+  }
+
+  /** Sends the last handoff once more, but only if the model has since replied without it. */
+  async confirm(thread: Thread): Promise<void> {
+    const { sent, session } = thread;
+    if (!sent || thread.parts.length > 0 || sizeOf(session.transcript) === 0) return;
+    if (await holds(session.transcript, sent.offset, sent.id)) {
+      thread.sent = undefined;
+      return;
+    }
+    const { received, lastReplyAt = 0 } = (await this.#read(session.transcript)).status;
+    if (lastReplyAt <= sent.at) return;
+    if (!received.some(({ id }) => id === sent.id)) {
+      logHookTrouble(`Handoff ${sent.id} did not reach session ${session.id}, and was sent again`);
+      this.#send(thread, sent);
+    }
+    thread.sent = undefined;
+  }
+
+  #send(thread: Thread, { id, text }: Handover): void {
+    thread.parts = splitIntoParts(text, id, this.#agent.dialect.allowance);
+    thread.sent = { id, text, offset: sizeOf(thread.session.transcript), at: Date.now() };
+  }
+
+  async #read(transcript: string): Promise<{ handoff: Handoff; status: SessionStatus }> {
+    const { reading, annotations } = await readRecordedSession(transcript, this.#settings);
+    return { handoff: annotate(reading, annotations), status: reading.status };
+  }
+}

@@ -1,0 +1,100 @@
+// What installed hooks do for an agent that runs without the wrapper.
+import type { Agent } from '../../agents/agent.ts';
+import { agentCalled } from '../../agents/registry.ts';
+import { contextOutput, type HookEvent } from '../../delivery/hook-event.ts';
+import { logHookTrouble } from '../../delivery/hook-log.ts';
+import { takeParts } from '../../delivery/outbox.ts';
+import { callingAgent } from '../../delivery/processes.ts';
+import type { Settings } from '../../settings/definitions.ts';
+import { loadSettings } from '../../settings/load-settings.ts';
+import { prune } from '../../store/prune.ts';
+import { Courier, sizeOf } from './courier.ts';
+import { takeCleared, takeCutShort } from './predecessor.ts';
+import { endings, flagDue, type Thread, withThread } from './thread.ts';
+
+/** Claude Code cuts SessionEnd off after 1.5 s. A larger transcript is left to the hook that restores it. */
+const QUICKLY_READ_BYTES = 8 * 1024 * 1024;
+
+interface Call {
+  agent: Agent;
+  settings: Settings;
+  courier: Courier;
+  thread: Thread;
+  isNew: boolean;
+}
+
+export async function respondUnattended(agentId: string, event: HookEvent): Promise<object | undefined> {
+  const agent = agentCalled(agentId);
+  const { session } = event;
+  const { settings, warnings } = loadSettings({}, process.env, session.directory);
+  warnings.forEach(logHookTrouble);
+  const courier = new Courier(agent, settings);
+  if (event.name === 'ended') {
+    endings.write(session.id, { cleared: event.cleared, at: Date.now() });
+    flagDue(session.id, false);
+    if (event.cleared && sizeOf(session.transcript) < QUICKLY_READ_BYTES)
+      await courier.save(session.transcript, 'clear');
+    return undefined;
+  }
+  const fresh = { agent: agentId, session, process: callingAgent(), parts: [] };
+  return withThread(fresh, (thread, isNew) => respond(event, { agent, settings, courier, thread, isNew }));
+}
+
+async function respond(event: HookEvent, call: Call): Promise<object | undefined> {
+  const { agent, courier, thread } = call;
+  switch (event.name) {
+    case 'compacting':
+      thread.compacting = true;
+      await owe(event.trigger, call);
+      return undefined;
+    case 'compacted':
+      if (!thread.compacting) await owe(event.trigger, call);
+      thread.compacting = false;
+      return undefined;
+    case 'started': {
+      const notice = await start(event.how, call);
+      if (notice) return { systemMessage: notice };
+      break;
+    }
+    case 'prompt':
+    case 'tool':
+      // An older agent starts no session after a compaction, and the next call of any kind must do.
+      if (thread.owed && !thread.compacting) await courier.supplement(thread);
+      else await courier.confirm(thread);
+      break;
+    default:
+      return undefined;
+  }
+  const context = takeParts(thread.parts, agent.dialect.allowance);
+  return context === undefined ? undefined : contextOutput(event, context);
+}
+
+async function owe(trigger: 'manual' | 'auto', { settings, courier, thread }: Call): Promise<void> {
+  thread.owed = false;
+  if (trigger === 'auto' && settings.onAuto === 'off') return;
+  thread.owed = (await courier.save(thread.session.transcript, trigger)) !== undefined;
+}
+
+/** Resolves to a line for the user, if there is one. */
+async function start(how: 'new' | 'resumed' | 'cleared' | 'compacted', call: Call): Promise<string | undefined> {
+  const { settings, courier, thread, isNew } = call;
+  switch (how) {
+    case 'compacted':
+      if (thread.owed) await courier.supplement(thread);
+      return undefined;
+    case 'resumed':
+      endings.take(thread.session.id);
+      if (thread.owed && !thread.compacting) await courier.supplement(thread);
+      return undefined;
+    case 'cleared': {
+      const cleared = isNew && takeCleared(thread, settings.latestMaxAge);
+      if (cleared) await courier.restore(thread, cleared);
+      return undefined;
+    }
+    case 'new': {
+      await prune(settings);
+      const id = takeCutShort(thread)?.session.id;
+      return id && `The last session here was cut short. "handoff-tui build ${id}" prints its handoff.`;
+    }
+  }
+}

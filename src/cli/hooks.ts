@@ -1,0 +1,80 @@
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Agent } from '../agents/agent.ts';
+import { AGENTS, agentCalled } from '../agents/registry.ts';
+import { runPlainly } from '../app/run-plainly.ts';
+import { Failure } from '../failure.ts';
+import { examineAgent, lookFor, replacedToolFindings } from '../install/examine.ts';
+import { InstalledHooks } from '../install/installed-hooks.ts';
+import { installedPath } from '../installation.ts';
+import { loadSettings } from '../settings/load-settings.ts';
+import { printFindings } from './check.ts';
+import { complain, print } from './output.ts';
+
+export interface HooksOptions {
+  agent?: string;
+  dryRun?: boolean;
+}
+
+interface Target {
+  agent: Agent;
+  hooks: InstalledHooks;
+  afterInstalling: string;
+}
+
+/** The named agent, or all that are on this machine. Every file is read first, so that a bad one stops them all. */
+async function targetsOf(options: HooksOptions): Promise<Target[]> {
+  const { settings } = loadSettings();
+  const targets: Target[] = [];
+  for (const agent of options.agent ? [agentCalled(options.agent)] : AGENTS) {
+    const setup = await agent.loadSetup();
+    const found = lookFor(agent, settings);
+    if (!options.agent && !found && !existsSync(dirname(setup.hookFile))) continue;
+    targets.push({
+      agent,
+      hooks: new InstalledHooks(agent, setup, found?.version),
+      afterInstalling: setup.afterInstalling,
+    });
+  }
+  return targets;
+}
+
+const backedUp = (backup: string | undefined): string => (backup ? ` The old file is ${backup}.` : '');
+
+export async function install(options: HooksOptions): Promise<void> {
+  const targets = await targetsOf(options);
+  if (targets.length === 0) throw new Failure('Found no agent here. Install one, or name it with --agent.');
+  for (const { agent, hooks, afterInstalling } of targets) {
+    const wasInstalled = hooks.state === 'installed';
+    const backup = options.dryRun ? undefined : hooks.install();
+    if (wasInstalled) print(`${agent.name}: already installed in ${hooks.path}.`);
+    else if (options.dryRun)
+      print(`${agent.name}: would add to ${hooks.path}:\n${JSON.stringify(hooks.wanted, null, 2)}`);
+    else print(`${agent.name}: installed in ${hooks.path}.${backedUp(backup)} ${afterInstalling}`);
+    for (const { text, mend } of replacedToolFindings(hooks)) complain(`${text}. ${mend}`);
+  }
+}
+
+export async function uninstall(options: HooksOptions): Promise<void> {
+  for (const { agent, hooks } of await targetsOf(options)) {
+    if (hooks.state === 'absent') print(`${agent.name}: not installed.`);
+    else if (options.dryRun) print(`${agent.name}: would remove our hooks from ${hooks.path}.`);
+    else print(`${agent.name}: removed from ${hooks.path}.${backedUp(hooks.uninstall())}`);
+  }
+}
+
+export async function status(options: HooksOptions): Promise<void> {
+  const { settings } = loadSettings();
+  for (const agent of options.agent ? [agentCalled(options.agent)] : AGENTS) {
+    const findings = await examineAgent(agent, settings, false);
+    printFindings(
+      agent.name,
+      findings.filter(({ subject }) => subject !== 'route'),
+    );
+  }
+}
+
+/** How an installed hook reaches a package that has moved since the install. */
+export function run(agentId: string): Promise<number> {
+  return runPlainly(process.execPath, [installedPath('hook.cjs'), agentId]);
+}

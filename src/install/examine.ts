@@ -1,0 +1,96 @@
+import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import which from 'which';
+import type { Agent, Finding } from '../agents/agent.ts';
+import { findExecutable } from '../agents/find-executable.ts';
+import { askVersion } from '../agents/version.ts';
+import { HOOK_LOG, readHookLog } from '../delivery/hook-log.ts';
+import { messageOf } from '../failure.ts';
+import type { Settings } from '../settings/definitions.ts';
+import { directories } from '../settings/directories.ts';
+import { replaceFile } from '../store/files.ts';
+import { InstalledHooks } from './installed-hooks.ts';
+
+const LOG_ENTRIES_SHOWN = 5;
+
+export interface Found {
+  executable: string;
+  version: string | undefined;
+}
+
+export function lookFor(agent: Agent, settings: Settings): Found | undefined {
+  try {
+    const executable = findExecutable(agent, settings);
+    return { executable, version: askVersion(executable) };
+  } catch {
+    return undefined;
+  }
+}
+
+export function replacedToolFindings({ replacedTools, path }: InstalledHooks): Finding[] {
+  return replacedTools.map((tool) => ({
+    subject: 'overlap',
+    text: `${tool} is installed, and handoff-tui does its job`,
+    mend: `Remove its hooks from ${path}, or the agent gets two handoffs.`,
+  }));
+}
+
+async function examineInstalledHooks(agent: Agent, version: string | undefined): Promise<Finding[]> {
+  const subject = 'hooks';
+  try {
+    const hooks = new InstalledHooks(agent, await agent.loadSetup(), version);
+    const findings: Record<InstalledHooks['state'], Finding> = {
+      absent: { subject, text: `not installed; "handoff-tui hooks install" covers plain ${agent.id} too` },
+      installed: { subject, text: `installed in ${hooks.path}` },
+      outdated: { subject, text: `out of date in ${hooks.path}`, mend: 'Run "handoff-tui hooks install".' },
+    };
+    return [findings[hooks.state], ...replacedToolFindings(hooks)];
+  } catch (error) {
+    return [{ subject, text: 'its settings cannot be read', mend: messageOf(error) }];
+  }
+}
+
+/** An agent that is missing is wrong only if it is `needed`. */
+export async function examineAgent(agent: Agent, settings: Settings, needed: boolean): Promise<Finding[]> {
+  const found = lookFor(agent, settings);
+  const hooks = await examineInstalledHooks(agent, found?.version);
+  if (!found)
+    return [{ subject: 'version', text: 'not found', ...(needed && { mend: agent.installAdvice }) }, ...hooks];
+  const version: Finding = found.version
+    ? { subject: 'version', text: `${found.version} at ${found.executable}` }
+    : { subject: 'version', text: `${found.executable} does not say its version`, mend: agent.installAdvice };
+  return [version, ...hooks, ...(await (await agent.loadSetup()).examine({ ...found, settings }))];
+}
+
+function examineFolder(subject: string, folder: string, variable: string): Finding {
+  const probe = join(folder, `.probe-${randomUUID()}`);
+  try {
+    replaceFile(probe, 'probe');
+    rmSync(probe);
+    return { subject, text: folder };
+  } catch (error) {
+    return { subject, text: messageOf(error), mend: `Make it writable, or name another place with ${variable}.` };
+  }
+}
+
+function examineClipboard(): Finding {
+  const { SSH_CONNECTION, WAYLAND_DISPLAY, DISPLAY, WSL_DISTRO_NAME, TMUX } = process.env;
+  const hasDesktop = process.platform !== 'linux' || WSL_DISTRO_NAME || DISPLAY;
+  const hasSystem = !SSH_CONNECTION && (hasDesktop || (WAYLAND_DISPLAY && which.sync('wl-copy', { nothrow: true })));
+  const inTmux = TMUX ? '; tmux needs "set -g set-clipboard on"' : '';
+  const text = hasSystem ? "the system's" : `through the terminal, which must allow OSC 52${inTmux}`;
+  return { subject: 'clipboard', text };
+}
+
+export function examineMachine(settings: Settings, warnings: readonly string[]): Finding[] {
+  const log = readHookLog();
+  return [
+    ...warnings.map((text) => ({ subject: 'settings', text, mend: 'See "handoff-tui settings".' })),
+    examineFolder('store', directories.data, 'XDG_DATA_HOME'),
+    examineFolder('root', settings.root, 'HANDOFF_ROOT'),
+    examineClipboard(),
+    { subject: 'hook log', text: log.length > 0 ? `${HOOK_LOG}, which ends:` : 'no hook has given up' },
+    ...log.slice(-LOG_ENTRIES_SHOWN).map((text) => ({ subject: '', text })),
+  ];
+}

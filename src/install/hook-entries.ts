@@ -1,0 +1,94 @@
+// Our entries in an agent's table of hooks, as text in and text out.
+import { isDeepStrictEqual } from 'node:util';
+import { createScanner, findNodeAtLocation, type JSONPath, parseTree } from 'jsonc-parser';
+import type { HookGroup } from '../delivery/hook-protocol.ts';
+import { Failure } from '../failure.ts';
+import { isObject, parseObject, withValue } from './json-text.ts';
+import { LAUNCHER_NAME } from './launcher.ts';
+
+export type HookTable = Record<string, HookGroup[]>;
+
+interface Entry {
+  event: string;
+  group: number;
+  index: number;
+  command: string;
+}
+
+export function tableIn(text: string, path: string): Record<string, unknown[]> {
+  const { hooks = {} } = parseObject(text, path);
+  if (isObject(hooks) && Object.values(hooks).every(Array.isArray)) return hooks as Record<string, unknown[]>;
+  throw new Failure(`"hooks" in ${path} is not an object of lists. Nothing was changed.`);
+}
+
+const hooksOf = (group: unknown): unknown[] => (isObject(group) && Array.isArray(group.hooks) ? group.hooks : []);
+
+export function entriesIn(table: Record<string, unknown[]>): Entry[] {
+  return Object.entries(table).flatMap(([event, groups]) =>
+    groups.flatMap((each, group) =>
+      hooksOf(each).map((hook, index) => ({
+        event,
+        group,
+        index,
+        command: isObject(hook) ? String(hook.command) : '',
+      })),
+    ),
+  );
+}
+
+export const isOurs = ({ command }: Entry): boolean => command.includes(LAUNCHER_NAME);
+
+/** Whether the table holds all of `wanted`, and nothing else of ours. */
+export function holdsExactly(table: Record<string, unknown[]>, wanted: HookTable): boolean {
+  const isThere = (event: string, group: HookGroup): boolean =>
+    table[event]?.some((other) => isDeepStrictEqual(JSON.parse(JSON.stringify(other)), group)) ?? false;
+  return (
+    entriesIn(table).filter(isOurs).length === entriesIn(wanted).length &&
+    Object.entries(wanted).every(([event, groups]) => groups.every((group) => isThere(event, group)))
+  );
+}
+
+/** Ours go last, because Codex trusts the others by their places. */
+export function withEntries(text: string, wanted: HookTable): string {
+  const groups = Object.entries(wanted).flatMap(([event, each]) => each.map((group) => ({ event, group })));
+  const start = text.trim() === '' ? '{}\n' : text;
+  return groups.reduce((edited, { event, group }) => withValue(edited, ['hooks', event, -1], group), start);
+}
+
+/** Takes out our entries, and whatever held nothing else. */
+export function withoutEntries(text: string, path: string): string {
+  const table = tableIn(text, path);
+  const ours = entriesIn(table).findLast(isOurs);
+  if (!ours) return text;
+  const { event, group, index } = ours;
+  const sizes = [Object.keys(table).length, table[event]?.length, hooksOf(table[event]?.[group]).length];
+  const places: JSONPath[] = [
+    ['hooks', event],
+    ['hooks', event, group],
+    ['hooks', event, group, 'hooks', index],
+  ];
+  const place = places[sizes.findLastIndex((size) => size !== 1)] ?? ['hooks'];
+  return withoutEntries(cutOut(text, place), path);
+}
+
+/** The library's own removal would take the comments before the value with it. */
+function cutOut(text: string, place: JSONPath): string {
+  const tree = parseTree(text);
+  const value = tree && findNodeAtLocation(tree, place);
+  const node = value?.parent?.type === 'property' ? value.parent : value;
+  const siblings = node?.parent?.children;
+  if (!node || !siblings) return text;
+  const before = siblings[siblings.indexOf(node) - 1];
+  const neighbour = before ?? node;
+  const scanner = createScanner(text, true);
+  scanner.setPosition(neighbour.offset + neighbour.length);
+  scanner.scan();
+  const comma = text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
+  const end = node.offset + node.length;
+  // The line break before it may end a comment, and so goes only if another follows.
+  const start = /^,?[ \t]*\r?\n/.test(text.slice(end)) ? text.slice(0, node.offset).trimEnd().length : node.offset;
+  const cuts = [[start, end], ...(comma === undefined ? [] : [[comma, comma + 1]])];
+  return cuts
+    .sort(([one = 0], [other = 0]) => other - one)
+    .reduce((rest, [from, to]) => rest.slice(0, from) + rest.slice(to), text);
+}

@@ -1,0 +1,41 @@
+// Installed hooks run a shell file that finds the package. So their command outlasts an upgrade, and a removal.
+import { join } from 'node:path';
+import type { HookSpec } from '../delivery/hook-protocol.ts';
+import { installedPath } from '../installation.ts';
+import { DEFAULT_STATE_DIRECTORY, directories, STATE_VARIABLE } from '../settings/directories.ts';
+import { replaceFile } from '../store/files.ts';
+
+const FORMAT_VERSION = 1;
+export const LAUNCHER_NAME = 'handoff-tui-hook.sh';
+export const LAUNCHER = join(directories.data, LAUNCHER_NAME);
+
+const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
+
+export function installedHookCommand(agentId: string, { onlyWhenDue }: HookSpec): string {
+  const run = '[ -f "$0" ] || exec cat >/dev/null; . "$0"';
+  return `sh -c ${quoted(run)} ${quoted(LAUNCHER)} ${agentId} ${onlyWhenDue ? 'when-due' : 'always'}`;
+}
+
+export function writeLauncher(): void {
+  replaceFile(
+    LAUNCHER,
+    `# Written by "handoff-tui hooks install". Format ${FORMAT_VERSION}.
+run() {
+  node=${quoted(process.execPath)}
+  hook=${quoted(installedPath('hook.cjs'))}
+  if [ -x "$node" ] && [ -f "$hook" ]; then exec "$node" "$hook" "$1"; fi
+  if command -v handoff-tui >/dev/null; then handoff-tui hooks run "$1" 2>/dev/null; exit 0; fi
+  exec cat >/dev/null
+}
+[ "$2" = when-due ] || run "$1"
+state=${quoted(DEFAULT_STATE_DIRECTORY)}
+[ -z "$${STATE_VARIABLE}" ] || state=$${STATE_VARIABLE}/handoff-tui
+for due in "$state"/due/*; do
+  [ -e "$due" ] || exec cat >/dev/null
+  : "\${input:=$(cat)}"
+  case $input in *"\${due##*/}"*) printf %s "$input" | run "$1"; break ;; esac
+done
+exit 0
+`,
+  );
+}

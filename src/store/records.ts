@@ -1,0 +1,58 @@
+import { readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { codeOf } from '../failure.ts';
+import { directories } from '../settings/directories.ts';
+import { fileNameFor, replaceFile } from './files.ts';
+
+/** A folder of small JSON files of one kind, which several processes share. One that is corrupt counts as absent. */
+export class Records<Value extends object> {
+  readonly folder: string;
+  readonly #version: number;
+  readonly #schema: v.GenericSchema<unknown, Value>;
+
+  constructor(kind: string, version: number, schema: v.GenericSchema<unknown, Value>) {
+    this.folder = join(directories.state, kind);
+    this.#version = version;
+    this.#schema = schema;
+  }
+
+  read(key: string): Value | undefined {
+    try {
+      const stored = JSON.parse(readFileSync(this.pathOf(key), 'utf8'));
+      return stored.version === this.#version ? v.parse(this.#schema, stored) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  all(): Value[] {
+    try {
+      const names = readdirSync(this.folder).filter((name) => name.endsWith('.json'));
+      return names.flatMap((name) => this.read(name.slice(0, -'.json'.length)) ?? []);
+    } catch {
+      return [];
+    }
+  }
+
+  write(key: string, value: Value): void {
+    replaceFile(this.pathOf(key), `${JSON.stringify({ version: this.#version, ...value })}\n`);
+  }
+
+  /** Removes a record. True for exactly one of several callers. */
+  take(key: string): boolean {
+    const taken = `${this.pathOf(key)}.${process.pid}`;
+    try {
+      renameSync(this.pathOf(key), taken);
+    } catch (error) {
+      if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return false;
+      throw error;
+    }
+    rmSync(taken, { force: true });
+    return true;
+  }
+
+  pathOf(key: string): string {
+    return join(this.folder, `${fileNameFor(key)}.json`);
+  }
+}
