@@ -4,13 +4,16 @@ import { isProtected, subjectOf } from './item.ts';
 import type { Item, Topic } from './model.ts';
 import { topicOf } from './topics.ts';
 
+/**
+ * A length that an item grows to, and its turn: every step of a lower turn is paid for first. Each item comes
+ * `ageing` turns later than the one of its topic that matters next more.
+ */
+type Rung = [length: number, turn: number, ageing: number];
+
 interface Claim {
-  /** The lengths that an item grows through, each with its turn. Every step of a lower turn is paid for first. */
-  steps: [length: number, turn: number][];
-  /** How many turns later each item comes than the one that matters next more. */
-  ageing: number;
-  /** Set where the first item matters most. Otherwise the last, which is the newest, does. */
-  fromTop?: boolean;
+  ladder: Rung[];
+  /** Which of the topic's items matters most. The last is the newest. */
+  favours: 'first' | 'last';
   cut: (text: string, length: number) => string;
 }
 
@@ -22,24 +25,24 @@ const ONE_LINE = 320;
 
 // biome-ignore format: a table
 const CLAIMS: Record<Topic, Claim> = {
-  goal:           { cut: prose,    ageing: 0,    steps: [[120, 0], [400, 22], [1200, 58], [3000, 85], [WHOLE, 110]] },
-  latest:         { cut: bothEnds, ageing: 0,    steps: [[120, 0], [400, 20], [1200, 54], [3000, 84], [WHOLE, 110]] },
-  task:           { cut: headed,   ageing: 0,    steps: [[0, 1], [140, 24], [400, 48], [WHOLE, 80]], fromTop: true },
-  rule:           { cut: prose,    ageing: 0.4,  steps: [[110, 5], [320, 26], [WHOLE, 60]] },
-  decision:       { cut: prose,    ageing: 5,    steps: [[320, 36], [WHOLE, 70]] },
-  git:            { cut: prose,    ageing: 8,    steps: [[240, 8], [WHOLE, 60]], fromTop: true },
-  'dirty-files':  { cut: list,     ageing: 2,    steps: [[100, 30], [400, 62], [WHOLE, 105]], fromTop: true },
-  state:          { cut: prose,    ageing: 1,    steps: [[200, 6], [WHOLE, 40]], fromTop: true },
-  job:            { cut: prose,    ageing: 2,    steps: [[130, 8], [WHOLE, 38]] },
-  failure:        { cut: prose,    ageing: 6,    steps: [[130, 8], [WHOLE, 30]] },
-  plan:           { cut: prose,    ageing: 10,   steps: [[180, 28], [600, 56], [WHOLE, 80]], fromTop: true },
-  insight:        { cut: prose,    ageing: 3,    steps: [[400, 18], [WHOLE, 50]], fromTop: true },
-  'changed-file': { cut: list,     ageing: 0.4,  steps: [[0, 10], [70, 32], [200, 40], [420, 46], [WHOLE, 75]], fromTop: true },
-  lookup:         { cut: list,     ageing: 2,    steps: [[130, 27], [330, 42], [700, 52], [WHOLE, 88]], fromTop: true },
-  message:        { cut: bothEnds, ageing: 0.4,  steps: [[90, 10], [260, 50], [1000, 72], [WHOLE, 100]] },
-  reply:          { cut: prose,    ageing: 9,    steps: [[280, 16], [800, 47], [WHOLE, 66]] },
-  command:        { cut: prose,    ageing: 4,    steps: [[WHOLE, 44]] },
-  aside:          { cut: list,     ageing: 12,   steps: [[160, 25], [WHOLE, 70]], fromTop: true },
+  goal:           { cut: prose,  favours: 'first', ladder: [[120, 0, 0], [400, 22, 0], [1200, 58, 0], [3000, 85, 0], [WHOLE, 110, 0]] },
+  latest:         { cut: ends,   favours: 'first', ladder: [[120, 0, 0], [400, 20, 0], [1200, 54, 0], [3000, 84, 0], [WHOLE, 110, 0]] },
+  task:           { cut: headed, favours: 'first', ladder: [[0, 1, 0], [140, 24, 1], [400, 48, 2], [WHOLE, 80, 1]] },
+  rule:           { cut: prose,  favours: 'last',  ladder: [[110, 5, 0.3], [220, 26, 3], [WHOLE, 56, 1]] },
+  decision:       { cut: prose,  favours: 'last',  ladder: [[320, 34, 4], [WHOLE, 70, 2]] },
+  git:            { cut: prose,  favours: 'first', ladder: [[240, 8, 20], [WHOLE, 60, 0]] },
+  'dirty-files':  { cut: list,   favours: 'first', ladder: [[100, 30, 2], [400, 62, 2], [WHOLE, 105, 0]] },
+  state:          { cut: prose,  favours: 'first', ladder: [[260, 6, 1], [WHOLE, 45, 1]] },
+  job:            { cut: prose,  favours: 'last',  ladder: [[130, 8, 2], [WHOLE, 38, 2]] },
+  failure:        { cut: prose,  favours: 'last',  ladder: [[130, 8, 6], [WHOLE, 30, 6]] },
+  plan:           { cut: prose,  favours: 'last',  ladder: [[180, 33, 8], [600, 56, 8], [WHOLE, 80, 0]] },
+  insight:        { cut: prose,  favours: 'first', ladder: [[400, 18, 3], [WHOLE, 50, 3]] },
+  'changed-file': { cut: list,   favours: 'first', ladder: [[0, 10, 0.3], [80, 26, 1], [160, 31, 3], [280, 34, 3], [480, 40, 4], [WHOLE, 62, 2]] },
+  lookup:         { cut: list,   favours: 'first', ladder: [[130, 24, 3], [420, 30, 12], [800, 52, 2], [WHOLE, 88, 0]] },
+  message:        { cut: ends,   favours: 'last',  ladder: [[90, 10, 0.3], [260, 46, 1], [1000, 70, 1], [WHOLE, 100, 1]] },
+  reply:          { cut: prose,  favours: 'last',  ladder: [[280, 16, 26], [800, 47, 14], [WHOLE, 66, 10]] },
+  command:        { cut: prose,  favours: 'last',  ladder: [[WHOLE, 44, 5]] },
+  aside:          { cut: list,   favours: 'first', ladder: [[160, 25, 12], [WHOLE, 70, 0]] },
 };
 
 export interface Prices {
@@ -93,10 +96,10 @@ interface Step {
 
 function stepsOf(items: readonly Item[]): Step[] {
   const all: Step[] = [];
-  for (const [topic, { steps, ageing, fromTop, cut }] of Object.entries(CLAIMS)) {
+  for (const [topic, { ladder, favours, cut }] of Object.entries(CLAIMS)) {
     const peers = items.filter((item) => topicOf(item) === topic);
-    for (const [age, item] of (fromTop ? peers : peers.reverse()).entries()) {
-      for (const [length, turn] of steps) {
+    for (const [age, item] of (favours === 'first' ? peers : peers.reverse()).entries()) {
+      for (const [length, turn, ageing] of ladder) {
         all.push({ item, length, turn: turn + age * ageing, cut });
         if (length >= item.text.length) break;
       }
@@ -111,7 +114,7 @@ function prose(text: string, length: number): string {
 }
 
 /** People often put their request after the log that they pasted. */
-function bothEnds(text: string, length: number): string {
+function ends(text: string, length: number): string {
   return length > ONE_LINE ? shortenMiddle(text, length) : prose(text, length);
 }
 

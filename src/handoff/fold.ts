@@ -1,7 +1,6 @@
 import type { GitState } from '../git/git-state.ts';
 import type { SessionEvent } from '../session/events.ts';
 import { ApprovedPlan } from './extract/approved-plan.ts';
-import { Asides } from './extract/asides.ts';
 import { ChangedFiles } from './extract/changed-files.ts';
 import { Decisions } from './extract/decisions.ts';
 import { Dialogue } from './extract/dialogue.ts';
@@ -18,6 +17,7 @@ import { OwedGit } from './extract/owed-git.ts';
 import { RecentCommands } from './extract/recent-commands.ts';
 import { Replies } from './extract/replies.ts';
 import { Rules } from './extract/rules.ts';
+import { Skills } from './extract/skills.ts';
 import { TaskBoard } from './extract/task-board.ts';
 import type { Handoff, Item } from './model.ts';
 import type { HandoffOptions } from './options.ts';
@@ -73,7 +73,7 @@ export class Fold {
       this.#files,
       new Lookups(scene, this.#files),
       new RecentCommands(scene),
-      new Asides(),
+      new Skills(),
     ];
   }
 
@@ -95,7 +95,9 @@ export class Fold {
     const items = firstOfEachId([...keepsakes, ...open]);
     // Only one task is the one in progress, and it comes first.
     const active = items.find((item) => item.active);
-    const rest = items.filter((item) => item !== active);
+    const rest = items
+      .filter((item) => item !== active)
+      .map((item) => (item.active ? { ...item, active: false } : item));
     return { items: inReadingOrder(active ? [active, ...rest] : rest), finished, mends: this.#mends.texts() };
   }
 
@@ -107,7 +109,8 @@ export class Fold {
     if (this.#surroundings.isRead(handoff.origin.sessionId)) {
       this.#followUps.watch(items);
     } else {
-      for (const item of items) {
+      // The header comes first in a handoff, but its latest instruction is newer than the messages below.
+      for (const item of items.toSorted((a, b) => Number(a.topic === 'latest') - Number(b.topic === 'latest'))) {
         if (item.pinned || item.topic === 'insight' || (item.origin === 'drafted' && item.kind !== 'task')) {
           this.#keepsakes.set(item.id, item);
         }

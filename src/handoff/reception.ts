@@ -28,7 +28,8 @@ export class Reception {
     });
     if (event.type === 'injected') return events;
     const words = (embedded ? embedded.before + embedded.after : rest).replace(CONTINUE_PROMPT, '').trim();
-    return words ? [...events, { ...event, text: excerpt(words, EXCERPT.message) }] : events;
+    const isBareCommand = event.channel === 'command' && handoffs.length === 0;
+    return words || isBareCommand ? [...events, { ...event, text: excerpt(words, EXCERPT.message) }] : events;
   }
 
   /** The whole handoff if this part completes it, and otherwise nothing. */

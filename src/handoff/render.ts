@@ -13,9 +13,10 @@ export interface RenderOptions extends HeaderOptions {
 
 /** The header's fixed lines may take this share of the budget. */
 const HEADER_SHARE = 0.45;
-/** So may the note of what was left out, up to a length that is enough for it. */
+/** And the note of what was left out, this share. */
 const NOTE_SHARE = 0.1;
-const LONGEST_NOTE = 240;
+/** Making room for that note leaves out a little more, which the note then has to name. */
+const NOTE_GROWTH = 30;
 
 const PRICES: Prices = {
   item: (item, text) => entryOf(item, text).length + '\n'.length,
@@ -39,12 +40,15 @@ export function renderHandoff(handoff: Handoff, options: RenderOptions): Renderi
   let texts = spend(items, room, PRICES);
   let note: string | undefined;
   if (texts.size < items.length) {
-    const noteRoom = Math.min(LONGEST_NOTE, Math.floor(budget * NOTE_SHARE));
+    const noteOn = (length: number): string | undefined =>
+      leftOutNote(
+        items.filter((item) => !texts.has(item)),
+        options.savedAt ? 'full handoff' : 'transcript',
+        length,
+      );
+    const noteRoom = Math.min((noteOn(budget)?.length ?? 0) + NOTE_GROWTH, Math.floor(budget * NOTE_SHARE));
     texts = spend(items, room - noteRoom - '\n'.length, PRICES);
-    note = leftOutNote(
-      items.filter((item) => !texts.has(item)),
-      noteRoom,
-    );
+    note = noteOn(noteRoom);
   }
   const text = write(texts, note);
   const fates = Object.fromEntries(items.map((item) => [item.id, fateOf(item, texts.get(item))]));
@@ -90,14 +94,14 @@ function fateOf(item: Item, text: string | undefined): Rendering['fates'][string
   return text === item.text ? 'whole' : 'shortened';
 }
 
-function leftOutNote(items: readonly Item[], room: number): string | undefined {
+function leftOutNote(items: readonly Item[], place: string, room: number): string | undefined {
   const nouns = items.map((item) => TOPICS[topicOf(item)].noun);
   const counts = [...new Set(nouns)].map((noun) => {
     const count = counted(nouns.filter((other) => other === noun).length, noun);
     return noun === TOPICS['changed-file'].noun ? count + folderNote(items) : count;
   });
   if (counts.length === 0) return undefined;
-  const where = '. The header says where the rest is.';
+  const where = `. See the ${place}.`;
   return shorten(LEFT_OUT + counts.join(', '), room - where.length) + where;
 }
 

@@ -25,9 +25,9 @@ export const TOPICS: Record<Topic, Placing> = {
   insight: { section: 'E', kind: 'note', noun: 'note' },
   'changed-file': { section: 'E', kind: 'changed-file', label: 'Files changed', noun: 'changed file' },
   lookup: { section: 'E', kind: 'note', label: 'Looked at', noun: 'note' },
-  message: { section: 'E', kind: 'note', label: "The user's other messages, oldest first", noun: 'message' },
-  reply: { section: 'E', kind: 'note', label: "The agent's last words, oldest first", noun: 'agent message' },
-  command: { section: 'E', kind: 'note', label: 'Recent commands', noun: 'command' },
+  message: { section: 'E', kind: 'note', label: "The user's other messages", noun: 'message' },
+  reply: { section: 'E', kind: 'note', label: "The agent's last words", noun: 'agent message' },
+  command: { section: 'E', kind: 'note', label: 'Recent commands (? = result not recorded)', noun: 'command' },
   aside: { section: 'E', kind: 'note', label: 'Also', noun: 'note' },
 };
 

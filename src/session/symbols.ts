@@ -4,7 +4,7 @@ const SCANNED_CHARACTERS = 24_000;
 const SYMBOLS_PER_EDIT = 40;
 
 const DECLARATION =
-  /^[ \t+]*(?:(?:export|default|pub|public|private|static|async|abstract) )*(?:function\*?|func(?: \([^)\n]*\))?|def|fn|class|interface|struct|enum|trait|type) ([A-Za-z_]\w{2,60})(?= ?[(<[{:=]| (?:struct|interface|extends|implements)\b)/gm;
+  /^[ \t+]*(?:(?:export|default|pub|public|private|static|async|abstract) )*(?:function\*?|func(?: \([^)\n]*\))?|def|fn|class|interface|struct|enum|trait|type) ([A-Za-z_]\w{4,60})(?= ?[(<[{:=]| (?:struct|interface|extends|implements)\b)/gm;
 /** Three words or more. Shorter names, like `toString` and `read_file`, are mostly the libraries' and not the project's. */
 const COMPOUND_NAME = /\b(?:[A-Za-z][a-z\d]+(?:[A-Z]+[a-z\d]+){2,}[A-Z]*|[A-Za-z][A-Za-z\d]+(?:_[A-Za-z\d]+){2,})\b/g;
 const LONGEST_NAME = 64;

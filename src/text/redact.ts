@@ -28,6 +28,7 @@ const PRIVATE_KEY =
 
 /** In each of these, the first group stays and what follows it is the secret. */
 const SECRETS_BY_POSITION = [
+  /(\b(?:password|passphrase|(?:api|secret) key|token) is:? ["'`]?)(?=[^\s"'`]{0,200}\d)(?=[^\s"'`]{0,200}[a-z])[^\s"'`[]{7,}(?<![.,])/gi,
   /(:\/\/[^\s:/@]{0,200}:)(?![$<{*[]|\d+\/)[^\s/]{1,200}(?=@[\w[])/g,
   /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]{20,}/g,
   /(authorization["']?\s*[:=]\s*["']?(?:bearer|basic|token)\s+)[\w.~+/=-]{6,}/gi,
@@ -36,6 +37,10 @@ const SECRETS_BY_POSITION = [
   /(\bcurl\b[^\n]{0,200}?\s(?:-u|--user)[ =]["']?[^\s:]+:)(?!\$)[^\s"']+/g,
   /(\s--(?:password|token|api-key|secret) ["']?)(?![$<-])(?=\S{0,200}\d)[^\s"']{6,}/g,
 ];
+
+/** In an env file, a long random value is a secret whatever it is called. */
+const RANDOM_VARIABLE =
+  /(\b[A-Z][A-Z\d_]{2,60}=["']?)(?=[\w+-]{0,200}[a-z])(?=[\w+-]{0,200}[A-Z])(?=[\w+-]{0,200}\d)[A-Za-z\d+]{24,}[\w+/-]*=*/g;
 
 const ASSIGNMENT =
   /((?:secret|token|passw(?:or)?d|passphrase|credentials?|(?:api|access|private|secret|account)-?key|_(?:key(?:_base)?|pass|pwd|auth|dsn|salt))\\?["']?[ \t]*(?::=|[:=])[ \t]*)(?:(\\?["'])([^\n"'\\]{1,500})|([^\s"'`,;&\\]+))/gi;
@@ -50,6 +55,7 @@ const CONTEXT_HINT =
 /** Replaces credentials with a marker. Everything that leaves a transcript, or is typed into a handoff, comes by here. */
 export function redact(text: string): string {
   let result = text.replace(TOKEN, REDACTED);
+  if (result.includes('=')) result = result.replace(RANDOM_VARIABLE, `$1${REDACTED}`);
   if (!CONTEXT_HINT.test(result)) return result;
   result = result.replace(PRIVATE_KEY, REDACTED);
   for (const rule of SECRETS_BY_POSITION) result = result.replace(rule, `$1${REDACTED}`);

@@ -6,7 +6,7 @@ const NEGATION = /\b(?:not|no|never|don['’]?t)\b/g;
 const FILLER = new Set(
   `the and for with that this these those from into onto then than also just now not don never always please can could
   should would will must need needs use using make sure you your our are was were has have had its all any but out
-  let lets still next later after before when todo remember forget actually instead afterwards`.split(/\s+/),
+  let lets still next later after before when todo remember forget actually instead afterwards unfinished`.split(/\s+/),
 );
 
 export function normalised(text: string): string {

@@ -6,15 +6,21 @@ import type { Beat } from './dialogue.ts';
 import type { Extractor, Scene } from './extractor.ts';
 import { isPath, isScratch, shownPath } from './paths.ts';
 
+import { invocationsOf } from './shell.ts';
+
 const MOST_FILES = 500;
 const SYMBOLS_KEPT = 60;
-const SYMBOLS_SHOWN = 30;
+const SYMBOLS_SHOWN = 40;
+/** What is left of a name's weight after each further edit of its file. */
+const FADING = 0.8;
 const WRITTEN = /^(.+?) \((added|updated|deleted)\)(?:: (.*))?$/;
+
+const WRITTEN_MEMORY = /^Memory file, (new|updated|deleted): (.+)$/;
 
 interface Changed {
   change: FileChange;
-  /** The names in its latest edits come first. */
-  symbols: string[];
+  /** The names in the code that changed, weighted by how often and how lately. */
+  symbols: Map<string, number>;
   source?: SourcePointer;
   memory?: boolean;
   at: number;
@@ -47,22 +53,34 @@ export class ChangedFiles implements Extractor {
 
   take(beat: Beat): void {
     if (beat.type === 'file-change' && isPath(beat.path)) this.#record(beat);
+    if (beat.type === 'command' && beat.outcome === 'passed' && /\b(?:rm|mv) /.test(beat.command)) this.#removed(beat);
   }
 
-  inherit({ kind, text, source }: Item): void {
-    const [, path, change, symbols = ''] = (kind === 'changed-file' && WRITTEN.exec(text)) || [];
+  inherit({ text, source, topic }: Item): void {
+    const [, memory, memoryPath] = WRITTEN_MEMORY.exec(text) ?? [];
+    const [, path = memoryPath, change = memory === 'new' ? 'added' : memory, symbols = ''] =
+      (topic === 'changed-file' && WRITTEN.exec(text)) || [];
     if (!path || this.#files.has(path)) return;
     const names = symbols.split(', ').filter((name) => /^\w+$/.test(name));
     // A handoff lists the latest first, and all of them are older than anything that we have seen.
-    this.#files.set(path, { change: change as FileChange, symbols: names, source, at: 0, sequence: -this.#files.size });
+    const age = { at: 0, sequence: -this.#files.size };
+    this.#files.set(path, {
+      change: change as FileChange,
+      symbols: reweighed(names),
+      source,
+      memory: Boolean(memory),
+      ...age,
+    });
   }
 
   items(): Item[] {
     const files = [...this.#files].sort(([, a], [, b]) => b.at - a.at || b.sequence - a.sequence);
     const work = files.filter(([path, { memory }]) => !memory && !isScratch(path));
-    const named = new Set<string>();
+    // Each name is given once, and a file's own name has been given by its path.
+    const named = new Set(work.map(([path]) => /([^\\/.]*)[^\\/]*$/.exec(path)?.[1]));
     const changes = work.slice(0, MOST_FILES).map(([path, { change, symbols, source }]) => {
-      const fresh = change === 'deleted' ? [] : symbols.filter((name) => !named.has(name)).slice(0, SYMBOLS_SHOWN);
+      const fresh =
+        change === 'deleted' ? [] : [...symbols.keys()].filter((name) => !named.has(name)).slice(0, SYMBOLS_SHOWN);
       for (const name of fresh) named.add(name);
       const note = fresh.length > 0 ? `: ${fresh.join(', ')}` : '';
       return makeItem('changed-file', `${path} (${change})${note}`, { key: path, source });
@@ -84,16 +102,41 @@ export class ChangedFiles implements Extractor {
     return [...changes, ...memories, ...omitted];
   }
 
+  /** Only files that are listed already: a command line is no record of what else it touched. */
+  #removed({ command, source }: EventOf<'command'>): void {
+    for (const { program, args } of invocationsOf(command)) {
+      const [verb, ...operands] = (program === 'git' ? args : [program, ...args]).filter(
+        (word) => !word.startsWith('-'),
+      );
+      if ((verb !== 'rm' && verb !== 'mv') || args.includes('--cached')) continue;
+      const [from = '', to = ''] = operands;
+      const isListed = (path: string): boolean => this.#files.has(shownPath(path, this.directory));
+      const isRename = verb === 'mv' && operands.length === 2 && isListed(from) && /\.\w+$/.test(to);
+      const gone = verb === 'rm' ? operands.filter(isListed) : isRename ? [from] : [];
+      const symbols = [...(this.#files.get(shownPath(from, this.directory))?.symbols.keys() ?? [])];
+      for (const path of gone) this.#record({ type: 'file-change', path, change: 'deleted', symbols: [], source });
+      if (isRename) this.#record({ type: 'file-change', path: to, change: 'added', symbols, source });
+    }
+  }
+
   #record({ path: written, change, symbols, source, memory, at = this.#now }: EventOf<'file-change'>): void {
     const path = shownPath(written, this.directory);
     const old = this.#files.get(path);
     this.#now = Math.max(this.#now, at);
     // A subagent's edits are read after its parent's, whenever they were made.
     const isLatest = !old || at >= old.at;
-    const names = isLatest ? [...symbols, ...(old?.symbols ?? [])] : [...old.symbols, ...symbols];
+
     const latest = isLatest ? { change, source, memory, at, sequence: ++this.#sequence } : old;
     const isNew = latest.change !== 'deleted' && (isLatest ? (old?.change ?? change) : change) === 'added';
     const net = isNew ? 'added' : latest.change === 'deleted' ? 'deleted' : 'updated';
-    this.#files.set(path, { ...latest, change: net, symbols: [...new Set(names)].slice(0, SYMBOLS_KEPT) });
+    this.#files.set(path, { ...latest, change: net, symbols: reweighed(symbols, old?.symbols) });
   }
+}
+
+/** The heaviest first. */
+function reweighed(edited: readonly string[], before: ReadonlyMap<string, number> = new Map()): Map<string, number> {
+  const weights = new Map([...before].map(([name, weight]) => [name, weight * FADING]));
+  for (const [rank, name] of edited.entries())
+    weights.set(name, (weights.get(name) ?? 0) + 1 / (1 + rank / SYMBOLS_SHOWN));
+  return new Map([...weights].sort(([, a], [, b]) => b - a).slice(0, SYMBOLS_KEPT));
 }

@@ -7,63 +7,82 @@ import type { Beat } from './dialogue.ts';
 import { type Extractor, keepLast } from './extractor.ts';
 import { spoken } from './quoting.ts';
 
-const MOST_DECISIONS = 12;
-const REPLIES_KEPT = 40;
+const MOST_DECISIONS = 16;
+/** A cause is mostly mended within the hour, so only the last few are worth their room. */
+const MOST_CAUSES = 3;
+const REPLIES_KEPT = 100;
 const SHORTEST = 30;
 const LONGEST = 400;
 /** A later sentence with this share of an earlier one's words is the newer word on the same matter. */
 const RESTATED = 0.6;
 
-const CUE =
-  /\b(?:(?:I|we)(?:['’]ve| have)? (?:chose|chosen|decided|went with|opted|picked|settled on|ruled out|reverted|gave up|abandoned)|(?:go|going|stick|sticking) with|decision:|instead of|rather than|root cause|the (?:real |actual |simplest |right )?(?:problem|issue|bug|cause|reason|fix)(?: is| was|:)|(?:won['’]t|didn['’]t|doesn['’]t|does not|did not) (?:work|help)|dead end|deliberately|on purpose|turn(?:s|ed) out|because)\b/i;
+const CHOICE =
+  /\b(?:(?:I|we)(?:['’]ve| have)? (?:chose|chosen|decided|went with|opted|picked|settled on|rejected|reverted|gave up|abandoned)|ruled out|(?:go|going|stick|sticking) with|decision:|(?:won['’]t|didn['’]t|did not) (?:work|help)|dead end|I (?:deliberately|intentionally))/i;
+const ACT =
+  /\b(?:I|we)(?:['’](?:m|ll|ve|re)| am| will| have| should)? (?:just |also |now )?(?:us|keep|kept|skipp?|switch|chang|mov|leav|left|stor|mak|made|dropp?|avoid|replac|put|add)(?:e|ed|ing)?\b|^(?:(?:us|switch|skipp|dropp|stor|mov)(?:ed|ing)|keeping|kept|left) /i;
+const REASON = /\b(?:because|instead of|rather than|since)\b/i;
+/** Says what the cause is, and not only that there is one. */
+const CAUSE =
+  /\b(?:(?:root cause|the (?:real |actual |simplest |right )?(?:problem|issue|bug|cause|fix))(?::| (?:is|was)(?::| that| to| in))|turn(?:s|ed) out) .{25}/i;
 /** Announces, offers or wonders, and so decides nothing. */
 const UNDECIDED =
-  /^(?:now,? |next,? )?(?:let me|let['’]s|if|maybe|I(?:['’]m|['’]ll| am| will| need to) (?:going to )?(?:check|look|read|run|inspect|verify|see))|\b(?:could|might|would you)\b/i;
-/** A bare "because" explains anything; in a decision the agent is the one who acts. */
-const OWN_ACT = /\b(?:I|we)\b|^(?:us|keep|switch|mov|dropp?|kept|left|chos)(?:e|ed|ing)?\b/i;
+  /^(?:now,? |next,? )?(?:let me|let['’]s|if|maybe|option)\b|\b(?:could|might|would you|probably|likely)\b/i;
+/** One quick pass that spares most replies the rules above. */
+const HINT =
+  /because|instead of|rather than|since|cause|(?:problem|issue|bug|fix)(?::| is| was)|ed out|s out|g with|[ok] with|t with|chose|deci[ds]|opted|picked|settled|rejected|reverted|gave up|abandoned|t (?:work|help)|dead end|I (?:delib|intent)/i;
 
-/** Decisions, causes found and paths ruled out, as the agent stated them. */
+interface Finding {
+  item: Item;
+  isCause: boolean;
+  words: Set<string>;
+}
+
+/** Decisions with their reasons, paths ruled out and causes found, as the agent stated them. */
 export class Decisions implements Extractor {
-  readonly #inherited: Item[] = [];
-  readonly #replies: EventOf<'reply'>[] = [];
-  readonly #found = new WeakMap<EventOf<'reply'>, Item[]>();
+  /** Oldest first. */
+  #settled: Finding[] = [];
+  /** Searched only when a handoff is asked for: in a long transcript most are crowded out before that. */
+  #unread: EventOf<'reply'>[] = [];
 
   take(beat: Beat): void {
-    if (beat.type !== 'reply' || !CUE.test(beat.text)) return;
-    this.#replies.push(beat);
-    keepLast(this.#replies, REPLIES_KEPT);
+    if (beat.type !== 'reply' || !HINT.test(beat.text)) return;
+    this.#unread.push(beat);
+    keepLast(this.#unread, REPLIES_KEPT);
   }
 
   inherit(item: Item): void {
-    if (item.topic === 'decision' && item.origin === 'extracted') this.#inherited.push(item);
-    keepLast(this.#inherited, MOST_DECISIONS);
+    if (item.topic === 'decision' && item.origin === 'extracted') this.#settled.push(findingOf(item));
   }
 
   items(): Item[] {
-    const newestFirst = [...this.#inherited, ...this.#replies.flatMap((reply) => this.#decisionsIn(reply))].reverse();
-    const kept: { item: Item; words: Set<string> }[] = [];
-    for (const item of newestFirst) {
-      if (kept.length === MOST_DECISIONS) break;
-      const words = topicWords(item.text);
-      if (!kept.some((later) => coverage(words, later.words) >= RESTATED)) kept.push({ item, words });
+    for (const finding of this.#unread.flatMap(findingsIn)) {
+      const standing = this.#settled.filter(({ words }) => coverage(words, finding.words) < RESTATED);
+      const peers = standing.filter(({ isCause }) => isCause === finding.isCause);
+      const oldest = peers.length >= (finding.isCause ? MOST_CAUSES : MOST_DECISIONS) ? peers[0] : undefined;
+      this.#settled = [...standing.filter((old) => old !== oldest), finding];
     }
-    return kept.map(({ item }) => item).reverse();
-  }
-
-  #decisionsIn(reply: EventOf<'reply'>): Item[] {
-    const items =
-      this.#found.get(reply) ??
-      sentencesOf(spoken(reply.text))
-        .filter(isDecision)
-        .slice(-3)
-        .map((text) => makeItem('decision', text, { source: reply.source }));
-    this.#found.set(reply, items);
-    return items;
+    this.#unread = [];
+    return this.#settled.map(({ item }) => item);
   }
 }
 
-function isDecision(sentence: string): boolean {
+function findingsIn({ text, source }: EventOf<'reply'>): Finding[] {
+  return sentencesOf(spoken(text))
+    .filter((sentence) => isStatement(sentence) && (isDecision(sentence) || CAUSE.test(sentence)))
+    .map((sentence) => findingOf(makeItem('decision', sentence, { source })));
+}
+
+function findingOf(item: Item): Finding {
+  return { item, isCause: !isDecision(item.text), words: topicWords(item.text) };
+}
+
+function isStatement(sentence: string): boolean {
   if (sentence.length < SHORTEST || sentence.length > LONGEST) return false;
-  if (isQuestion(sentence) || sentence.endsWith(':') || UNDECIDED.test(sentence)) return false;
-  return CUE.test(sentence.replace(/\bbecause\b/i, '')) || (CUE.test(sentence) && OWN_ACT.test(sentence));
+  return !isQuestion(sentence) && !sentence.endsWith(':') && !UNDECIDED.test(sentence);
+}
+
+/** "Because" explains anything; in a decision, it explains what the agent does. */
+function isDecision(sentence: string): boolean {
+  const reason = sentence.search(REASON);
+  return CHOICE.test(sentence) || (reason >= 0 && ACT.test(reason === 0 ? sentence : sentence.slice(0, reason)));
 }

@@ -6,13 +6,16 @@ import type { Item } from '../model.ts';
 import type { Beat } from './dialogue.ts';
 import { type Extractor, type Scene, setNewest } from './extractor.ts';
 import { shownPath } from './paths.ts';
-import { inlineCode, quoted } from './quoting.ts';
+import { quoted, shownCommand } from './quoting.ts';
 import { actionOf, type Invocation, invocationsOf, isCheck, isProbe, targetsOf, withoutPrelude } from './shell.ts';
 
 const MOST_FAILURES = 8;
 const MOST_TASKS = 2;
 /** After this many commands and edits the agent has found another way. A failing check matters far longer. */
-const SHELF_LIFE = { check: 150, other: 12 };
+const SHELF_LIFE = { check: 150, other: 12, slip: 2 };
+/** The command was mistyped or run from the wrong place, which says nothing about the project. */
+const SLIP =
+  /^.{0,300}(?:file or directory not found|no such file or directory|usage:|unknown (?:flag|option|command)|accepts at most)/is;
 const FIX_LEAD = 'Get this to pass: ';
 const TELLING_LINE =
   /\b(?:error|fail(?:ed|ure|s)?|fatal|panic|exception|cannot|not found|denied|undefined|expected|conflict)\b|Error\b|[✗×]/i;
@@ -26,8 +29,9 @@ interface Failed {
   command?: string;
   invocations: Invocation[];
   source?: SourcePointer;
-  isCheck: boolean;
+  sort: keyof typeof SHELF_LIFE;
   expiresAt: number;
+  editedSince?: boolean;
 }
 
 export function isFixTask(task: string): boolean {
@@ -46,7 +50,10 @@ export class Failures implements Extractor {
 
   take(beat: Beat): void {
     if (beat.type === 'command') this.#ran(beat);
-    if (beat.type === 'file-change') this.#tick((key) => key === `edit ${beat.path}`);
+    if (beat.type === 'file-change') {
+      this.#tick((key) => key === `edit ${beat.path}`);
+      for (const failed of this.#open.values()) failed.editedSince = true;
+    }
     if (beat.type === 'edit-failed') {
       const describe = (): string =>
         `An edit of ${shownPath(beat.path, this.#scene.directory())} failed: ${quoted(beat.reason, 160)}`;
@@ -62,14 +69,12 @@ export class Failures implements Extractor {
 
   items(): Item[] {
     const open = [...this.#open];
-    const tasks = open.filter(([, failed]) => failed.isCheck).slice(-MOST_TASKS);
+    const tasks = open.filter(([, failed]) => failed.sort === 'check').slice(-MOST_TASKS);
     return [
-      ...tasks.map(([key, { command = '', source }]) =>
-        makeItem('task', `${FIX_LEAD}${inlineCode(withoutPrelude(command), 120)} - its last run failed`, {
-          key,
-          source,
-        }),
-      ),
+      ...tasks.map(([key, { command = '', source, editedSince }]) => {
+        const context = editedSince ? 'it failed, and has not been run since the last edit' : 'its last run failed';
+        return makeItem('task', `${FIX_LEAD}${shownCommand(command, 120)} - ${context}`, { key, source });
+      }),
       ...open.map(([key, { describe, source }]) => makeItem('failure', describe(), { key, source })),
     ];
   }
@@ -87,15 +92,14 @@ export class Failures implements Extractor {
     const describe = (): string => {
       const gist = gistOf(output);
       const code = exitCode === undefined ? '' : ` (exit ${exitCode})`;
-      return `${inlineCode(withoutPrelude(command), 200)} failed${code}${gist && `: ${quoted(gist, 240)}`}`;
+      return `${shownCommand(command, 200)} failed${code}${gist && `: ${quoted(gist, 240)}`}`;
     };
-    this.#add(key, { describe, command, invocations, source });
+    this.#add(key, { describe, command, invocations, source }, output);
   }
 
-  #add(key: string, failed: Omit<Failed, 'isCheck' | 'expiresAt'>): void {
-    const checks = failed.invocations.some(isCheck);
-    const expiresAt = this.#clock + (checks ? SHELF_LIFE.check : SHELF_LIFE.other);
-    setNewest(this.#open, key, { ...failed, isCheck: checks, expiresAt }, MOST_FAILURES);
+  #add(key: string, failed: Omit<Failed, 'sort' | 'expiresAt'>, output = ''): void {
+    const sort = SLIP.test(output) ? 'slip' : failed.invocations.some(isCheck) ? 'check' : 'other';
+    setNewest(this.#open, key, { ...failed, sort, expiresAt: this.#clock + SHELF_LIFE[sort] }, MOST_FAILURES);
   }
 
   #tick(isMended: (key: string, failed: Failed) => boolean): void {
@@ -113,10 +117,11 @@ function keyOf(command: string): string {
 }
 
 function isRunAgain(failed: Failed, invocations: readonly Invocation[], passed: boolean): boolean {
-  const suspects = failed.isCheck ? failed.invocations.filter(isCheck) : failed.invocations;
+  const suspects = failed.sort === 'check' ? failed.invocations.filter(isCheck) : failed.invocations;
   return suspects.some((old) =>
     invocations.some((run) => {
-      if (passed && failed.isCheck && TASK_RUNNERS.has(run.program) && /test|ci|check/.test(actionOf(run))) return true;
+      if (passed && failed.sort === 'check' && TASK_RUNNERS.has(run.program) && /test|ci|check/.test(actionOf(run)))
+        return true;
       const [before, now] = [targetsOf(old), targetsOf(run)];
       const overlap = before.some((first) => now.some((second) => holds(first, second) || holds(second, first)));
       return actionOf(old) === actionOf(run) && (overlap || before.length === 0 || now.length === 0);
@@ -135,5 +140,8 @@ export function gistOf(output: string): string {
     .split('\n')
     .filter((line) => /\w/.test(line));
   const telling = lines.filter((line) => TELLING_LINE.test(line));
-  return (telling.length > 0 ? telling.slice(0, 2) : lines.slice(-2)).map(oneLine).join(' / ');
+  // A line that names a place or a test says more than a runner's verdict.
+  const specific = telling.filter((line) => /:\d|\w[_A-Z]\w*[a-z]/.test(line));
+  const best = specific.length > 0 ? specific : telling;
+  return (best.length > 0 ? best.slice(0, 2) : lines.slice(-2)).map(oneLine).join(' / ');
 }

@@ -14,6 +14,8 @@ const MOST_FOLLOW_UPS = 200;
 const LONGEST_TODO = 300;
 /** Work can do a step without saying so in its words, so one that was only mentioned lapses after this many turns of work. */
 const SHELF_LIFE = 3;
+/** A turn in which no file changed counts for this much of one. */
+const TALK_WEIGHT = 0.25;
 const FOR_GOOD = Number.POSITIVE_INFINITY;
 
 const TODO_LEAD =
@@ -49,6 +51,9 @@ export class FollowUps implements Extractor {
 
   take(beat: Beat): void {
     if (beat.type === 'message') this.#hear(beat.message);
+    // An agent that plans with a tool has put there what it still means to do.
+    if (beat.type === 'task-list' || (beat.type === 'task' && beat.created))
+      this.#keepOnly(this.#open.filter(({ author }) => author !== 'agent'));
     if (beat.type === 'conclusion') this.#keepOnly(after(beat.conclusion, this.#open));
   }
 
@@ -117,9 +122,10 @@ export class FollowUps implements Extractor {
 }
 
 /** What is open once the agent has ended a turn with these words. */
-function after({ text, source, requests, worked }: Conclusion, before: readonly FollowUp[]): FollowUp[] {
-  const announced = announcedSteps(text).map((step) =>
-    followUpOf(makeItem('task', `${step} - announced by the agent`, { source }), 'agent', SHELF_LIFE),
+function after(conclusion: Conclusion, before: readonly FollowUp[]): FollowUp[] {
+  const { text, source, requests, worked } = conclusion;
+  const announced = announcedSteps(conclusion).map((step) =>
+    followUpOf(makeItem('task', `${step} - the agent's words`, { source }), 'agent', SHELF_LIFE),
   );
   if (before.length === 0) return announced;
   const done = reportedDone(text);
@@ -134,7 +140,7 @@ function after({ text, source, requests, worked }: Conclusion, before: readonly 
     const wasJustNoted = requests.some((request) => request.source === item.source);
     return turnsLeft <= 0 || mentions(done, topic) || (!wasJustNoted && mentions(asked, topic));
   };
-  const aged = before.map((followUp) => (worked ? { ...followUp, turnsLeft: followUp.turnsLeft - 1 } : followUp));
+  const aged = before.map((followUp) => ({ ...followUp, turnsLeft: followUp.turnsLeft - (worked ? 1 : TALK_WEIGHT) }));
   const kept = aged.filter((followUp) => !isOver(followUp));
   return [
     ...kept,

@@ -4,10 +4,13 @@ import type { Item } from '../model.ts';
 import type { Beat } from './dialogue.ts';
 import { type Extractor, type Scene, setNewest } from './extractor.ts';
 import { brief, quoted } from './quoting.ts';
+import { invocationsOf, isCheck } from './shell.ts';
 
 const MOST_JOBS = 30;
 /** A failed job stays a task for this many turns, or until it is run again. */
 const SHELF_LIFE = 3;
+/** Not every version records a job's end. A test run or a build is over by the time this many commands have followed. */
+const COMMANDS_PER_CHECK = 40;
 const NAMES: Record<JobKind, string> = {
   command: 'Background command',
   subagent: 'Subagent',
@@ -19,6 +22,7 @@ const WRITTEN = new RegExp(`^(?:${Object.values(NAMES).join('|')}) (\\S+) \\((?:
 interface Job {
   item: Item;
   start: Pick<EventOf<'job-start'>, 'kind' | 'description' | 'outputFile'>;
+  commandsLeft: number;
 }
 
 /** Background commands, subagents, crons and wake-ups; and, as tasks, those that ended badly. */
@@ -34,7 +38,7 @@ export class Jobs implements Extractor {
   take(beat: Beat): void {
     if (beat.type === 'job-start') this.#start(beat);
     if (beat.type === 'job-end') this.#end(beat);
-    if (beat.type === 'command' && beat.outcome !== 'unknown') this.#retried(beat.command);
+    if (beat.type === 'command') this.#ran(beat.command);
     if (beat.type === 'conclusion') for (const [id, job] of this.#failed) if (--job.turnsLeft === 0) this.#forget(id);
   }
 
@@ -42,7 +46,11 @@ export class Jobs implements Extractor {
     const id = section === 'D' ? WRITTEN.exec(text)?.[1] : undefined;
     if (!id) return;
     const start = { kind: 'command', description: text.slice(text.indexOf('): ') + '): '.length) } as const;
-    this.#running.set(id, { item: makeItem('job', text, { key: id, source }), start });
+    this.#running.set(id, {
+      item: makeItem('job', text, { key: id, source }),
+      start,
+      commandsLeft: Number.POSITIVE_INFINITY,
+    });
   }
 
   items(): Item[] {
@@ -59,7 +67,10 @@ export class Jobs implements Extractor {
     const { id, kind, description, schedule, outputFile, source } = start;
     const status = kind === 'cron' || kind === 'wake-up' ? `scheduled${schedule ? `, ${schedule}` : ''}` : 'running';
     const text = `${NAMES[kind]} ${id} (${status}): ${brief(description, 200)}${outputFile ? `; output in ${outputFile}` : ''}`;
-    setNewest(this.#running, id, { item: makeItem('job', text, { key: id, source }), start }, MOST_JOBS);
+    const endsByItself =
+      kind === 'command' && !/watch|serve|dev\b/.test(description) && invocationsOf(description).some(isCheck);
+    const commandsLeft = endsByItself ? COMMANDS_PER_CHECK : Number.POSITIVE_INFINITY;
+    setNewest(this.#running, id, { item: makeItem('job', text, { key: id, source }), start, commandsLeft }, MOST_JOBS);
     this.#retried(description);
   }
 
@@ -73,6 +84,11 @@ export class Jobs implements Extractor {
     const context = [`job ${id}`, summary, outputFile && `output in ${outputFile}`].filter(Boolean).join(', ');
     const item = makeItem('task', `Find out why ${quoted(description, 140)} failed - ${context}`, { source });
     setNewest(this.#failed, id, { item, description, turnsLeft: SHELF_LIFE }, MOST_JOBS);
+  }
+
+  #ran(command: string): void {
+    this.#retried(command);
+    for (const [id, job] of this.#running) if (--job.commandsLeft === 0) this.#running.delete(id);
   }
 
   #retried(command: string): void {

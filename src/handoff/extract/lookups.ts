@@ -5,11 +5,12 @@ import type { Item } from '../model.ts';
 import type { ChangedFiles } from './changed-files.ts';
 import type { Beat } from './dialogue.ts';
 import { type Extractor, keepLast, type Scene } from './extractor.ts';
-import { isPath, isScratch, shownPath } from './paths.ts';
-import { type Invocation, invocationsOf, targetsOf } from './shell.ts';
+import { isPath, isScratch, SKILL_FILE, shownPath } from './paths.ts';
+import { entriesAfter } from './quoting.ts';
+import { type Invocation, stagesOf, targetsOf } from './shell.ts';
 
 const MOST_KEPT = 200;
-const MOST_SHOWN = 20;
+const MOST_SHOWN = 24;
 const LEADS = { read: 'Read: ', searched: 'Searched for: ' };
 const READERS = new Set(['cat', 'sed', 'nl', 'head', 'tail']);
 const SEARCHERS = new Set(['rg', 'grep', 'egrep']);
@@ -19,6 +20,8 @@ const TAKES_VALUE = /^-(?:[ABCgtm]|-glob|-type)$/;
 const CODE_NAME = /\b(?=\w*(?:[a-z\d][A-Z]|[A-Za-z]_[A-Za-z]))[A-Za-z_]\w{3,60}\b/g;
 
 type Look = EventOf<'file-read' | 'search' | 'command'>;
+
+type Sighting = readonly [entry: string, source: SourcePointer | undefined];
 
 /** The files that the agent read without changing them, and the names that it searched for. The latest come first. */
 export class Lookups implements Extractor {
@@ -43,44 +46,36 @@ export class Lookups implements Extractor {
   }
 
   items(): Item[] {
-    const looks = this.#looks.toReversed();
     const changed = new Set(this.#changed.paths());
-    const paths = (look: Look): string[] =>
-      pathsRead(look)
-        .map((path) => shownPath(path, this.#scene.directory()))
-        .filter((path) => isPath(path) && !isScratch(path));
-    const names = (look: Look): string[] =>
-      patternsOf(look).flatMap((pattern) => safeText(pattern).replace(/\\\w/g, ' ').match(CODE_NAME) ?? []);
+    const reads = this.#looks.flatMap((look) =>
+      pathsRead(look).map((path) => [shownPath(path, this.#scene.directory()), look.source] as const),
+    );
+    const searches = this.#looks.flatMap((look) => namesSearched(look).map((name) => [name, look.source] as const));
+    const isKey = ([path]: Sighting): boolean =>
+      isPath(path) && !changed.has(path) && !isScratch(path) && !SKILL_FILE.test(path);
     return [
-      ...this.#list(LEADS.read, looks, paths, (path) => !changed.has(path)),
-      ...this.#list(LEADS.searched, looks, names),
+      ...listOf(LEADS.read, [...reads.reverse(), ...this.#recalled(LEADS.read)].filter(isKey)),
+      ...listOf(LEADS.searched, [...searches.reverse(), ...this.#recalled(LEADS.searched)]),
     ];
   }
 
-  #list(
-    lead: string,
-    looks: Look[],
-    entriesOf: (look: Look) => string[],
-    isWanted = (_entry: string): boolean => true,
-  ): Item[] {
-    const sources = new Map<string, SourcePointer | undefined>();
-    const add = (entries: string[], source?: SourcePointer): void => {
-      for (const entry of entries)
-        if (sources.size < MOST_SHOWN && isWanted(entry) && !sources.has(entry)) sources.set(entry, source);
-    };
-    for (const look of looks) if (sources.size < MOST_SHOWN) add(entriesOf(look), look.source);
-    for (const { text, source } of this.#inherited.filter((item) => item.text.startsWith(lead))) {
-      add(
-        text
-          .slice(lead.length)
-          .split(', ')
-          .filter((entry) => !entry.endsWith('…')),
-        source,
-      );
-    }
-    const [source] = sources.values();
-    return sources.size > 0 ? [makeItem('lookup', lead + [...sources.keys()].join(', '), { key: lead, source })] : [];
+  #recalled(lead: string): Sighting[] {
+    return this.#inherited.flatMap(({ text, source }) =>
+      entriesAfter(lead, text).map((entry) => [entry, source] as const),
+    );
   }
+}
+
+function listOf(lead: string, sightings: readonly Sighting[]): Item[] {
+  const entries = [...new Set(sightings.map(([entry]) => entry))].slice(0, MOST_SHOWN);
+  const source = sightings[0]?.[1];
+  return entries.length > 0 ? [makeItem('lookup', lead + entries.join(', '), { key: lead, source })] : [];
+}
+
+function namesSearched(look: Look): string[] {
+  // Backwards, since the list is turned round to put the latest first.
+  const names = patternsOf(look).flatMap((pattern) => safeText(pattern).replace(/\\\w/g, ' ').match(CODE_NAME) ?? []);
+  return names.reverse();
 }
 
 function pathsRead(look: Look): string[] {
@@ -97,5 +92,5 @@ function patternsOf(look: Look): string[] {
 }
 
 function runsOf(look: Look, programs: ReadonlySet<string>): Invocation[] {
-  return look.type === 'command' ? invocationsOf(look.command).filter(({ program }) => programs.has(program)) : [];
+  return look.type === 'command' ? stagesOf(look.command).filter(({ program }) => programs.has(program)) : [];
 }

@@ -1,6 +1,7 @@
 import type { Channel, EventOf, SourcePointer } from '../../session/events.ts';
 import { safeText } from '../../text/redact.ts';
-import { isQuestion, proseLines, sentencesOf, withoutMarkup } from '../../text/sentences.ts';
+import { isQuestion, sentencesOf } from '../../text/sentences.ts';
+import { closingQuestion, optionsIn } from './questions.ts';
 import { brief, quoted, withoutBlankLines } from './quoting.ts';
 
 /** A message this short can hardly be understood without the question that it answers. */
@@ -14,7 +15,9 @@ const ASSENT =
 const ANSWER =
   /^(?:y|yes|yeah|yep|no|nope|ok|okay|sure|both|neither|let'?s|go with|i think|i'?d|the (?:first|second|last))\b/i;
 const CHOICE =
-  /^(?:(?:I think|go with|let'?s (?:do|go with)) )?(?:[Oo]ption )?([A-D1-9]|[a-d](?=[.)]?$))(?:[.),:]|$| is\b| please\b)/;
+  /^(?:(?:I think|go with|let'?s (?:do|go with)) )?(?:[Oo]ption )?([A-D1-9]|[a-d](?=[.)]?$))(?:[.),:](?!\d)|$| is\b| please\b)/;
+const DECLINES = /^(?:no|nope|neither)\b/i;
+const OFFERS_CHOICE = /\b(?:which|what|how|where|should)\b/i;
 const SCHEDULED_RUN = /^Automation ID:|\block[- ]protocol\b.*(?:\n.*){2}/im;
 const GREETING = /^(?:hi|hey|hello|yo|good (?:morning|afternoon|evening))\b[\s\w]{0,10}[!.]*$/i;
 
@@ -28,7 +31,10 @@ export interface Message {
   sentences: string[];
   /** Says only "yes" or "go on". */
   isAssent: boolean;
-  isGreeting: boolean;
+  /** A greeting or a bare slash command: the real request is yet to come. */
+  isPreamble: boolean;
+  /** The agent's question that it answers. */
+  asked?: string;
   /** Settles something that the agent had asked. */
   isAnswer: boolean;
   source: SourcePointer;
@@ -38,44 +44,37 @@ export interface Message {
 export function messageOf({ channel, text, about = '', source }: EventOf<'user-words'>, reply?: string): Message {
   const words = withoutPlumbing(safeText(text).trim());
   const isAssent = words.length < LONGEST_ANSWER && ASSENT.test(words);
-  const asked = reply && channel === 'prompt' ? questionAnswered(words, reply) : undefined;
+  const { asked, isChoice } = (reply && channel === 'prompt' && answered(words, reply)) || {};
+  const context = asked ? ` (${isChoice ? 'choosing' : 'answering'} ${quoted(asked, 200)})` : '';
   const framings: Partial<Record<Channel, () => string>> = {
     command: () => `${about} ${words}`,
     focus: () => `/compact ${words}`,
-    refusal: () => `${words} (refusing ${quoted(about, 90)})`,
+    refusal: () => `${words} (refusing ${quoted(about, 70)})`,
     answer: () => `${words} (answering ${quoted(about, 200)})`,
   };
   return {
     channel,
     words,
-    text: withoutBlankLines(framings[channel]?.() ?? (asked ? `${words} (${asked})` : words)),
+    text: withoutBlankLines(framings[channel]?.() ?? words + context),
     sentences: sentencesOf(words.slice(0, SCANNED_CHARACTERS)),
     isAssent,
-    isGreeting: GREETING.test(words),
-    isAnswer: channel === 'answer' || (asked !== undefined && !isAssent),
+    isPreamble: words === '' || GREETING.test(words),
+    asked,
+    isAnswer:
+      channel === 'answer' ||
+      (asked !== undefined && !isAssent && (isChoice || DECLINES.test(words) || OFFERS_CHOICE.test(asked))),
     source,
   };
 }
 
-/** The question that a reply ends on, if it ends on one. */
-export function closingQuestion(reply: string): string | undefined {
-  const lines = proseLines(reply);
-  // The choices may be listed after the question.
-  const end = lines.findLastIndex(
-    (line) => !/^\s*(?:[-*]\s|\**(?:Option )?[A-D1-9][.):])/.test(line) || isQuestion(line),
-  );
-  const sentences = sentencesOf(lines.slice(Math.max(0, end - 1), end + 1).join('\n')).slice(-3);
-  return sentences.filter(isQuestion).join(' ') || undefined;
-}
-
-function questionAnswered(words: string, reply: string): string | undefined {
+/** The question that the words answer, or the option that they pick. */
+function answered(words: string, reply: string): { asked: string; isChoice: boolean } | undefined {
   if (words.length > LONGEST_ANSWER || isQuestion(words)) return undefined;
-  const choice = CHOICE.exec(words)?.[1];
-  const marker = choice && new RegExp(`^[\\s*#-]*(?:Option )?\\(?${choice}[.):]`, 'i');
-  const option = marker && proseLines(reply).findLast((line) => marker.test(line));
-  if (option) return `choosing ${quoted(withoutMarkup(option), 160)}`;
-  const question = (choice || ANSWER.test(words) || ASSENT.test(words)) && closingQuestion(reply);
-  return question ? `answering ${quoted(question, 160)}` : undefined;
+  const marker = CHOICE.exec(words)?.[1]?.toUpperCase();
+  const option = marker && optionsIn(reply).get(marker);
+  if (option) return { asked: option, isChoice: true };
+  const question = (marker || ANSWER.test(words) || ASSENT.test(words)) && closingQuestion(reply);
+  return question ? { asked: question, isChoice: false } : undefined;
 }
 
 /** A scheduled run's prompt is a headline and then the same pages of protocol every time. */

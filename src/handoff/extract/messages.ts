@@ -49,15 +49,11 @@ export class Messages implements Extractor {
 
   inherit({ topic, text, source }: Item): void {
     if (topic !== 'goal' && topic !== 'latest' && topic !== 'message') return;
-    const said = saidOf(text, text, topic !== 'message', source);
-    const latest =
-      topic === 'message'
-        ? this.#said.findLast((old) => old.item.source === source && old.isInstruction && old !== this.#opening)
-        : undefined;
+    // A handoff that is added to a conversation of its own does not take over that conversation's header.
+    const leads = topic === 'goal' ? this.#goalIsOpen : topic === 'latest' && this.#opening?.item.source === source;
+    const said = saidOf(text, text, leads, source);
     this.#add(said);
-    // The header comes first in a handoff, but its latest instruction is newer than the messages below.
-    if (latest) this.#add(latest);
-    if (topic === 'goal' && this.#goalIsOpen) this.#setGoal(said);
+    if (topic === 'goal' && leads) this.#setGoal(said);
   }
 
   items(): Item[] {
@@ -66,7 +62,7 @@ export class Messages implements Extractor {
     const latest = this.#said.findLast(({ isInstruction }) => isInstruction);
     const inSectionB = this.#rules.texts();
     const others = [...opening, ...this.#said].filter(
-      (said) => said !== goal && said !== latest && !inSectionB.has(said.item.text),
+      (said) => said !== goal && said !== latest && said.words !== '' && !inSectionB.has(said.item.text),
     );
     const older = others.length - Math.max(0, this.#scene.options.maxUserMessages - 1);
     return [
@@ -80,13 +76,13 @@ export class Messages implements Extractor {
     ];
   }
 
-  #hear({ channel, text, words, source, isGreeting, isAssent }: Message): void {
+  #hear({ channel, text, words, source, isPreamble, isAssent }: Message): void {
     const isInstruction = channel !== 'answer' && channel !== 'refusal' && channel !== 'focus';
     const said = saidOf(text, words, isInstruction, source);
     this.#add(said);
     if (isInstruction && this.#goalIsOpen && !(this.#opening && isAssent)) {
       this.#setGoal(said);
-      this.#goalIsOpen = isGreeting;
+      this.#goalIsOpen = isPreamble;
     }
     if (channel === 'goal') this.#declared = said;
   }

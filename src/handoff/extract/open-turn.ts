@@ -1,16 +1,20 @@
 import type { EventOf } from '../../session/events.ts';
-import { sentencesOf } from '../../text/sentences.ts';
-import { makeItem } from '../item.ts';
+import { isQuestion, sentencesOf } from '../../text/sentences.ts';
+import { idOf, makeItem } from '../item.ts';
 import type { Item } from '../model.ts';
 import type { Beat } from './dialogue.ts';
 import type { Extractor, Scene } from './extractor.ts';
-import { closingQuestion, type Message } from './message.ts';
+import type { Message } from './message.ts';
+import { closingQuestion } from './questions.ts';
 import { brief, quoted, spoken } from './quoting.ts';
+import { isRule } from './rules.ts';
 
 const REQUEST_LENGTH = 160;
 const LEADS = {
-  new: 'Act on the request',
-  begun: 'Finish the request',
+  new: 'Act on',
+  begun: 'Finish',
+  question: 'Answer',
+  assent: 'Do what the user agreed to:',
   interrupted: 'If the user still wants it, finish',
 };
 const BREAKS = {
@@ -37,7 +41,7 @@ export class OpenTurn implements Extractor {
     if (beat.type === 'question') this.#questions.push(beat);
     if (beat.type === 'message' || beat.type === 'reply') this.#questions = [];
     if (beat.type === 'conclusion') {
-      for (const request of beat.conclusion.requests) this.#scene.finished.add(taskOf(request, LEADS.begun).id);
+      for (const request of beat.conclusion.requests) this.#scene.finished.add(idOf('task', keyOf(request)));
     }
   }
 
@@ -49,7 +53,7 @@ export class OpenTurn implements Extractor {
     return [
       ...this.#requests().map((task) => (conclusion ? { ...task, done: true } : task)),
       ...questions.map(({ text, source }) =>
-        makeItem('state', `Waiting for the user to answer: ${brief(text, 400)}`, { source }),
+        makeItem('state', `Waiting for the user to answer: ${brief(text, 600)}`, { source }),
       ),
       ...(brokenBy ? [makeItem('state', BREAKS[brokenBy.cause], { source: brokenBy.source })] : []),
       ...(mode ? [makeItem('state', modeText(mode), { source })] : []),
@@ -58,21 +62,29 @@ export class OpenTurn implements Extractor {
 
   #requests(): Item[] {
     const { requests, reply, begun, brokenBy } = this.#scene.dialogue;
-    const lastWords = begun && reply ? sentencesOf(spoken(reply.text)).slice(-2).join(' ').replace(/:$/, '') : '';
-    return requests.map((request, index) => {
-      const isLast = index === requests.length - 1;
-      const lead = brokenBy?.cause === 'interrupt' ? LEADS.interrupted : begun || !isLast ? LEADS.begun : LEADS.new;
-      const task = taskOf(request, lead, isLast && lastWords ? ` - the last step was ${quoted(lastWords, 300)}` : '');
-      return { ...task, active: isLast && lead === LEADS.begun };
+    const lastWords = reply ? sentencesOf(spoken(reply.text)).slice(-2).join(' ').replace(/:$/, '') : '';
+    return requests.flatMap((request, index) => {
+      const isFresh = !begun && index === requests.length - 1;
+      // Once the agent has gone on, a refusal or a rule has steered the work and is no work of its own.
+      if (index > 0 && !isFresh && (request.channel === 'refusal' || request.sentences.every(isRule))) return [];
+      const lead = brokenBy?.cause === 'interrupt' ? LEADS.interrupted : leadOf(request, isFresh);
+      const subject = (lead === LEADS.assent && request.asked) || request.text.slice(0, 4 * REQUEST_LENGTH);
+      const context = index === 0 && lastWords ? ` - the agent had got to ${quoted(lastWords, 300)}` : '';
+      const text = `${lead} ${quoted(subject, REQUEST_LENGTH + (request.asked?.length ?? 0))}${context}`;
+      const task = makeItem('task', text, { key: keyOf(request), source: request.source });
+      return { ...task, active: index === 0 && !isFresh && lead !== LEADS.interrupted };
     });
   }
 }
 
-function taskOf({ text, source }: Message, lead: string, context = ''): Item {
-  return makeItem('task', `${lead} ${quoted(text.slice(0, 4 * REQUEST_LENGTH), REQUEST_LENGTH)}${context}`, {
-    key: `request ${text}`,
-    source,
-  });
+function leadOf({ isAssent, asked, words }: Message, isFresh: boolean): string {
+  if (asked && (isAssent || words.length <= 'A.'.length)) return LEADS.assent;
+  if (isQuestion(words) && !/\b(?:can|could|would|will) (?:you|we)\b/i.test(words)) return LEADS.question;
+  return isFresh ? LEADS.new : LEADS.begun;
+}
+
+function keyOf({ text }: Message): string {
+  return `request ${text}`;
 }
 
 function modeText(mode: string): string {

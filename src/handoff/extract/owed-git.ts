@@ -48,7 +48,11 @@ export class OwedGit implements Extractor {
   }
 
   items(): Item[] {
-    return DUTIES.flatMap((duty) => this.#owed.get(duty)?.item ?? []);
+    const { conclusion, requests } = this.#scene.dialogue;
+    // A request that is all about git, and still being worked on, is a task already.
+    const isListed = ({ source }: Item): boolean =>
+      !conclusion && requests.some((request) => request.source === source && request.sentences.length === 1);
+    return DUTIES.flatMap((duty) => this.#owed.get(duty)?.item ?? []).filter((item) => !isListed(item));
   }
 
   #hear({ words, sentences, source }: Message): void {

@@ -5,6 +5,8 @@ const DEPENDENCY_LOCK =
   /(?:^|\/)(?:yarn|Cargo|poetry|uv|Gemfile|composer|flake|Pipfile|pubspec|mix|bun|deno|pdm|Podfile)\.lock$/;
 const SOURCE_FILE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|c|cc|cpp|h|cs|php|md)$/;
 
+export const SKILL_FILE = /skills\/([\w.-]+)\/SKILL\.md/;
+
 /** From the session's directory if it is inside it. */
 export function shownPath(path: string, directory: string): string {
   const isInside = path.startsWith(directory) && /[\\/]/.test(path.charAt(directory.length));

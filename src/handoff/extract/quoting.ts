@@ -1,6 +1,8 @@
 import { oneLine } from '../../text/plain-text.ts';
 import { safeText } from '../../text/redact.ts';
-import { shorten } from '../../text/shorten.ts';
+import { ELLIPSIS, shorten } from '../../text/shorten.ts';
+
+import { withoutPrelude } from './shell.ts';
 
 const THINKING = /<thinking>[\s\S]*?(?:<\/thinking>|$)/g;
 /** Instructions to an agent's own interface, such as `::git-push{…}`. */
@@ -14,7 +16,14 @@ export function brief(text: string, length: number): string {
 
 /** A plain dash would end a task's subject. */
 export function quoted(text: string, length: number): string {
-  return `“${brief(text, length).replaceAll(' - ', ' – ')}”`;
+  return `“${brief(text, length).replaceAll(' - ', ' – ').replaceAll('“', '‘').replaceAll('”', '’')}”`;
+}
+
+/** As inline code. Of a script, only the first line that does something. */
+export function shownCommand(command: string, length: number): string {
+  const lines = safeText(command).replaceAll('\\\n', ' ').split('\n');
+  const [first = '', ...rest] = lines.filter((line) => !/^\s*(?:#|$|cd \S+$)/.test(line));
+  return inlineCode(withoutPrelude(first) + (rest.length > 0 ? ' …' : ''), length);
 }
 
 export function inlineCode(text: string, length: number): string {
@@ -33,4 +42,10 @@ export function withoutBlankLines(text: string): string {
     .map((line) => line.trimEnd())
     .filter(Boolean)
     .join('\n');
+}
+
+/** Reads back a list that was written as "lead: one, two", less an entry that the budget cut. */
+export function entriesAfter(lead: string, text: string): string[] {
+  const entries = text.startsWith(lead) ? text.slice(lead.length).split(', ') : [];
+  return entries.filter((entry) => !entry.endsWith(ELLIPSIS));
 }

@@ -3,8 +3,8 @@ import { makeItem } from '../item.ts';
 import type { Item } from '../model.ts';
 import type { Beat } from './dialogue.ts';
 import { type Extractor, keepLast, type Scene } from './extractor.ts';
-import { brief, inlineCode } from './quoting.ts';
-import { invocationsOf, isCheck, isProbe, withoutPrelude } from './shell.ts';
+import { brief, shownCommand } from './quoting.ts';
+import { invocationsOf, isCheck, isProbe } from './shell.ts';
 
 const MOST_SHOWN = 10;
 /** Enough that some are left once the probes are taken out. */
@@ -55,10 +55,10 @@ export class RecentCommands implements Extractor {
     const notes = [count > 1 && `×${count}`, lastFailure === last ? code : lastFailure && `${code || 'failed'} before`];
     const note = notes.some(Boolean) ? ` (${notes.filter(Boolean).join(', ')})` : '';
     if (last.type === 'service-call') return `${last.failed ? '✗' : '✓'} ${last.name} ${brief(last.input, 100)}${note}`;
-    const command = withoutPrelude(last.command).replaceAll(`${this.#scene.directory()}/`, '');
+    const command = last.command.replaceAll(`${this.#scene.directory()}/`, '');
     const link =
       last.outcome === 'passed' ? /https:\/\/\S+\/(?:pull|merge_requests)\/\d+/.exec(last.output ?? '') : null;
-    return `${markOf(last)} ${inlineCode(command, COMMAND_LENGTH)}${note}${link ? ` → ${link[0]}` : ''}`;
+    return `${markOf(last)} ${shownCommand(command, COMMAND_LENGTH)}${note}${link ? ` → ${link[0]}` : ''}`;
   }
 }
 
@@ -74,5 +74,5 @@ function onlyLooks(call: Call): boolean {
 function markOf({ command, outcome }: EventOf<'command'>): string {
   if (outcome === 'failed') return '✗';
   const isMasked = !command.includes('pipefail') && invocationsOf(command).some((run) => run.piped && isCheck(run));
-  return outcome === 'unknown' || isMasked ? '(result unknown)' : '✓';
+  return outcome === 'unknown' || isMasked ? '?' : '✓';
 }

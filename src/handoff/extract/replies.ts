@@ -12,6 +12,9 @@ const LAST_REPLY_FACTOR = 3;
 /** An interim reply this short only announces the tool call that follows it. */
 const LONGEST_PATTER = 160;
 
+/** And one this short, such as "Done.", means nothing once it is not the last. */
+const LONGEST_NOD = 8;
+
 interface Reply {
   text: string;
   source?: SourcePointer;
@@ -33,7 +36,8 @@ export class Replies implements Extractor {
     if (beat.type !== 'reply') return;
     if (this.#lastIsPatter) this.#replies.pop();
     this.#replies.push(beat);
-    this.#lastIsPatter = beat.text.length <= LONGEST_PATTER;
+    this.#lastIsPatter =
+      beat.text.length <= LONGEST_PATTER || /^[^\n]*:$/.test(beat.text.split('</thinking>').at(-1)?.trim() ?? '');
     keepLast(this.#replies, MOST_REPLIES);
   }
 
@@ -52,6 +56,7 @@ export class Replies implements Extractor {
     }));
     return replies
       .filter(({ text }, index) => replies.findLastIndex((reply) => reply.text === text) === index)
+      .filter(({ text }, index, all) => text.length > LONGEST_NOD || index === all.length - 1)
       .map(({ text, source }, index, all) => {
         const kept = index === all.length - 1 ? shortenMiddle(text, length * LAST_REPLY_FACTOR) : shorten(text, length);
         return makeItem('reply', kept, { key: text, source });

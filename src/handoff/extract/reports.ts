@@ -2,10 +2,13 @@
 import { isQuestion, LIST_MARKER, proseLines, sentencesOf, withoutMarkup } from '../../text/sentences.ts';
 import { coverage, topicWords } from '../../text/similarity.ts';
 
+import type { Conclusion } from './dialogue.ts';
+
 /** A sentence with this share of a task's words is about that task. */
 export const SAME_TASK = 0.6;
 const MOST_STEPS = 8;
 const LONGEST_STEP = 300;
+const LONGEST_VERDICT = 500;
 
 const OPEN_HEADING =
   /^(?:[\p{L}'’ ]{0,30} )?(?:next(?: steps?| up)?|remaining(?: \w+)?|remains|(?:still |left )?to[- ]?dos?|still (?:open|needed|missing)|what['’]s left|outstanding|follow[- ]ups?|open (?:items|tasks)|not (?:yet )?done(?: yet)?|pending|下一步|待[辦办])(?: (?:are|is))?[:：]?$/iu;
@@ -24,14 +27,16 @@ const MAY_ANNOUNCE =
   /next|remain|to[- ]?do|still|left|outstanding|follow|open|yet|not done|pending|later|after|then,? (?:I|we)|now,? (?:I|we)|下一步|待/i;
 
 /** The steps that a reply says are still to come. */
-export function announcedSteps(reply: string): string[] {
+export function announcedSteps({ text: reply, worked }: Conclusion): string[] {
   if (!MAY_ANNOUNCE.test(reply)) return [];
   const { listed, rest } = partLists(reply);
+  // In a list or an explanation, "not yet" describes the subject and not the work.
+  const verdict = worked || reply.length <= LONGEST_VERDICT ? sentencesOf(withoutLists(rest)) : [];
   const said = sentencesOf(rest).flatMap((sentence) => {
     if (isQuestion(sentence) || sentence.endsWith(':') || OFFER.test(sentence)) return [];
     const lead = OPEN_LEAD.exec(sentence) ?? INTENT.exec(sentence);
     if (lead) return [sentence.slice(lead[0].length)];
-    return SHORTFALL.test(sentence) ? [sentence] : [];
+    return SHORTFALL.test(sentence) && verdict.includes(sentence) ? [`Unfinished: ${sentence}`] : [];
   });
   return [...listed, ...said]
     .filter((step) => step.length <= LONGEST_STEP && topicWords(step).size > 0)
@@ -65,4 +70,11 @@ export function partLists(text: string): { listed: string[]; rest: string } {
     else if (!/^\s{2}/.test(line) || listed.length === 0) listed.push(words.replace(/^\[ \] /, ''));
   }
   return { listed, rest: rest.join('\n') };
+}
+
+function withoutLists(text: string): string {
+  return text
+    .split('\n')
+    .filter((line) => !LIST_MARKER.test(line))
+    .join('\n');
 }

@@ -20,11 +20,11 @@ const FIRM_OPENING = /^(?:never(?! mind)|always|do not|don['’]?t|under no circ
 const OPENING =
   /^(?:avoid|no (?:need|more|new)|make sure|ensure|keep(?! going)|stick (?:to|with)|prefer|use|only|stop \w+ing|leave .*(?:alone|as))\b/i;
 const WITHIN =
-  /\b(?:must|(?:should|can) (?:never|always)|from now on|going forward|(?:I|we)(?:['’]d| would)? (?:prefer|rather)|(?:I|we) (?:don['’]?t|do not) want|we (?:always|never|only)|let['’]?s (?:keep|avoid|not|use|stick)|off[- ]limits)\b|(?:[,;:–—-]|\b(?:and|but|please)) (?:never|always|do not|don['’]?t|use|keep|avoid)\b|不要|不可|不得|必[須须]|禁止|[請请]勿|[務务]必|一律|しないで/i;
+  /\b(?:must|(?<!there )(?:should|can) (?:never|always)|from now on|going forward|(?:I|we)(?:['’]d| would)? (?:prefer|rather)|(?:I|we) (?:don['’]?t|do not) want|we (?:always|never|only)|let['’]?s (?:keep|avoid|not|use|stick)|off[- ]limits)\b|(?:[,;:–—-]|\b(?:and|but|please)) (?:never|always|do not|don['’]?t|use|keep|avoid)\b|不要|不可|不得|必[須须]|禁止|[請请]勿|[務务]必|一律|しないで/i;
 const NO_RULE =
   /\b(?:don['’]?t|do not) (?:know|think|see|understand|forget|remember|worry|mind)\b|\bmust (?:be a|have been)\b|\bTODO\b/i;
 const CORRECTION =
-  /^(?:no(?:pe)?[,.!]|no (?:I|we|that|it)\b|actually|wait\b|instead|not (?:that|like|what)|that['’]?s (?:not|wrong)|never ?mind|scratch that|on second thought|change of plan|forget (?:that|about|what))|\bI (?:actually )?meant\b|\binstead[.!]*$|\b(?:after all|changed my mind)\b/i;
+  /^(?:no(?:pe)?[,.!]|no (?:I|we|that|it)\b|actually|wait\b|instead(?! of)|not (?:that|like|what)|that['’]?s (?:not|wrong)|never ?mind|scratch that|on second thought|change of plan|forget (?:that|about|what))|\bI (?:actually )?meant\b|^.{0,100}\binstead[.!]*$|\b(?:after all|changed my mind)\b/i;
 const NEGATIVE = /\b(?:never|not|no|don['’]?t|avoid|stop|without|alone)\b|不|禁止|勿/i;
 const PERMISSION =
   /\b(?:you (?:can|may)|(?:it['’]?s|is|are) (?:ok|okay|fine|allowed)|feel free|go ahead and|no longer|any ?more)\b/i;
@@ -72,9 +72,13 @@ export class Rules implements Extractor {
     const { channel, text, words, sentences, source, isAnswer } = message;
     this.#turn++;
     const isTyped = words.length <= LONGEST_TYPED;
-    const statements = sentences.filter((sentence) => !isQuestion(sentence) && sentence.length <= LONGEST_RULE);
+    const statements = sentences.filter(
+      (sentence) => !isQuestion(sentence) && sentence.length <= LONGEST_RULE && !sentence.endsWith(':'),
+    );
     const corrections = isTyped && this.#turn > 1 ? statements.filter((sentence) => CORRECTION.test(sentence)) : [];
-    const stated = statements.filter((sentence) => corrections.includes(sentence) || isRule(sentence, isTyped));
+    const stated = statements.filter(
+      (sentence) => corrections.includes(sentence) || (isRule(sentence) && (isTyped || isFirm(sentence))),
+    );
     const permissions = isTyped ? statements.filter((sentence) => PERMISSION.test(sentence)) : [];
     const lifted = [...stated, ...permissions].filter((sentence) => this.#overrule(sentence, corrections.length > 0));
 
@@ -120,13 +124,14 @@ export function holdsCorrection(text: string): boolean {
   return sentencesOf(text).some((sentence) => CORRECTION.test(sentence));
 }
 
-export function isFirm(sentence: string): boolean {
+function isFirm(sentence: string): boolean {
   return FIRM_OPENING.test(sentence.replace(LEAD_IN, ''));
 }
 
-function isRule(sentence: string, isTyped: boolean): boolean {
-  if (NO_RULE.test(sentence) || sentence.endsWith(':')) return false;
-  return isFirm(sentence) || (isTyped && (OPENING.test(sentence.replace(LEAD_IN, '')) || WITHIN.test(sentence)));
+export function isRule(sentence: string): boolean {
+  if (NO_RULE.test(sentence)) return false;
+  const isTerse = sentence.length <= LONGEST_RULE / 2;
+  return isFirm(sentence) || OPENING.test(sentence.replace(LEAD_IN, '')) || (isTerse && WITHIN.test(sentence));
 }
 
 /** Picks one thing from several, as "use tabs" does. */

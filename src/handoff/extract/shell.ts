@@ -20,16 +20,22 @@ const CHECK =
   /\b(?:tests?|spec|build|lint|check|typecheck|vet|clippy|pytest|vitest|jest|tsc|eslint|mypy|ruff|rspec|make|ci)\b/;
 const SUBCOMMAND = /^[a-z][\w:-]*$/;
 
-/** One program that a command line starts, without the filters that its output is piped through. */
+/** One program that a command line starts. */
 export interface Invocation {
   program: string;
   args: string[];
-  /** If so, the line's exit code is the filter's and says nothing about this program. */
+  /** Its output goes to a filter, whose exit code then stands in for its own. */
   piped: boolean;
+  isFilter: boolean;
 }
 
+/** What a command line does, without the filters that it pipes the output through. */
 export function invocationsOf(command: string): Invocation[] {
-  const invocations: Invocation[] = [];
+  return stagesOf(command).filter(({ isFilter }) => !isFilter);
+}
+
+export function stagesOf(command: string): Invocation[] {
+  const stages: Invocation[] = [];
   let words: string[] = [];
   let isFilter = false;
   for (const token of [...(command.replace(HERE_DOCUMENT, '$3').match(TOKEN) ?? []), ';']) {
@@ -39,13 +45,13 @@ export function invocationsOf(command: string): Invocation[] {
     }
     const [path = '', ...args] = words;
     const program = path.slice(path.lastIndexOf('/') + 1);
-    if (program && !isFilter && !SCAFFOLDING.has(program) && !program.startsWith('#')) {
-      invocations.push({ program, args, piped: token === '|' });
+    if (program && !SCAFFOLDING.has(program) && !program.startsWith('#')) {
+      stages.push({ program, args, piped: token === '|', isFilter });
     }
     isFilter = token === '|';
     words = [];
   }
-  return invocations;
+  return stages;
 }
 
 function unquoted(word: string): string {

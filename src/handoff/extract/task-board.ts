@@ -25,6 +25,8 @@ export class TaskBoard implements Extractor {
   #tasks = new Map<string, Task>();
   /** The last session's board. It is usually lost with a /clear, but sessions can be set to share one. */
   #previous = new Map<string, Task>();
+  #editedSinceUpdate = false;
+  #isStale = false;
 
   constructor(scene: Scene, followUps: FollowUps) {
     this.#scene = scene;
@@ -32,6 +34,9 @@ export class TaskBoard implements Extractor {
   }
 
   take(beat: Beat): void {
+    if (beat.type === 'file-change') this.#editedSinceUpdate = true;
+    if (beat.type === 'conclusion') this.#isStale ||= this.#editedSinceUpdate;
+    if (beat.type === 'task' || beat.type === 'task-list') this.#isStale = this.#editedSinceUpdate = false;
     if (beat.type === 'task') this.#update(beat);
     if (beat.type === 'task-list') this.#replace(beat);
     if (beat.type === 'next-session') {
@@ -48,12 +53,13 @@ export class TaskBoard implements Extractor {
   items(): Item[] {
     const open = this.#open();
     const done = [...this.#tasks.values()].filter(({ status }) => status === 'done');
-    if (done.length === 0) return open.map(itemOf);
-    const active = open.filter(({ status }) => status === 'active').length;
-    const rest = open.length > 0 ? `▶ ${active} and ☐ ${open.length - active} are in A` : 'all done';
-    const steps = done.slice(-DONE_SHOWN).map(({ subject }) => `✓ ${brief(subject, 80)}`);
-    const plan = `Plan (${rest}): ${done.length > DONE_SHOWN ? '… ' : ''}${steps.join('; ')}`;
-    return [...open.map(itemOf), makeItem('plan', plan, { key: 'board', source: done.at(-1)?.source })];
+    const isStale = this.#isStale || (this.#editedSinceUpdate && this.#scene.dialogue.conclusion);
+    const warning = 'The agent finished a turn of work without updating its task list, so some of A may be done.';
+    return [
+      ...open.map(itemOf),
+      ...(isStale && open.length > 0 ? [makeItem('state', warning, { source: open[0]?.source })] : []),
+      ...(done.length > 0 ? [progressOf(done, open)] : []),
+    ];
   }
 
   #open(): Task[] {
@@ -93,4 +99,14 @@ function subjectText(subject: string): string {
 function itemOf({ subject, detail, status, source }: Task): Item {
   const context = detail && detail !== subject ? ` - ${brief(detail, DETAIL_LENGTH)}` : '';
   return { ...makeItem('task', subjectText(subject) + context, { source }), active: status === 'active' };
+}
+
+/** The open steps are only counted: if the user drops one from A, it must not live on here. */
+function progressOf(done: readonly Task[], open: readonly Task[]): Item {
+  const active = open.filter(({ status }) => status === 'active').length;
+  const counts = [active > 0 && `▶ ${active}`, open.length > active && `☐ ${open.length - active}`].filter(Boolean);
+  const state =
+    open.length > 0 ? `${done.length} of ${done.length + open.length} done, ${counts.join(' and ')} in A` : 'all done';
+  const steps = done.slice(-DONE_SHOWN).map(({ subject }) => `✓ ${brief(subject, 80)}`);
+  return makeItem('plan', `Plan, ${state}: ${steps.join('; ')}`, { key: 'board', source: done.at(-1)?.source });
 }

@@ -3,7 +3,7 @@ import type { ResultReader } from './tool-call.ts';
 import { tagged } from './user-text.ts';
 
 /** A session has one wake-up at a time: a new one replaces the last. */
-const WAKE_UP_ID = 'wake-up';
+const WAKE_UP_ID = 'next';
 
 const readSubagent: ResultReader = ({ input }, { details }) => {
   if (details.status !== 'async_launched') return [];

@@ -100,7 +100,13 @@ export class ClaudeReader implements RecordReader {
     const final = message.stop_reason ? message.stop_reason === 'end_turn' : undefined;
     if (text) readings.push({ type: 'reply', text: excerpt(text, EXCERPT.reply), final });
     for (const block of calls) {
-      const call = { name: stringIn(block.name), input: objectIn(block.input), offset, at };
+      const call = {
+        name: stringIn(block.name),
+        input: objectIn(block.input),
+        offset,
+        at,
+        directory: stringIn(record.cwd),
+      };
       this.#pendingCalls.set(stringIn(block.id), call);
       readings.push(...readToolCall(call));
     }

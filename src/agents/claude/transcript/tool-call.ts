@@ -5,6 +5,8 @@ export interface ToolCall {
   name: string;
   input: JsonObject;
   offset: number;
+  /** Where the agent's shell was. */
+  directory: string;
   at?: number;
 }
 

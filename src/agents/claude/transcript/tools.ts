@@ -1,6 +1,7 @@
 import type { TaskStatus } from '../../../session/events.ts';
 import { EXCERPT, excerpt } from '../../../session/excerpt.ts';
 import { idIn, type JsonObject, objectIn, objectsIn, stringIn } from '../../../session/json.ts';
+import { filesWrittenBy } from '../../../session/shell-writes.ts';
 import { symbolsIn } from '../../../session/symbols.ts';
 import type { Reading } from '../../../session/transcript-format.ts';
 import { JOB_TOOLS } from './job-tools.ts';
@@ -123,7 +124,7 @@ function readEdit({ input, at }: ToolCall, { details, text }: ToolResult): Readi
   ];
 }
 
-function readShell({ input }: ToolCall, { details, text }: ToolResult): Reading[] {
+function readShell({ input, directory, at }: ToolCall, { details, text }: ToolResult): Reading[] {
   const command = excerpt(stringIn(input.command), EXCERPT.command);
   const announced = input.run_in_background ? /^Command running in background with ID: (\w+)/.exec(text) : undefined;
   const id = stringIn(details.backgroundTaskId) || announced?.[1];
@@ -133,7 +134,10 @@ function readShell({ input }: ToolCall, { details, text }: ToolResult): Reading[
     return [{ type: 'job-start', id, kind: 'command', description, outputFile }];
   }
   const output = OPENS_PULL_REQUEST.test(command) ? excerpt(text, EXCERPT.label) : undefined;
-  return [{ type: 'command', command, outcome: 'passed', output }];
+  return [
+    { type: 'command', command, outcome: 'passed', output },
+    ...filesWrittenBy(stringIn(input.command), directory, at),
+  ];
 }
 
 function readServiceCall({ name, input }: ToolCall, { failed }: ToolResult): Reading[] {
@@ -170,7 +174,7 @@ function readFailure(call: ToolCall, result: ToolResult): Reading[] {
 function describe({ name, input }: ToolCall): string {
   if (name === 'ExitPlanMode') return 'the plan';
   if (EDIT_TOOLS.has(name)) return `an edit of ${pathIn(input).split(/[\\/]/).at(-1)}`;
-  return SHELL_TOOLS.has(name) ? excerpt(stringIn(input.command), EXCERPT.label) : name;
+  return SHELL_TOOLS.has(name) ? excerpt(stringIn(input.description || input.command), EXCERPT.label) : name;
 }
 
 function pathIn(input: JsonObject): string {

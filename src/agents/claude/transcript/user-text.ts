@@ -32,12 +32,25 @@ export function readUserText(written: string, channel: 'prompt' | 'mid-turn'): R
 function readOwnText(text: string, channel: 'prompt' | 'mid-turn'): Reading[] {
   if (text.startsWith('[Request interrupted')) return [{ type: 'turn-broken', cause: 'interrupt' }];
   if (text.startsWith('<task-notification>')) return text.split('<task-notification>').flatMap(readJobNotice);
-  if (/^<command-(?:name|message)>/.test(text))
-    return readCommand(tagged(text, 'command-name'), tagged(text, 'command-args'));
+  if (/^<command-(?:name|message)>/.test(text)) return readTypedCommand(text);
   const bareCommand = /^(\/(?:compact|clear))(?:\s+([\s\S]*))?$/.exec(text);
   if (bareCommand) return readCommand(bareCommand[1] ?? '', bareCommand[2] ?? '');
   if (MACHINE_TEXT.test(text)) return text.startsWith('Note from') ? [{ type: 'injected', text }] : [];
   return text ? [{ type: 'user-words', channel, text }] : [];
+}
+
+/** A skill's record starts with its message, and a built-in command's with its name. */
+function readTypedCommand(record: string): Reading[] {
+  const written = tagged(record, 'command-name');
+  const text = tagged(record, 'command-args');
+  const name = written.replace(/^\//, '');
+  if (!record.startsWith('<command-message>') || /^(?:goal|compact|clear)$/.test(name))
+    return readCommand(written, text);
+  if (SETTINGS_COMMANDS.has(name.replace(/^handoff[\w-]*:/, ''))) return [];
+  return [
+    { type: 'user-words', channel: 'command', text, about: `/${name}` },
+    { type: 'skill', name },
+  ];
 }
 
 function readCommand(written: string, text: string): Reading[] {

@@ -33,14 +33,14 @@ export class Commands {
     return command !== undefined && outcome.exitCode !== undefined ? this.ended(processId, command, outcome) : [];
   }
 
-  ended(processId: string, command: string, outcome: Outcome): Reading[] {
+  /** `unobserved` if the agent was not waiting for it, and so may not know. */
+  ended(processId: string, command: string, outcome: Outcome, unobserved = false): Reading[] {
     if (processId && this.#lastEnded.includes(processId)) return [];
     if (this.#lastEnded.push(processId) > REMEMBERED_ENDS) this.#lastEnded.shift();
-    // Its failure is reported as the command's, so not as the job's as well.
-    const job: Reading[] = this.#runningById.delete(processId)
-      ? [{ type: 'job-end', id: processId, failed: false }]
-      : [];
-    return outcome.exitCode === KILLED ? job : [...job, resultOf(command, outcome)];
+    const failed = unobserved && outcome.exitCode !== KILLED && Boolean(outcome.exitCode);
+    const end: Reading = { type: 'job-end', id: processId, failed, summary: `exit code ${outcome.exitCode}` };
+    const job = this.#runningById.delete(processId) ? [end] : [];
+    return outcome.exitCode === KILLED ? job : [resultOf(command, outcome), ...job];
   }
 }
 

@@ -1,7 +1,7 @@
-import { posix, win32 } from 'node:path';
 import type { FileChange } from '../../../session/events.ts';
 import { EXCERPT, excerpt } from '../../../session/excerpt.ts';
 import { type JsonObject, objectIn, stringIn } from '../../../session/json.ts';
+import { absolute } from '../../../session/paths.ts';
 import { symbolsIn } from '../../../session/symbols.ts';
 import type { Reading } from '../../../session/transcript-format.ts';
 
@@ -9,12 +9,6 @@ const FILE_HEADER = /^\*\*\* (Add|Update|Delete) File: (.+)$/m;
 const MOVE = /^\*\*\* Move to: (.+)$/m;
 const REJECTION = /apply_patch verification failed: (.*)|^patch rejected: (.*)/m;
 const CHANGES: Record<string, FileChange> = { add: 'added', update: 'updated', delete: 'deleted' };
-
-/** A rollout may come from another system than the one that reads it. */
-export function absolute(path: string, directory: string): string {
-  const paths = /^[A-Za-z]:|^\\\\/.test(directory) ? win32 : posix;
-  return paths.isAbsolute(path) ? path : paths.join(directory, path);
-}
 
 /** From Codex's own record of an applied patch. */
 export function readChanges(changes: JsonObject, directory: string): Reading[] {

@@ -1,3 +1,4 @@
+import { unescape as percentDecoded } from 'node:querystring';
 import type { TaskStatus } from '../../../session/events.ts';
 import { EXCERPT, excerpt } from '../../../session/excerpt.ts';
 import {
@@ -11,10 +12,12 @@ import {
   textIn,
   textsIn,
 } from '../../../session/json.ts';
+import { absolute } from '../../../session/paths.ts';
+import { filesWrittenBy } from '../../../session/shell-writes.ts';
 import type { Reading } from '../../../session/transcript-format.ts';
 import { Commands, commandIn } from './commands.ts';
-import { readOutcome, readPrintedOutcomes } from './output.ts';
-import { absolute, readChanges, readPatch, readRejection } from './patches.ts';
+import { type Outcome, readOutcome, readPrintedOutcomes } from './output.ts';
+import { readChanges, readPatch, readRejection } from './patches.ts';
 import { callsIn } from './script.ts';
 
 const SHELL_TOOLS = new Set(['exec_command', 'shell', 'shell_command', 'local_shell', 'container.exec']);
@@ -78,7 +81,12 @@ export class Tools {
     if (!this.#pending.delete(id) && id.startsWith('exec-')) this.scriptsAreReported = true;
     if (event.status === 'declined' || event.source === 'unified_exec_interaction') return [];
     const outcome = { exitCode: numberIn(event.exit_code), text: stringIn(event.aggregated_output) };
-    return this.#commands.ended(idIn(event.process_id), commandIn(event.command), outcome);
+    const command = commandIn(event.command);
+    const ended = this.#commands.ended(idIn(event.process_id), command, outcome, this.#pending.size === 0);
+    return [
+      ...ended,
+      ...this.#writesOf(command, outcome, percentDecoded(stringIn(event.cwd).replace(/^file:\/\//, ''))),
+    ];
   }
 
   patchEnded(event: JsonObject): Reading[] {
@@ -136,7 +144,13 @@ export class Tools {
     const command = commandIn(args.cmd ?? args.command);
     const patch = PATCH_COMMAND.exec(command);
     if (patch) return this.#readPatch(command, output, absolute(patch[1] ?? stringIn(args.workdir), this.directory));
-    return command && !NEVER_RAN.test(output) ? this.#commands.started(command, readOutcome(output)) : [];
+    if (!command || NEVER_RAN.test(output)) return [];
+    const outcome = readOutcome(output);
+    return [...this.#commands.started(command, outcome), ...this.#writesOf(command, outcome, stringIn(args.workdir))];
+  }
+
+  #writesOf(command: string, { exitCode }: Outcome, workdir: string): Reading[] {
+    return exitCode === 0 && command.includes('<<') ? filesWrittenBy(command, absolute(workdir, this.directory)) : [];
   }
 
   #readPatch(patch: string, output: string, directory: string): Reading[] {
