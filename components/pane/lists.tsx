@@ -1,9 +1,11 @@
+import { basename } from 'node:path';
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import { useScroll } from '../../hooks/use-scroll.ts';
 import type { GroupName, Overview } from '../../src/app/data/overview.ts';
+import { STATUS_WORDS } from '../../src/delivery/agent-link.ts';
 import { cellsOf, clipped, wrapIntoLines } from '../../src/text/rows.ts';
-import { ageOf } from '../../src/text/wording.ts';
+import { ageOf, inThousands } from '../../src/text/wording.ts';
 import { markerOf } from '../item-marker.ts';
 import { Region } from '../region.tsx';
 import { shareRows } from './share-rows.ts';
@@ -14,7 +16,7 @@ const TITLES: Record<GroupName, string> = {
   task: 'Tasks',
   'changed-file': 'Changed files',
   failure: 'Failures',
-  job: 'Running',
+  job: 'Jobs',
 };
 
 /** A list with such words stays on show while it is empty. */
@@ -33,7 +35,7 @@ interface List {
   whenEmpty?: string;
 }
 
-function listsOf({ session, archive }: Overview, now: number): List[] {
+function listsOf({ session, running, archive }: Overview, now: number): List[] {
   const groups = (session?.groups ?? []).map(({ name, items, total }) => ({
     title: TITLES[name],
     entries: items.map((item) => ({
@@ -49,8 +51,17 @@ function listsOf({ session, archive }: Overview, now: number): List[] {
     marker: (savedAt ? ageOf(Date.parse(savedAt), now) : '?').padStart(3),
     text: title,
   }));
+  const others = running.map(({ pid, agentName, project, status, contextTokens, title }) => {
+    const facts = [status && STATUS_WORDS[status], contextTokens && inThousands(contextTokens), agentName];
+    return {
+      id: `running ${pid}`,
+      marker: '●',
+      text: [...facts, title ?? basename(project)].filter(Boolean).join(' · '),
+    };
+  });
+  const runningNow = { title: 'Running now', entries: others, total: others.length, whenEmpty: undefined };
   const archived = { title: 'Archive', entries: saved, total: saved.length, whenEmpty: 'Each handoff is kept here.' };
-  return [...groups, archived].filter(({ total, whenEmpty }) => total > 0 || whenEmpty);
+  return [...groups, runningNow, archived].filter(({ total, whenEmpty }) => total > 0 || whenEmpty);
 }
 
 function linesOf({ marker, text }: Entry, width: number, most: number): string[] {

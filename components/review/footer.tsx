@@ -21,6 +21,11 @@ const READING_ENDS: Hint[] = [
   [KEYS.accept, 'back to the list'],
   [KEYS.cancel, 'back'],
 ];
+const CHOOSING_MOVES: Hint[] = [[{ keys: ['↑↓'] }, 'move']];
+const CHOOSING_ENDS: Hint[] = [
+  [KEYS.accept, 'send'],
+  [KEYS.cancel, 'back'],
+];
 const LIST_ENDS: Record<ReviewView['purpose'], Hint[]> = {
   replace: [
     [KEYS.accept, 'hand off'],
@@ -45,8 +50,9 @@ const LIST_ENDS: Record<ReviewView['purpose'], Hint[]> = {
   ],
 };
 
-function listMoves({ items, index }: ReviewView): Hint[] {
+function listMoves({ items, index, ticked }: ReviewView): Hint[] {
   return [
+    ...(ticked.length > 0 ? [[KEYS.send, `send ${ticked.length}`] as const] : []),
     [KEYS.nextSection, 'section'],
     [KEYS.add, 'add'],
     [KEYS.edit, 'edit'],
@@ -64,8 +70,12 @@ function listMoves({ items, index }: ReviewView): Hint[] {
 /** The keys that apply now. The second line always says what Enter will do. */
 export function Footer({ view, width }: { view: ReviewView; width: number }): ReactElement {
   const { name } = view.mode;
-  const moves = { list: listMoves(view), editing: EDITING_MOVES, reading: READING_MOVES }[name];
-  const ends = { list: LIST_ENDS[view.purpose], editing: EDITING_ENDS, reading: READING_ENDS }[name];
+  const moves = { list: listMoves(view), editing: EDITING_MOVES, reading: READING_MOVES, choosing: CHOOSING_MOVES }[
+    name
+  ];
+  const ends = { list: LIST_ENDS[view.purpose], editing: EDITING_ENDS, reading: READING_ENDS, choosing: CHOOSING_ENDS }[
+    name
+  ];
   return (
     <>
       <KeyHints hints={moves} width={width} />

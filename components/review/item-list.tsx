@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import { useScroll } from '../../hooks/use-scroll.ts';
 import { GUTTER_COLUMNS, reviewBodyRows, reviewItemColumns, reviewListColumns } from '../../src/app/geometry.ts';
 import type { ReviewView } from '../../src/app/view.ts';
-import type { Item, Rendering, SectionId } from '../../src/handoff/model.ts';
+import type { Item, SectionId } from '../../src/handoff/model.ts';
 import { cellsOf, clipped, wrapIntoLines } from '../../src/text/rows.ts';
 import { type EditorLine, EditorRow, editorLines } from '../editor-row.tsx';
 import { markerOf } from '../item-marker.ts';
@@ -29,24 +29,26 @@ interface Line extends EditorLine {
   tags?: string;
 }
 
-function tagsOf(item: Item, { fates }: Rendering): string {
-  const fate = fates[item.id];
+function tagsOf(item: Item, { rendering, ticked }: ReviewView): string {
+  const fate = rendering.fates[item.id];
   const tags = [
     item.origin !== 'extracted' && item.origin,
     item.edited && item.origin !== 'added' && 'edited',
     item.pinned && 'pinned',
-    item.dropped && 'dropped',
+    ticked.includes(item.id) && 'ticked',
+    item.dropped && (item.delegatedTo ? `delegated to ${item.delegatedTo}` : 'dropped'),
     fate && fate !== 'whole' && fate.replace('-', ' '),
   ];
   return tags.filter(Boolean).join(', ');
 }
 
-function itemLines(item: Item, current: boolean, { size, rendering }: ReviewView): Line[] {
+function itemLines(item: Item, current: boolean, view: ReviewView): Line[] {
+  const { size } = view;
   const width = reviewItemColumns(size);
   const most = current ? Math.max(1, reviewBodyRows(size) - 1) : FOLDED_ROWS;
   const all = wrapIntoLines(item.text.slice(0, width * (most + 1) * 2).toWellFormed(), width);
   const texts = all.length > most ? [...all.slice(0, most - 1), clipped(`${all[most - 1]} …`, width)] : all;
-  const tags = tagsOf(item, rendering);
+  const tags = tagsOf(item, view);
   if (tags && cellsOf(`${texts.at(-1)}  ${tags}`) > width) texts.push('');
   return texts.map((text, row) => ({
     ...{ key: `${item.id} ${row}`, item, text, current, first: row === 0 },

@@ -4,6 +4,7 @@ import { innerColumns, reviewBodyRows } from '../../src/app/geometry.ts';
 import type { ReviewView } from '../../src/app/view.ts';
 import { Lines } from '../lines.tsx';
 import { Panel } from '../panel.tsx';
+import { Choices } from './choices.tsx';
 import { Footer } from './footer.tsx';
 import { ItemList } from './item-list.tsx';
 import { Preview } from './preview.tsx';
@@ -16,15 +17,15 @@ export function Review({ view }: { view: ReviewView }): ReactElement {
   const height = reviewBodyRows(size);
   return (
     <Panel size={size} title="Review handoff" subtitle={subtitle} active>
-      {mode.name === 'reading' ? <Lines lines={[mode.title]} bold /> : <SectionTabs view={view} width={width} />}
+      {'title' in mode ? <Lines lines={[mode.title]} bold /> : <SectionTabs view={view} width={width} />}
       <Box flexShrink={0} height={1}>
         <Text dimColor>{'─'.repeat(width)}</Text>
       </Box>
       {/* A status of several lines takes its room from here. */}
       <Box flexBasis={height} flexShrink={1} overflow="hidden">
-        {mode.name === 'reading' ? (
-          <Lines lines={mode.lines.slice(mode.top, mode.top + height)} />
-        ) : (
+        {mode.name === 'reading' && <Lines lines={mode.lines.slice(mode.top, mode.top + height)} />}
+        {mode.name === 'choosing' && <Choices options={mode.options} index={mode.index} height={height} />}
+        {!('title' in mode) && (
           <>
             <ItemList view={view} />
             <Preview view={view} />

@@ -44,6 +44,8 @@ export const REVIEW_KEYS = {
   copy: { keys: ['y'], does: 'copy the handoff' },
   text: { keys: ['v'], does: 'view the exact text' },
   source: { keys: ['s'], does: "show the item's source record" },
+  tick: { keys: ['m'], does: 'tick a task, to send several' },
+  send: { keys: ['t'], does: 'send tasks to another running session' },
   draft: { keys: ['d'], does: "ask the agent's model for a draft" },
   help: { keys: ['?'], does: 'list the keys' },
 } as const satisfies Record<string, Binding>;

@@ -23,5 +23,5 @@ export function withPinToggled(item: Item): Item {
 }
 
 export function withDropToggled(item: Item): Item {
-  return { ...item, dropped: !item.dropped };
+  return { ...item, dropped: !item.dropped, delegatedTo: undefined };
 }

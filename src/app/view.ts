@@ -35,6 +35,7 @@ export type ReviewMode =
   | { name: 'list' }
   /** Without an item, a new one is being typed. */
   | { name: 'editing'; itemId?: string; editor: Typed }
+  | { name: 'choosing'; title: string; options: string[]; index: number }
   | { name: 'reading'; title: string; lines: string[]; top: number };
 
 export interface ReviewView {
@@ -50,6 +51,8 @@ export interface ReviewView {
   /** The items of that section. */
   items: Item[];
   index: number;
+  /** The ids of the tasks that are to be sent. */
+  ticked: string[];
   rendering: Rendering;
   budget: number;
   mode: ReviewMode;

@@ -2,6 +2,7 @@ import { prune } from '../store/prune.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import { currentView } from './current-view.ts';
 import { reviewArchived } from './flows/archive-review.ts';
+import { receiveTasks, sendTasks } from './flows/delegation.ts';
 import { createFlows } from './flows/flows.ts';
 import { Receipts } from './flows/receipts.ts';
 import { summaryLoss } from './flows/summary-loss.ts';
@@ -52,7 +53,7 @@ export async function wireSession({ terminal, layout, program, options }: Launch
       handingOff: manual.armed !== undefined,
     }),
   );
-  const window = new ReviewWindow(terminal, keyboard, screen);
+  const window = new ReviewWindow(terminal, keyboard, screen, (tasks) => sendTasks(context, tasks));
   const receipts = new Receipts(live, link, messages);
   const agentName = program.name;
   const presence = new Presence({ agentName, project, socket: program.socket.path });
@@ -83,6 +84,10 @@ export async function wireSession({ terminal, layout, program, options }: Launch
   });
   setInterval(() => live.refreshArchive(), ARCHIVE_REFRESH_MS);
   link.listen(listener);
+  if (program.isAgent) {
+    presence.follow(link, live);
+    receiveTasks(context, program.socket);
+  }
   program.socket.open();
   void terminal.exited.then((exitCode) => presence.end(exitCode));
 

@@ -44,6 +44,8 @@ export type HookState = { name: 'awaited' } | { name: 'working' } | { name: 'off
 /** `waiting` is for the user, in a dialog. */
 export type AgentStatus = 'idle' | 'busy' | 'waiting';
 
+export const STATUS_WORDS: Record<AgentStatus, string> = { busy: 'working', waiting: 'waiting for you', idle: 'idle' };
+
 export interface LinkEvents {
   /** `hooks` or `usage` has changed. */
   change: [];

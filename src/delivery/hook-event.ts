@@ -10,6 +10,8 @@ export interface HookDialect {
   /** Whether the agent's own summary is in the transcript by the time that its hooks can add to it. */
   summaryComesFirst: boolean;
   refuseCompaction(reason: string): object;
+  /** For an agent whose turn a hook can prolong, by giving it more to read. */
+  prolongTurn?(text: string): object;
   /** For an agent that would send `/compact some text` to its model: that text. */
   compactionAskedBy?(prompt: string): string | undefined;
 }

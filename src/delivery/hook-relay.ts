@@ -45,10 +45,14 @@ export class HookRelay extends EventEmitter<{ heard: [event: HookEvent] }> {
   }
 
   async #answer(event: HookEvent, hungUp: AbortSignal): Promise<HookReply> {
-    const { dialect, listener } = this.#parts;
+    const { dialect, listener, outbox } = this.#parts;
     this.emit('heard', event);
     // These can come late, in the middle of the next session.
-    if (event.name === 'ended' || event.name === 'turn-ended') return {};
+    if (event.name === 'ended') return {};
+    if (event.name === 'turn-ended') {
+      const text = dialect.prolongTurn && event.session.id === this.sessionId && (await outbox.take('turn-end'));
+      return text ? { output: dialect.prolongTurn?.(text) } : {};
+    }
     await this.open(event.session, event.name === 'started' && event.how !== 'compacted' ? event.how : 'noticed');
     switch (event.name) {
       case 'started':

@@ -12,7 +12,11 @@ const StoredLaunch = v.object({
   agentName: v.string(),
   project: v.string(),
   socket: v.string(),
+  startedAt: v.number(),
   updatedAt: v.number(),
+  title: v.optional(v.string()),
+  status: v.optional(v.picklist(['idle', 'busy', 'waiting'])),
+  contextTokens: v.optional(v.number()),
   session: v.optional(StoredSession),
   /** The id of a reviewed handoff that has not gone yet. */
   armed: v.optional(v.string()),

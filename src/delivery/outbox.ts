@@ -3,7 +3,7 @@ import { splitIntoParts } from '../handoff/parts.ts';
 import type { Handover } from './agent-link.ts';
 
 /** When an agent lets a hook add to the conversation. A `notice` is a prompt that no person sent. */
-export type Moment = 'start' | 'compaction' | 'prompt' | 'notice' | 'tool';
+export type Moment = 'start' | 'compaction' | 'prompt' | 'notice' | 'tool' | 'turn-end';
 
 /** Something that waits for a hook to fetch it. */
 export interface Parcel {

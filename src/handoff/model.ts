@@ -56,6 +56,8 @@ export interface Item {
   pinned?: boolean;
   edited?: boolean;
   dropped?: boolean;
+  /** The running session that a dropped task was sent to. */
+  delegatedTo?: string;
 }
 
 /** The user's copies of the items that they added, edited, pinned or dropped, by id, in the order first touched. */

@@ -36,7 +36,8 @@ export class Records<Value extends object> {
   }
 
   write(key: string, value: Value): void {
-    replaceFile(this.pathOf(key), `${JSON.stringify({ version: this.#version, ...value })}\n`);
+    // These are about running processes, which a power cut ends too, and waiting for the disk would delay a key.
+    replaceFile(this.pathOf(key), `${JSON.stringify({ version: this.#version, ...value })}\n`, { fsync: false });
   }
 
   /** Removes a record. True for exactly one of several callers. */

@@ -1,6 +1,17 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { countHandoffs, expectOneWholeHandoff, gate, nextRequest, OLD_OUTPUT, REQUEST, savedHandoffs, TASK, withoutMod, work } from '../rig/scenes.ts';
+import {
+  countHandoffs,
+  expectOneWholeHandoff,
+  gate,
+  nextRequest,
+  OLD_OUTPUT,
+  REQUEST,
+  savedHandoffs,
+  TASK,
+  withoutMod,
+  work,
+} from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
 import { NATIVE_SUMMARY } from '../rig/scripted-model.ts';
 import { createWorld } from '../rig/world.ts';

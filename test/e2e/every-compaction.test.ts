@@ -1,6 +1,17 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { countHandoffs, expectOneWholeHandoff, FULL, filesUnder, nextRequest, OLD_OUTPUT, REQUEST, scriptWork, TASK, work } from '../rig/scenes.ts';
+import {
+  countHandoffs,
+  expectOneWholeHandoff,
+  FULL,
+  filesUnder,
+  nextRequest,
+  OLD_OUTPUT,
+  REQUEST,
+  scriptWork,
+  TASK,
+  work,
+} from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
 import { NATIVE_SUMMARY } from '../rig/scripted-model.ts';
 import { AGENT_BINARIES, createWorld } from '../rig/world.ts';

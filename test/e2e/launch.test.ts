@@ -2,7 +2,16 @@ import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
-import { countHandoffs, expectOneWholeHandoff, nextRequest, OLD_OUTPUT, REQUEST, TASK, withoutMod, work } from '../rig/scenes.ts';
+import {
+  countHandoffs,
+  expectOneWholeHandoff,
+  nextRequest,
+  OLD_OUTPUT,
+  REQUEST,
+  TASK,
+  withoutMod,
+  work,
+} from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
 import { CLI, createWorld } from '../rig/world.ts';
 
@@ -11,14 +20,17 @@ describe('the pane', () => {
     const world = await createWorld();
     const screen = await world.wrapped([], { rows: 50 });
     await work(world, screen);
-    const job = { name: 'Bash', input: { command: 'sleep 600', description: 'Watch the build', run_in_background: true } };
+    const job = {
+      name: 'Bash',
+      input: { command: 'sleep 600', description: 'Watch the build', run_in_background: true },
+    };
     const failing = { run: 'node -e "throw new Error(\'rounding is off\')"' };
     world.model.on('Run it', { call: job }, failing, { say: 'It broke.', tokens: 340_000 });
     await screen.converse('Run it', 'It broke.');
 
     await screen.paneShows(/Context 340k of 367k .*compacts soon Size [\d,]+ of 9,500/);
     await screen.paneShows(/Goal Add discount codes.* Changed files .*src\/discount\.js/);
-    await screen.paneShows(/Failures .*rounding is off.* Running .*Watch the build.* Archive/);
+    await screen.paneShows(/Failures .*rounding is off.* Jobs .*Watch the build.* Archive/);
     const { stdout } = await execa('git', ['status', '--porcelain', '--ignored'], { cwd: world.project });
     expect(stdout).toBe('?? src/discount.js');
     expect(existsSync(join(world.home, '.claude/settings.json'))).toBe(false);
@@ -45,7 +57,9 @@ describe('the pane', () => {
     screen.press(KEY.hotkey);
     for (let round = 1; round <= 3; round++) {
       await screen.submit('/compact');
-      await screen.until(() => screen.pane.split('now Add discount').length === round + 1 && screen.pane.includes('delivered'));
+      await screen.until(
+        () => screen.pane.split('now Add discount').length === round + 1 && screen.pane.includes('delivered'),
+      );
       const text = await nextRequest(world, screen);
       expectOneWholeHandoff(text);
       for (const kept of ['Prices stay in cents', `Goal: ${REQUEST}`, TASK]) expect(text).toContain(kept);

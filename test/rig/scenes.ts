@@ -16,7 +16,10 @@ export function scriptWork({ model, project }) {
     REQUEST,
     { create: { path: join(project, 'src/discount.js'), content: 'exports.rate = 15;\n' } },
     { run: 'echo OLD-$((40+2))-OUTPUT' },
-    { say: `The rate is in.\n\nNext steps:\n1. ${TASK}\n2. Document the codes\n\nFirst part finished.`, tokens: 40_000 },
+    {
+      say: `The rate is in.\n\nNext steps:\n1. ${TASK}\n2. Document the codes\n\nFirst part finished.`,
+      tokens: 40_000,
+    },
   );
 }
 

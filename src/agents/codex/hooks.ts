@@ -10,6 +10,7 @@ export const codexDialect: HookDialect = {
   capacity: Number.POSITIVE_INFINITY,
   summaryComesFirst: true,
   refuseCompaction: (stopReason) => ({ continue: false, stopReason }),
+  prolongTurn: (reason) => ({ decision: 'block', reason }),
   compactionAskedBy: (prompt) => /^\/compact\s+(\S.*)/s.exec(prompt.trim())?.[1],
 };
 

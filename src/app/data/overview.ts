@@ -1,3 +1,4 @@
+import type { RunningSession } from '../../delivery/running-sessions.ts';
 import type { Handoff, Item, SessionStatus } from '../../handoff/model.ts';
 import { renderHandoff } from '../../handoff/render.ts';
 import type { ArchiveEntry } from '../../store/archive.ts';
@@ -25,6 +26,8 @@ export interface SessionOverview {
 /** What the pane shows. */
 export interface Overview {
   session?: SessionOverview;
+  /** The other sessions under a wrapper. */
+  running: RunningSession[];
   archive: ArchiveEntry[];
 }
 

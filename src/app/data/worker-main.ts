@@ -1,7 +1,9 @@
 // The data worker: transcripts, git and the archive are read here, so that they never delay a keystroke.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { workerData } from 'node:worker_threads';
 import { loadTranscriptFormats } from '../../agents/registry.ts';
+import { runningSessions } from '../../delivery/running-sessions.ts';
 import { type ArchiveEntry, listArchive } from '../../store/archive.ts';
 import type { Annotations } from '../../store/journal.ts';
 import { annotate, type Reading } from '../annotate.ts';
@@ -13,19 +15,21 @@ import { SessionWatcher } from './session-watcher.ts';
 
 // Polling, because the transcript does not exist until the first prompt and watchers miss network file systems.
 const POLL_MS = 200;
+const RUNNING_POLL_MS = 1500;
 const ARCHIVE_LENGTH = 30;
 
 const { project, options } = workerData as DataWorkerSetup;
 const formats = await loadTranscriptFormats();
 
 let archive: ArchiveEntry[] = await listArchive(project, ARCHIVE_LENGTH);
+let running = runningSessions();
 let following: { watcher: SessionWatcher; annotations: Annotations; shown?: Reading } | undefined;
 
 function publish(): void {
   const reading = following?.shown;
   const session =
     following && reading && overviewOf(annotate(reading, following.annotations), reading.status, options.budget);
-  void main.overviewChanged({ session, archive });
+  void main.overviewChanged({ session, running, archive });
 }
 
 async function read(care: 'exact' | 'recent'): Promise<Reading> {
@@ -60,6 +64,13 @@ const main = serveMainThread<DataFunctions, DataListener>({
     publish();
   },
 });
+
+setInterval(() => {
+  const now = runningSessions();
+  if (isDeepStrictEqual(now, running)) return;
+  running = now;
+  publish();
+}, RUNNING_POLL_MS);
 
 publish();
 for (;;) {

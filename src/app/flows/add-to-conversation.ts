@@ -7,12 +7,21 @@ import { message } from '../messages.ts';
 import type { SessionContext } from '../session-context.ts';
 import { ARMED } from './receipts.ts';
 
-interface Addition {
+interface Attachment {
+  /** Stays in view until the handoff has gone, or has been dropped. */
+  notice: string;
+  /** It need not wait for the user: the end of a turn, or a prompt that nobody typed, will do. */
+  joinsWork?: boolean;
+  onRelease?: () => void;
+  onConfirmed?: () => unknown;
+  onDropped?: () => void;
+}
+
+interface Addition extends Partial<Attachment> {
   /** The session that the handoff was made from. */
   source: string;
   /** Whether the agent is then set to work. */
   continues?: boolean;
-  onConfirmed?: () => unknown;
 }
 
 /** Adds a handoff to the running conversation, which loses nothing, by the quietest way that the agent offers. */
@@ -22,11 +31,11 @@ export async function addToConversation(
   addition: Addition,
 ): Promise<void> {
   const { link, receipts, messages, agentName } = context;
-  const { source, continues, onConfirmed } = addition;
+  const { source, continues, onConfirmed, notice } = addition;
   receipts.arm(handover, source);
   if (await link.append(handover.text)) {
     receipts.expect(handover, 'whenever', onConfirmed);
-    messages.say(message('plain', ARMED));
+    messages.say(message('plain', notice ?? ARMED));
   } else if (link.hooks.name === 'off') {
     await link.paste(handover.text);
     receipts.expect(handover, 'whenever', onConfirmed);
@@ -36,23 +45,16 @@ export async function addToConversation(
     if (handover.text.length > link.capacity) {
       throw new Failure(`${agentName} takes at most ${grouped(link.capacity)} characters. Drop or shorten something.`);
     }
-    attachToNextPrompt(context, handover, { notice: `${ARMED}.`, onConfirmed });
+    attachToNextPrompt(context, handover, { ...addition, notice: notice ?? `${ARMED}.` });
   }
   if (continues) void link.send({ prompt: CONTINUE_PROMPT }, new AbortController().signal);
-}
-
-interface Attachment {
-  /** Stays in view until the handoff has gone, or has been dropped. */
-  notice: string;
-  onRelease?: () => void;
-  onConfirmed?: () => unknown;
 }
 
 /** Has an armed handoff go with the user's next prompt. Returns the way to drop it. */
 export function attachToNextPrompt(context: SessionContext, handover: Handover, attachment: Attachment): () => void {
   const { link, receipts, messages } = context;
   const takeBack = link.outbox.put({
-    goesAt: ['prompt'],
+    goesAt: attachment.joinsWork ? ['prompt', 'notice', 'tool', 'turn-end'] : ['prompt'],
     async release() {
       endNotice();
       attachment.onRelease?.();
@@ -62,7 +64,9 @@ export function attachToNextPrompt(context: SessionContext, handover: Handover, 
   });
   const drop = (): void => {
     endNotice();
-    if (takeBack()) withdrawDelivery(handover.id);
+    if (!takeBack()) return;
+    withdrawDelivery(handover.id);
+    attachment.onDropped?.();
   };
   const endNotice = messages.offer({ text: attachment.notice, drop });
   return drop;

@@ -126,7 +126,7 @@ export class Pane {
     }
     offer.drop();
     keyboard.giveToAgent();
-    messages.say(message('plain', "Dropped. It is still in the pane's archive."));
+    messages.say(message('plain', 'Dropped.'));
   }
 
   async #point({ action, at }: Extract<Input, { type: 'mouse' }>): Promise<void> {

@@ -10,6 +10,7 @@ import type { DraftStatus, Message, ReviewView } from '../view.ts';
 import { editExternally } from './external-editor.ts';
 import { type Request, Review } from './review.ts';
 import type { ReviewDocument, Revision } from './review-document.ts';
+import { type SendTasks, sendChosenTasks } from './task-sending.ts';
 
 export type Choice =
   { type: 'accept'; revision: Revision; continues: boolean } | { type: 'native' } | { type: 'cancel' };
@@ -21,6 +22,7 @@ export interface DialogOptions {
   budget: number;
   /** Acts on the user's choice. A message, or an error, keeps the review open and is shown there. */
   choose(choice: Choice): Promise<Message | undefined>;
+  sendTasks: SendTasks;
   drafting?: { fork: Fork; tokens?: number; starts: boolean };
   /** Accepts by itself after this long, unless the user does anything. */
   seconds?: number;
@@ -125,6 +127,8 @@ export class ReviewDialog {
         return this.#copy(revision.rendering.text);
       case 'source':
         return this.#showSource();
+      case 'send':
+        return sendChosenTasks(this.#review, this.#options.document, this.#options.sendTasks);
       case 'draft':
         return this.#fetchDraft();
     }

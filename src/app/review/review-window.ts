@@ -3,15 +3,18 @@ import type { Keyboard } from '../keyboard.ts';
 import type { Screen } from '../screen.ts';
 import type { ReviewView } from '../view.ts';
 import { type DialogOptions, ReviewDialog } from './review-dialog.ts';
+import type { SendTasks } from './task-sending.ts';
 
 /** The one place where a review can be on show. It takes the keyboard for it, and gives it back. */
 export class ReviewWindow {
   readonly #terminal: Terminal;
   readonly #keyboard: Keyboard;
   readonly #screen: Screen;
+  readonly #sendTasks: SendTasks;
   #dialog?: ReviewDialog;
 
-  constructor(terminal: Terminal, keyboard: Keyboard, screen: Screen) {
+  constructor(terminal: Terminal, keyboard: Keyboard, screen: Screen, sendTasks: SendTasks) {
+    this.#sendTasks = sendTasks;
     this.#terminal = terminal;
     this.#keyboard = keyboard;
     this.#screen = screen;
@@ -26,9 +29,10 @@ export class ReviewWindow {
   }
 
   /** Rejects, with nothing left open, if the review cannot be drawn. */
-  async open(options: DialogOptions): Promise<void> {
+  async open(wanted: Omit<DialogOptions, 'sendTasks'>): Promise<void> {
     await this.#keyboard.pauseInTyping();
     this.close();
+    const options = { ...wanted, sendTasks: this.#sendTasks };
     const dialog = new ReviewDialog(options, this.#terminal, this.#screen, (lastInput) => this.#closed(lastInput));
     this.#dialog = dialog;
     // Nobody can mean a key for a review that they have not seen.

@@ -13,12 +13,13 @@ import type { ReviewDocument } from './review-document.ts';
 /** What a key asks for that reaches beyond the document. */
 export type Request = Extract<
   ReviewCommand,
-  'accept' | 'continue' | 'native' | 'cancel' | 'editAll' | 'copy' | 'source' | 'draft'
+  'accept' | 'continue' | 'native' | 'cancel' | 'editAll' | 'copy' | 'source' | 'draft' | 'send'
 >;
 
 type Mode =
   | { name: 'list' }
   | { name: 'editing'; item?: Item; editor: Editor }
+  | { name: 'choosing'; title: string; options: string[]; index: number; answer(index?: number): void }
   | { name: 'reading'; title: string; text: string; top: number };
 
 const WHEEL_ROWS = 3;
@@ -31,6 +32,7 @@ export class Review {
   /** The id keeps the cursor on its item when others arrive; the index is for when the item has gone. */
   #cursor: { id?: string; index: number } = { index: 0 };
   #mode: Mode = { name: 'list' };
+  readonly #ticked = new Set<string>();
 
   constructor(document: ReviewDocument) {
     this.#document = document;
@@ -39,6 +41,24 @@ export class Review {
 
   get selected(): Item | undefined {
     return this.#items()[this.#index()];
+  }
+
+  /** The ticked tasks, or else the one under the cursor. */
+  get chosenTasks(): Item[] {
+    const isChosen = (item: Item): boolean =>
+      this.#ticked.size > 0 ? this.#ticked.has(item.id) : item === this.selected;
+    return this.#document.revision.handoff.items.filter((item) => item.section === 'A' && isChosen(item));
+  }
+
+  untick(): void {
+    this.#ticked.clear();
+  }
+
+  /** Resolves to the index of the option that the user takes, if they take one. */
+  choose(title: string, options: string[]): Promise<number | undefined> {
+    return new Promise((answer) => {
+      this.#mode = { name: 'choosing', title, options, index: 0, answer };
+    });
   }
 
   /** Takes a section's letter or an item's id. */
@@ -61,6 +81,12 @@ export class Review {
     const command = input.type === 'key' ? commandFor(REVIEW_KEYS, input) : undefined;
     const wheel = input.type === 'mouse' && input.action !== 'click' ? (input.action === 'wheel-up' ? -1 : 1) : 0;
     const distance = command && distances(reviewBodyRows(size))[command];
+    if (mode.name === 'choosing') {
+      mode.index = clamp(mode.index + (distance ?? wheel), 0, mode.options.length - 1);
+      if (command !== 'accept' && command !== 'cancel') return undefined;
+      this.#mode = { name: 'list' };
+      return void mode.answer(command === 'accept' ? mode.index : undefined);
+    }
     if (mode.name === 'reading') {
       const furthest = wrapIntoLines(mode.text, innerColumns(size)).length - reviewBodyRows(size);
       if (distance || wheel) mode.top = clamp(mode.top + (distance ?? wheel * WHEEL_ROWS), 0, furthest);
@@ -71,7 +97,7 @@ export class Review {
     return command && this.#perform(command);
   }
 
-  view(size: Size): Pick<ReviewView, 'counts' | 'section' | 'items' | 'index' | 'mode' | 'message'> {
+  view(size: Size): Pick<ReviewView, 'counts' | 'section' | 'items' | 'index' | 'ticked' | 'mode' | 'message'> {
     const kept = this.#document.revision.handoff.items.filter((item) => !item.dropped);
     const counts = SECTION_IDS.map((id) => [id, kept.filter((item) => item.section === id).length]);
     return {
@@ -79,6 +105,7 @@ export class Review {
       section: this.#section,
       items: this.#items(),
       index: this.#index(),
+      ticked: [...this.#ticked],
       mode: viewOf(this.#mode, size),
       message: this.message,
     };
@@ -104,6 +131,9 @@ export class Review {
         break;
       case 'pin':
         if (item) this.#document.mark([withPinToggled(item)]);
+        break;
+      case 'tick':
+        if (item?.section === 'A' && !this.#ticked.delete(item.id)) this.#ticked.add(item.id);
         break;
       case 'undo':
         this.message = message('plain', this.#document.undo() ? 'Undone.' : 'Nothing to undo.');
@@ -162,6 +192,8 @@ function viewOf(mode: Mode, size: Size): ReviewMode {
       return mode;
     case 'editing':
       return { name: 'editing', itemId: mode.item?.id, editor: { text: mode.editor.text, cursor: mode.editor.cursor } };
+    case 'choosing':
+      return { name: 'choosing', title: mode.title, options: mode.options, index: mode.index };
     case 'reading':
       return { name: 'reading', title: mode.title, lines: wrapIntoLines(mode.text, innerColumns(size)), top: mode.top };
   }
