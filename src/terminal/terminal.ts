@@ -20,7 +20,8 @@ export interface Key {
   /**
    * The same in every keyboard protocol: modifiers in the order `ctrl+alt+shift+`, then a character or one of
    * enter, escape, tab, space, backspace, delete, up, down, left, right, home, end, pageup, pagedown, f1 to f12.
-   * A shifted character is named as typed (`E`, `?`), without `shift+`.
+   * A shifted character is named as typed (`E`, `?`), without `shift+`; with Ctrl or Alt a letter stays
+   * small (`ctrl+shift+e`).
    */
   name: string;
   /** What the key types, if it types anything. */
@@ -45,6 +46,10 @@ export interface TerminalEvents {
   typed: [input: { submits: boolean }];
   /** A click in the agent's area while the host has the focus. */
   'agent-clicked': [];
+  /** The user has marked text in the agent's area with the mouse, and expects it on the clipboard. */
+  selected: [text: string];
+  /** The agent's own report of what it is doing (OSC 7501), such as `{ state: 'idle', app: 'codex' }`. */
+  status: [fields: Record<string, string>];
   resize: [size: Size];
 }
 

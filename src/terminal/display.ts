@@ -1,0 +1,214 @@
+import type { EventEmitter } from 'node:events';
+import type { Bytes } from './bytes.ts';
+import { AgentModes } from './output/agent-modes.ts';
+import { asksCursorPosition, purposeOf, statusOf } from './output/purpose.ts';
+import { scan, WholeSequences } from './output/scanner.ts';
+import { WindowMarks } from './output/window-marks.ts';
+import type { RealTerminal } from './process/real-terminal.ts';
+import { Compositor, type Scene } from './screen/compositor.ts';
+import { Emulator } from './screen/emulator.ts';
+import { ASK_CURSOR_POSITION, Mode, moveTo, setMode } from './sequences.ts';
+import { Stage } from './stage.ts';
+import type { Point, Size, TerminalEvents } from './terminal.ts';
+
+/** A window being dragged has many sizes. Inline agents print everything again for each that they are told of. */
+const SETTLE_MS = 50;
+/** How many titles, questions and notifications may wait while another program has the terminal. */
+const MAX_POSTPONED = 256;
+
+interface Wiring {
+  real: RealTerminal;
+  events: EventEmitter<TerminalEvents>;
+  resizeAgent(size: Size): void;
+}
+
+export function agentSize({ columns, rows }: Size, paneColumns: number): Size {
+  return { columns: columns - paneColumns, rows };
+}
+
+/** Gets the agent's output onto the real terminal: unchanged while we have nothing to show, else through the compositor. */
+export class Display {
+  readonly modes = new AgentModes();
+  readonly emulator: Emulator;
+  readonly compositor: Compositor;
+  readonly #wiring: Wiring;
+  readonly #stage: Stage;
+  readonly #wholeSequences = new WholeSequences();
+  readonly #marks = new WindowMarks();
+  #size: Size;
+  #isAway = false;
+  #postponed: Bytes[] = [];
+  #settling?: NodeJS.Timeout;
+  #hasUnpainted = false;
+  /** Questions about the cursor that have no answer yet. Ours, if there is one, was asked first. */
+  readonly #cursorQuestions = { host: 0, agent: 0 };
+
+  constructor(wiring: Wiring, size: Size, paneColumns: number) {
+    const { real } = wiring;
+    this.#wiring = wiring;
+    this.#size = size;
+    this.emulator = new Emulator(agentSize(size, paneColumns));
+    this.compositor = new Compositor(this.emulator, this.modes, (text) => real.write(text));
+    this.#stage = new Stage(real, this.emulator, this.modes);
+    if (paneColumns > 0) {
+      this.show({ paneColumns });
+    } else {
+      this.#stage.beginDirect();
+      this.#cursorQuestions.host++;
+      real.write(ASK_CURSOR_POSITION);
+    }
+  }
+
+  get size(): Size {
+    return this.#size;
+  }
+
+  get isComposed(): boolean {
+    return this.#stage.state === 'composed';
+  }
+
+  receive(chunk: Bytes): void {
+    const output = this.#wholeSequences.take(chunk);
+    if (this.#stage.state === 'direct') this.#wiring.real.writeBytes(output);
+    scan(output, this.#onDrawing, this.#onNotable);
+    this.#stage.mirrorModes();
+    if (this.#hasUnpainted && this.isComposed) this.compositor.pacer.agentDrew();
+    this.#hasUnpainted = false;
+  }
+
+  show(changes: Partial<Scene>): void {
+    const { scene } = this.compositor;
+    if (Object.entries(changes).every(([name, value]) => scene[name as keyof Scene] === value)) return;
+    this.compositor.scene = { ...scene, ...changes };
+    this.#arrange();
+  }
+
+  /** The terminal may have cut or reflowed the screen even if it is back at the same size, so all is painted again. */
+  resize(size: Size, paneColumns: number): void {
+    this.#size = size;
+    this.compositor.scene = { ...this.compositor.scene, paneColumns };
+    clearTimeout(this.#settling);
+    this.#settling = undefined;
+    if (this.isComposed) {
+      this.compositor.start(size);
+      this.#settling = setTimeout(() => this.#settle(), SETTLE_MS);
+    } else if (this.#stage.state === 'direct') {
+      this.#resizeEmulator(size);
+    }
+    this.#arrange();
+  }
+
+  /** Sends something that is not drawing, such as a title, as soon as the terminal is ours. */
+  forward(bytes: Bytes): void {
+    if (this.#isAway) {
+      this.#postponed = [...this.#postponed.slice(1 - MAX_POSTPONED), bytes];
+      return;
+    }
+    // The answer to a question may depend on a mode that was set just before it.
+    this.#stage.mirrorModes();
+    this.#wiring.real.writeBytes(bytes);
+  }
+
+  /** Says who asked for this position. If nobody did, the same bytes are a key. */
+  claimCursorPosition(position: Point): 'host' | 'agent' | undefined {
+    const asker = (['host', 'agent'] as const).find((each) => this.#cursorQuestions[each] > 0);
+    if (asker) this.#cursorQuestions[asker]--;
+    if (asker === 'host' && this.#stage.state === 'direct') this.emulator.startAt(position);
+    return asker;
+  }
+
+  /** Undoes every mode. The agent's output is left on show unless the terminal is only lent. */
+  leave(reason: 'lent' | 'suspended' | 'ended'): void {
+    this.compositor.stop();
+    if (reason === 'lent') this.#stage.clear();
+    else this.#stage.handOver();
+    if (reason === 'ended') this.#stage.printAlternateScreen();
+    this.#wiring.real.writeBytes(this.#marks.undo());
+    this.#isAway = true;
+  }
+
+  comeBack(): void {
+    this.#isAway = false;
+    this.#arrange();
+    this.forward(this.#marks.redo() + this.#postponed.splice(0).join(''));
+    this.compositor.forgetCursor();
+  }
+
+  #settle(): void {
+    this.#settling = undefined;
+    this.#arrange();
+  }
+
+  /** Brings the stage, the agent's size and the picture into line with the scene. */
+  #arrange(): void {
+    if (this.#isAway) return;
+    const { paneColumns, overlay, notice } = this.compositor.scene;
+    const isComposing = paneColumns > 0 || overlay !== undefined || notice !== undefined || !!this.#settling;
+    const wanted = isComposing ? 'composed' : 'direct';
+    const isChanging = this.#stage.state !== wanted;
+    if (isChanging) {
+      this.#wiring.real.write(setMode(Mode.synchronizedOutput, true));
+      this.compositor.stop();
+      this.#stage.vacate();
+    }
+    if (!this.#settling) this.#resizeEmulator(agentSize(this.#size, paneColumns));
+    if (isChanging && isComposing) {
+      this.#stage.enterComposed();
+      this.compositor.start(this.#size);
+    }
+    if (isChanging && !isComposing) this.#stage.enterDirect();
+    if (isComposing) this.compositor.pacer.hostDrew();
+    if (isChanging) this.#wiring.real.write(setMode(Mode.synchronizedOutput, false));
+  }
+
+  #resizeEmulator(size: Size): void {
+    const { columns, rows } = this.emulator.size;
+    if (size.columns === columns && size.rows === rows) return;
+    this.compositor.viewport.reset();
+    this.emulator.resize(size);
+    this.#stage.noteResize();
+    this.#wiring.resizeAgent(size);
+    // Setting this mode again makes the terminal report its size, which the agent is waiting for.
+    if (this.modes.isSet(Mode.resizeReports)) this.forward(setMode(Mode.resizeReports, true));
+  }
+
+  readonly #onDrawing = (bytes: Bytes): void => {
+    this.emulator.feed(bytes);
+    this.#hasUnpainted = true;
+  };
+
+  readonly #onNotable = (sequence: Bytes): void => {
+    const purpose = purposeOf(sequence);
+    if (purpose === 'emulated') this.#emulate(sequence);
+    else if (purpose !== 'dropped') this.#relay(sequence, purpose === 'forwarded-at-cursor');
+  };
+
+  #emulate(sequence: Bytes): void {
+    const wasInFrame = this.modes.isSet(Mode.synchronizedOutput);
+    this.modes.follow(sequence);
+    this.#stage.noteSequence(sequence);
+    this.#onDrawing(sequence);
+    const isInFrame = this.modes.isSet(Mode.synchronizedOutput);
+    if (isInFrame && !wasInFrame) this.compositor.pacer.openFrame();
+    if (wasInFrame && !isInFrame) {
+      this.compositor.pacer.closeFrame();
+      this.#hasUnpainted = false;
+    }
+  }
+
+  #relay(sequence: Bytes, needsCursor: boolean): void {
+    this.#marks.follow(sequence);
+    if (asksCursorPosition(sequence)) this.#cursorQuestions.agent++;
+    if (this.#stage.state !== 'direct') this.forward(needsCursor ? this.#atAgentCursor(sequence) : sequence);
+    const status = statusOf(sequence);
+    // Later, because a listener may change the scene, and the rest of this read has still to be followed.
+    if (status) queueMicrotask(() => this.#wiring.events.emit('status', status));
+  }
+
+  /** The agent's area starts at the terminal's corner, so the real terminal can answer for it, and in the right order. */
+  #atAgentCursor(sequence: Bytes): Bytes {
+    this.compositor.forgetCursor();
+    this.#hasUnpainted = true;
+    return moveTo(this.emulator.cursor) + sequence;
+  }
+}

@@ -1,0 +1,146 @@
+import type { EventEmitter } from 'node:events';
+import { type Bytes, decodeUtf8, toBuffer } from '../bytes.ts';
+import type { Display } from '../display.ts';
+import { ESC, Mode } from '../sequences.ts';
+import type { Focus, TerminalEvents } from '../terminal.ts';
+import { Answers, decodeCursorPosition } from './answers.ts';
+import { decodeKey, type Keystroke } from './keys.ts';
+import { decodeMouse } from './mouse.ts';
+import { Pointer } from './pointer.ts';
+import { type Token, Tokenizer } from './tokenizer.ts';
+
+/** How long to wait for the rest of something: when it may be a whole key already, when it cannot be, and in a paste. */
+const PATIENCE_MS = { key: 25, sequence: 500, paste: 5000 };
+/** The kitty flag under which the Esc key is sent as a sequence. */
+const DISAMBIGUATE = 1;
+
+interface Wiring {
+  hotkey: string;
+  display: Display;
+  events: EventEmitter<TerminalEvents>;
+  send(bytes: Buffer): void;
+}
+
+/** Decides who each piece of input is for. What is the agent's reaches it byte for byte, in the same reads. */
+export class InputRouter {
+  focus: Focus = 'agent';
+  readonly #wiring: Wiring;
+  readonly #tokenizer = new Tokenizer();
+  readonly #answers: Answers;
+  readonly #pointer: Pointer;
+  /** Keys whose press was ours, so that their release is too. */
+  readonly #pressedForHost = new Set<string>();
+  #hostPaste?: { bytes: Bytes; text: Bytes };
+  #forAgent: Bytes = '';
+  #patience?: NodeJS.Timeout;
+
+  constructor(wiring: Wiring) {
+    const { display, events } = wiring;
+    this.#wiring = wiring;
+    this.#answers = new Answers(display.modes);
+    this.#pointer = new Pointer(display.compositor, display.modes, events);
+  }
+
+  receive(chunk: Bytes): void {
+    clearTimeout(this.#patience);
+    this.#route(this.#tokenizer.read(chunk));
+    const { pending, inPaste } = this.#tokenizer;
+    if (!pending && !inPaste) return;
+    if (!inPaste && chunk === ESC && pending === ESC && this.#escapeIsUrgent()) {
+      this.#route(this.#tokenizer.flush());
+      return;
+    }
+    const patience =
+      PATIENCE_MS[inPaste ? 'paste' : pending.startsWith(ESC) && pending.length <= 2 ? 'key' : 'sequence'];
+    this.#patience = setTimeout(() => this.#route(this.#tokenizer.flush()), patience).unref();
+  }
+
+  /** Sends something of the host's, after what the user has typed so far. */
+  sendToAgent(bytes: Buffer): void {
+    this.#forAgent += bytes.toString('latin1');
+    this.#deliver();
+  }
+
+  /** The agent tells Esc from a sequence by its own clock, so ours must add nothing. */
+  #escapeIsUrgent(): boolean {
+    const isNeverAKey = this.#answers.speaksKitty && this.#wiring.display.modes.keyboardFlags & DISAMBIGUATE;
+    return this.focus === 'agent' && !isNeverAKey;
+  }
+
+  #route(tokens: Token[]): void {
+    for (const token of tokens) {
+      if (token.type === 'unit') this.#routeUnit(token.bytes);
+      else this.#routePaste(token);
+    }
+    this.#deliver();
+  }
+
+  #deliver(): void {
+    const bytes = this.#forAgent;
+    this.#forAgent = '';
+    if (bytes) this.#wiring.send(toBuffer(bytes));
+  }
+
+  #routeUnit(bytes: Bytes): void {
+    const { display } = this.#wiring;
+    const position = bytes.endsWith('R') && decodeCursorPosition(bytes);
+    const asker = position && display.claimCursorPosition(position);
+    if (asker === 'host') return;
+    const mouse = decodeMouse(bytes);
+    const stroke = asker || mouse ? undefined : decodeKey(bytes);
+    if (stroke) {
+      this.#routeKey(stroke, bytes);
+    } else if (!display.isComposed) {
+      this.#answers.overhear(bytes, display.size);
+      this.#forAgent += bytes;
+    } else if (mouse) {
+      const translated = this.#pointer.handle(mouse, this.focus === 'host', this.#answers.cellPixels);
+      this.#forAgent += translated;
+    } else {
+      this.#answers.overhear(bytes, display.size);
+      this.#forAgent += this.#answers.correct(bytes, display.size, display.compositor.agentColumns);
+    }
+  }
+
+  #routeKey({ key, identity, phase }: Keystroke, bytes: Bytes): void {
+    const { events, hotkey } = this.#wiring;
+    if (phase === 'release') {
+      if (!this.#pressedForHost.delete(identity)) this.#forAgent += bytes;
+    } else if (key?.name === hotkey) {
+      this.#pressedForHost.add(identity);
+      if (phase === 'press') events.emit('hotkey');
+    } else if (this.focus === 'host') {
+      this.#pressedForHost.add(identity);
+      if (key) events.emit('input', { type: 'key', bytes: toBuffer(bytes), ...key });
+    } else {
+      this.#pressedForHost.delete(identity);
+      this.#forAgent += bytes;
+      if (key) this.#typed(key.name === 'enter');
+    }
+  }
+
+  /** A paste stays with whoever had the focus when it began. */
+  #routePaste({ type, bytes }: Token): void {
+    const { display, events } = this.#wiring;
+    // We turn bracketing on for our own sake, so an agent that did not ask for it is spared the markers.
+    const isUnwanted = type !== 'pasted' && display.isComposed && !display.modes.isSet(Mode.bracketedPaste);
+    const wanted = isUnwanted ? '' : bytes;
+    if (type === 'paste-start' && this.focus === 'host') this.#hostPaste = { bytes: '', text: '' };
+    const paste = this.#hostPaste;
+    if (!paste) {
+      this.#forAgent += wanted;
+      if (type !== 'pasted') this.#typed(false);
+      return;
+    }
+    paste.bytes += wanted;
+    if (type === 'pasted') paste.text += bytes;
+    if (type !== 'paste-end') return;
+    this.#hostPaste = undefined;
+    events.emit('input', { type: 'paste', text: decodeUtf8(paste.text), bytes: toBuffer(paste.bytes) });
+  }
+
+  #typed(submits: boolean): void {
+    this.#wiring.display.compositor.expectEcho();
+    this.#wiring.events.emit('typed', { submits });
+  }
+}

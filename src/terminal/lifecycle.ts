@@ -1,0 +1,100 @@
+import { constants } from 'node:os';
+import type { Display } from './display.ts';
+import type { AgentProcess } from './process/agent-process.ts';
+import { stopOwnJob } from './process/job-control.ts';
+import type { RealTerminal } from './process/real-terminal.ts';
+
+const ENDING_SIGNALS = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM'] as const;
+type EndingSignal = (typeof ENDING_SIGNALS)[number];
+
+/** Gives the terminal back whenever we lose our claim to it: on loan, on Ctrl+Z, and at every kind of ending. */
+export class Lifecycle {
+  readonly exited: Promise<number>;
+  readonly #agent: AgentProcess;
+  readonly #real: RealTerminal;
+  readonly #display: Display;
+  #state: 'running' | 'lent' | 'ended' = 'running';
+  #loan: Promise<unknown> = Promise.resolve();
+  #endedBy?: EndingSignal;
+
+  constructor(agent: AgentProcess, real: RealTerminal, display: Display) {
+    this.#agent = agent;
+    this.#real = real;
+    this.#display = display;
+    for (const signal of ENDING_SIGNALS) process.on(signal, () => this.end(signal));
+    if (process.platform !== 'win32') process.on('SIGTSTP', () => this.#suspend());
+    process.on('exit', () => this.#abandon());
+    this.exited = this.#outlastAgent();
+  }
+
+  end(signal: EndingSignal): void {
+    // A terminal in its ordinary modes turns Ctrl+C and Ctrl+\ into signals, and those are meant for the borrower.
+    if (this.#state === 'lent' && (signal === 'SIGINT' || signal === 'SIGQUIT')) return;
+    if (this.#state === 'ended') process.exit(128 + constants.signals[signal]);
+    this.#endedBy ??= signal;
+    this.#agent.end(signal);
+  }
+
+  async lend<Result>(borrower: () => Promise<Result>): Promise<Result> {
+    if (this.#state !== 'running') throw new Error('The terminal is not ours to lend.');
+    this.#state = 'lent';
+    this.#leave('lent');
+    // Node stops reading stdin only on the next tick.
+    const loan = new Promise(setImmediate).then(borrower).finally(() => {
+      if (this.#state !== 'lent') return;
+      this.#state = 'running';
+      this.#comeBack();
+    });
+    this.#loan = loan.catch(() => {});
+    return loan;
+  }
+
+  async #outlastAgent(): Promise<number> {
+    const exitCode = await this.#agent.exited;
+    this.#agent.signal(this.#endedBy ? 'SIGKILL' : 'SIGHUP');
+    // Someone who is typing in an editor gets to finish.
+    if (!this.#endedBy) await this.#loan;
+    this.#state = 'ended';
+    this.#leave('ended');
+    return exitCode;
+  }
+
+  /** Our process is exiting with the agent still there: by an exception, or by a call to `process.exit`. */
+  #abandon(): void {
+    if (this.#state === 'ended') return;
+    this.#state = 'ended';
+    try {
+      this.#agent.endNow();
+    } finally {
+      this.#leave('ended');
+    }
+  }
+
+  #suspend(): void {
+    if (this.#state !== 'running') {
+      stopOwnJob();
+      return;
+    }
+    this.#agent.signal('SIGSTOP');
+    this.#agent.drain();
+    this.#leave('suspended');
+    stopOwnJob();
+    this.#comeBack();
+    this.#agent.signal('SIGCONT');
+  }
+
+  #leave(reason: 'lent' | 'suspended' | 'ended'): void {
+    try {
+      this.#display.leave(reason);
+    } finally {
+      this.#real.release();
+    }
+  }
+
+  #comeBack(): void {
+    this.#real.take();
+    this.#display.comeBack();
+    // A job in the background is not told of a resize.
+    if (process.platform !== 'win32') process.kill(process.pid, 'SIGWINCH');
+  }
+}

@@ -1,0 +1,65 @@
+import { EventEmitter } from 'node:events';
+import { agentSize, Display } from './display.ts';
+import { InputRouter } from './input/router.ts';
+import { Lifecycle } from './lifecycle.ts';
+import { AgentProcess } from './process/agent-process.ts';
+import { RealTerminal, realSize } from './process/real-terminal.ts';
+import { PASTE_END, PASTE_START, setClipboard } from './sequences.ts';
+import type { Size, Terminal, TerminalEvents, TerminalOptions } from './terminal.ts';
+
+/** The emulator cannot be narrower than one wide character. */
+const MIN_AGENT_COLUMNS = 2;
+const CONTROLS_BUT_WHITESPACE = /[^\P{Cc}\t\n\r]/gu;
+
+/** Starts the agent, then takes over the terminal. Both stdin and stdout must be that terminal. */
+export function openTerminal(options: TerminalOptions): Terminal {
+  const paneColumnsAt = (size: Size): number =>
+    Math.max(0, Math.min(options.paneColumns(size), size.columns - MIN_AGENT_COLUMNS));
+  const firstSize = realSize();
+  const firstPaneColumns = paneColumnsAt(firstSize);
+  const agent = new AgentProcess(options, agentSize(firstSize, firstPaneColumns));
+
+  const events = new EventEmitter<TerminalEvents>();
+  const real = new RealTerminal();
+  real.take();
+  const display = new Display({ real, events, resizeAgent: (size) => agent.resize(size) }, firstSize, firstPaneColumns);
+  const input = new InputRouter({ hotkey: options.hotkey, display, events, send: (bytes) => agent.write(bytes) });
+  const lifecycle = new Lifecycle(agent, real, display);
+
+  agent.onOutput((bytes) => display.receive(bytes));
+  real.listen(
+    (bytes) => input.receive(bytes),
+    () => lifecycle.end('SIGHUP'),
+  );
+  process.on('SIGWINCH', () => {
+    const size = realSize();
+    display.resize(size, paneColumnsAt(size));
+    events.emit('resize', size);
+  });
+
+  return {
+    get size() {
+      return display.size;
+    },
+    agentPid: agent.pid,
+    exited: lifecycle.exited,
+    on: (name, listener) => void (events as EventEmitter).on(name, listener as (...args: unknown[]) => void),
+
+    layOut: () => display.show({ paneColumns: paneColumnsAt(display.size) }),
+    drawPane: (pane) => display.show({ pane }),
+    drawOverlay: (overlay) => display.show({ overlay }),
+    drawNotice: (notice) => display.show({ notice }),
+    setFocus(focus) {
+      input.focus = focus;
+      display.show({ focus });
+    },
+
+    sendToAgent: (bytes) => input.sendToAgent(Buffer.from(bytes)),
+    pasteToAgent: (text) =>
+      input.sendToAgent(Buffer.from(PASTE_START + text.replace(CONTROLS_BUT_WHITESPACE, '') + PASTE_END)),
+    agentScreen: (how = {}) => display.emulator.screen(how),
+
+    copy: (text) => display.forward(setClipboard(text)),
+    lend: (borrower) => lifecycle.lend(borrower),
+  };
+}

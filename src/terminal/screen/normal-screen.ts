@@ -1,0 +1,113 @@
+import type { IMarker } from '@xterm/headless';
+import { ERASE_BELOW, ERASE_LINE, ERASE_SCROLLBACK, moveDown, moveTo, moveToColumn, NEW_LINE } from '../sequences.ts';
+import type { Emulator } from './emulator.ts';
+import { endOfContent, flow, isEmptyLine } from './flow.ts';
+import type { Page } from './xterm-internals.ts';
+
+/**
+ * Keeps the real terminal's normal screen and scrollback in step with the agent's. We compose on the alternate screen,
+ * so whatever the agent prints meanwhile is owed to the real terminal, and is written out when we leave.
+ */
+export class NormalScreen {
+  readonly #emulator: Emulator;
+  /** The last line of history that the real scrollback has. A marker follows its line through trimming and reflow. */
+  #lastWritten?: IMarker;
+  /** Empty rows that lead what is owed, and stand for the shell's output from before the agent. */
+  #rowsAbove = 0;
+  #scrollbackHoldsAgent = false;
+  #owesErasure = false;
+
+  constructor(emulator: Emulator) {
+    this.#emulator = emulator;
+  }
+
+  /** Takes the agent's rows off the real screen, and leaves the cursor where they began. */
+  withdraw(): string {
+    const page = this.#page;
+    this.#markHistoryWritten();
+    while (this.#rowsAbove < page.y && this.#isEmpty(page.ybase + this.#rowsAbove)) this.#rowsAbove++;
+    // From the second column, because tmux takes an erasure from the very first cell as a cue to save the screen.
+    return `${moveDown(this.#rowsAbove - page.y)}${moveToColumn(1)}${ERASE_BELOW}${ERASE_LINE}\r`;
+  }
+
+  /** The agent has asked for the scrollback to be erased, usually to print it all again at a new width. */
+  noteErasure(): void {
+    this.#owesErasure = this.#scrollbackHoldsAgent;
+  }
+
+  /** Call after a resize: a taller screen takes lines back from the history, and they may then be redrawn. */
+  noteResize(): void {
+    if (this.#lastWritten && this.#lastWritten.line >= this.#page.ybase) this.#markHistoryWritten();
+  }
+
+  /** Writes what is owed so that every row is where the agent believes it to be. */
+  restore(isBehindAlternate: boolean): string {
+    const page = this.#page;
+    const { columns, rows } = this.#emulator.size;
+    const from = this.#firstOwed();
+    // With nothing to show, lining the rows up would only scroll the shell's output away.
+    if (isBehindAlternate && endOfContent(page, columns, from) === from) return this.#erasure();
+    const top = Math.max(0, from - page.ybase);
+    return [
+      this.#erasure(),
+      from < page.ybase ? flow(page, columns, from, page.ybase) + NEW_LINE : '',
+      NEW_LINE.repeat(rows - top - 1),
+      moveTo({ column: 0, row: top }),
+      flow(page, columns, page.ybase + top, page.ybase + rows),
+      moveTo({ column: Math.min(page.x, columns - 1), row: page.y }),
+    ].join('');
+  }
+
+  /** Writes what is owed for the shell to go on from. */
+  handOver(): string {
+    const page = this.#page;
+    const { columns } = this.#emulator.size;
+    const from = this.#firstOwed();
+    const end = endOfContent(page, columns, Math.max(from, page.ybase + page.y));
+    const output = this.#erasure() + (end > from ? flow(page, columns, from, end) + NEW_LINE : '');
+    this.#markHistoryWritten();
+    return output;
+  }
+
+  /** For a real screen that is already in step: moves below whatever the shell's prompt would otherwise land on. */
+  stepPast(): string {
+    const page = this.#page;
+    const cursorLine = page.ybase + page.y;
+    const lastLine = endOfContent(page, this.#emulator.size.columns, cursorLine) - 1;
+    this.#markHistoryWritten();
+    return lastLine > cursorLine ? moveDown(lastLine - cursorLine) + NEW_LINE : '';
+  }
+
+  get #page(): Page {
+    return this.#emulator.current.normal;
+  }
+
+  #isEmpty(index: number): boolean {
+    return isEmptyLine(this.#page, this.#emulator.size.columns, index);
+  }
+
+  #markHistoryWritten(): void {
+    const page = this.#page;
+    const { first } = page.getWrappedRangeForLine(page.ybase);
+    this.#lastWritten?.dispose();
+    this.#lastWritten = first > 0 ? page.addMarker(page.getWrappedRangeForLine(first - 1).first) : undefined;
+    this.#scrollbackHoldsAgent ||= page.ybase > 0;
+    this.#rowsAbove = 0;
+  }
+
+  #firstOwed(): number {
+    const page = this.#page;
+    const marked = this.#lastWritten?.line ?? -1;
+    const isValid = marked >= 0 && marked < page.ybase;
+    let first = isValid ? Math.min(page.ybase, page.getWrappedRangeForLine(marked).last + 1) : 0;
+    const limit = Math.min(first + this.#rowsAbove, page.ybase + page.y);
+    while (first < limit && this.#isEmpty(first)) first++;
+    return first;
+  }
+
+  #erasure(): string {
+    const erasure = this.#owesErasure ? ERASE_SCROLLBACK : '';
+    this.#owesErasure = false;
+    return erasure;
+  }
+}

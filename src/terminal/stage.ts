@@ -1,0 +1,138 @@
+import type { Bytes } from './bytes.ts';
+import type { AgentModes } from './output/agent-modes.ts';
+import { changeModes, composedModes, ORDINARY_MODES, type TerminalModes } from './output/terminal-modes.ts';
+import type { RealTerminal } from './process/real-terminal.ts';
+import { redoDrawingState, undoDrawingState } from './screen/drawing-state.ts';
+import type { Emulator } from './screen/emulator.ts';
+import { endOfContent, flow } from './screen/flow.ts';
+import { NormalScreen } from './screen/normal-screen.ts';
+import { ERASE_SCROLLBACK, Mode, NEW_LINE, popKeyboardFlags, pushKeyboardFlags, setMode } from './sequences.ts';
+
+/**
+ * Who is drawing on the real terminal.
+ * - `direct`: the agent, whose bytes pass through.
+ * - `composed`: we are, on the alternate screen.
+ * - `vacant`: nobody of ours. The normal screen is up, with the cursor where the agent's rows would begin.
+ */
+export type StageState = 'direct' | 'composed' | 'vacant';
+
+/** Owns every mode of the real terminal, and each move between the three states. All moves go by way of `vacant`. */
+export class Stage {
+  #state: StageState = 'vacant';
+  readonly #real: RealTerminal;
+  readonly #emulator: Emulator;
+  readonly #agent: AgentModes;
+  readonly #normalScreen: NormalScreen;
+  /** The real terminal's modes, except while the agent sets them itself. */
+  #modes: TerminalModes = ORDINARY_MODES;
+  #mirrored?: TerminalModes;
+  #keyboardFlags = 0;
+
+  constructor(real: RealTerminal, emulator: Emulator, agent: AgentModes) {
+    this.#real = real;
+    this.#emulator = emulator;
+    this.#agent = agent;
+    this.#normalScreen = new NormalScreen(emulator);
+  }
+
+  get state(): StageState {
+    return this.#state;
+  }
+
+  /** At launch there is nothing to restore, and the agent starts where the shell left the cursor. */
+  beginDirect(): void {
+    this.#real.passNewlinesUnchanged();
+    this.#state = 'direct';
+  }
+
+  enterDirect(): void {
+    this.#real.passNewlinesUnchanged();
+    this.#real.write(
+      this.#normalScreen.restore(this.#agent.onAlternateScreen) +
+        redoDrawingState(this.#emulator, this.#agent) +
+        this.#changeModes(this.#agent.lasting),
+    );
+    this.#state = 'direct';
+  }
+
+  enterComposed(): void {
+    this.#real.write(setMode(Mode.alternateScreen, true) + setMode(Mode.autowrap, false));
+    this.#state = 'composed';
+    this.#mirrored = undefined;
+    this.mirrorModes();
+  }
+
+  /** Lasting modes stay as they are, so that no key or paste arrives in the wrong form between two states. */
+  vacate(): void {
+    if (this.#state === 'direct') this.#real.write(this.#leaveDirect() + this.#normalScreen.withdraw());
+    else if (this.#state === 'composed') this.#real.write(this.#leaveComposed());
+    this.#state = 'vacant';
+  }
+
+  /** Vacates, and undoes every mode. */
+  clear(): void {
+    this.vacate();
+    const cursorAndFrame = setMode(Mode.cursorVisible, true) + setMode(Mode.synchronizedOutput, false);
+    this.#real.write(this.#changeModes(ORDINARY_MODES) + cursorAndFrame);
+  }
+
+  /** Clears the stage for the shell, with the agent's output on show above the cursor. */
+  handOver(): void {
+    if (this.#state === 'direct') {
+      this.#real.write(this.#leaveDirect() + this.#normalScreen.stepPast());
+      this.#state = 'vacant';
+    } else {
+      this.vacate();
+      this.#real.write(this.#normalScreen.handOver());
+    }
+    this.clear();
+  }
+
+  /** An agent that dies on the alternate screen has often just said why. */
+  printAlternateScreen(): void {
+    const page = this.#emulator.current.active;
+    const { columns } = this.#emulator.size;
+    const end = this.#agent.onAlternateScreen ? endOfContent(page, columns, 0) : 0;
+    if (end > 0) this.#real.write(flow(page, columns, 0, end) + NEW_LINE);
+  }
+
+  /** While we compose, passes on the agent's changes to the modes that shape its input. */
+  mirrorModes(): void {
+    if (this.#state !== 'composed') return;
+    const { lasting, keyboardFlags } = this.#agent;
+    const changes = lasting === this.#mirrored ? '' : this.#changeModes(composedModes(lasting));
+    this.#mirrored = lasting;
+    this.#real.write(changes + this.#changeKeyboard(keyboardFlags));
+  }
+
+  noteSequence(sequence: Bytes): void {
+    if (sequence === ERASE_SCROLLBACK && this.#state !== 'direct') this.#normalScreen.noteErasure();
+  }
+
+  noteResize(): void {
+    this.#normalScreen.noteResize();
+  }
+
+  #leaveDirect(): string {
+    this.#modes = this.#agent.lasting;
+    return undoDrawingState(this.#emulator, this.#agent);
+  }
+
+  #leaveComposed(): string {
+    return this.#changeKeyboard(0) + setMode(Mode.alternateScreen, false) + setMode(Mode.autowrap, true);
+  }
+
+  #changeModes(modes: TerminalModes): string {
+    const changes = changeModes(this.#modes, modes);
+    this.#modes = modes;
+    return changes;
+  }
+
+  /** However deep the agent's stack, we hold at most one entry on the real one. */
+  #changeKeyboard(flags: number): string {
+    const previous = this.#keyboardFlags;
+    this.#keyboardFlags = flags;
+    if (flags === previous) return '';
+    return (previous ? popKeyboardFlags(1) : '') + (flags ? pushKeyboardFlags(flags) : '');
+  }
+}
