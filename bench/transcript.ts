@@ -1,0 +1,66 @@
+// From a transcript to the handoff's text, beside the least that any other tool does: readline and JSON.parse.
+// Usage: tsx bench/transcript.ts [--quick]. It needs 1 GB of disk; --quick leaves out the largest size.
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+import type { Measurement } from './transcripts/contender.ts';
+import { type AgentName, SCRIBES, SyntheticSession } from './transcripts/generate.ts';
+
+const MEGABYTE = 2 ** 20;
+const SEED = 1;
+const SIZES = process.argv.includes('--quick') ? [20, 200] : [20, 200, 1024];
+const ROUNDS = 5;
+const TURNS_APPENDED = 15;
+
+const folder = mkdtempSync(join(tmpdir(), 'handoff-bench-'));
+const contender = join(folder, 'contender.mjs');
+
+function measure(...args: string[]): Measurement {
+  return JSON.parse(execFileSync(process.execPath, [contender, ...args], { encoding: 'utf8' }));
+}
+
+function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
+}
+
+function compare(agent: AgentName): object[] {
+  const session = new SyntheticSession(agent, SEED);
+  const transcript = join(folder, `${agent}.jsonl`);
+  const rows = SIZES.map((size, index) => {
+    session.appendTo(transcript, (size - (SIZES[index - 1] ?? 0)) * MEGABYTE);
+    // In turns, so that whatever else the machine is doing falls on both.
+    const rounds = Array.from({ length: size > 200 ? 1 : ROUNDS }, () => ({
+      ours: measure('ours', transcript),
+      peer: measure('peer', transcript),
+    }));
+    const turns = Array.from({ length: TURNS_APPENDED }, (_, turn) => join(folder, `turn-${turn}.jsonl`));
+    for (const turn of turns) writeFileSync(turn, session.nextTurn());
+    const [ours = 0, peer = 0] = (['ours', 'peer'] as const).map((who) =>
+      median(rounds.map((round) => round[who].milliseconds)),
+    );
+    return {
+      agent,
+      MB: size,
+      'handoff, ms': Math.round(ours),
+      'readline + JSON.parse, ms': Math.round(peer),
+      'times as fast': Number((peer / ours).toFixed(2)),
+      'peak memory, MB': Math.round(Math.max(...rounds.map((round) => round.ours.peakMegabytes))),
+      'one more turn, ms': Math.round(median(measure('ours', transcript, ...turns).appendMilliseconds)),
+    };
+  });
+  rmSync(transcript);
+  return rows;
+}
+
+try {
+  // Bundled as the product is, so that no TypeScript loader is in the figures.
+  const entry = fileURLToPath(new URL('transcripts/contender.ts', import.meta.url));
+  await build({ entryPoints: [entry], outfile: contender, bundle: true, format: 'esm', platform: 'node' });
+  console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`);
+  console.table((Object.keys(SCRIBES) as AgentName[]).flatMap(compare));
+} finally {
+  rmSync(folder, { recursive: true, force: true });
+}
