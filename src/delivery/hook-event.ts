@@ -78,7 +78,10 @@ function happeningOf(payload: v.InferOutput<typeof Payload>): Happening | undefi
 
 /** Nothing for a call that is not about a main conversation. Throws if the input is not a hook's payload. */
 export function parseHookEvent(input: string): HookEvent | undefined {
-  const payload = v.parse(Payload, input);
+  const parsed = v.safeParse(Payload, input);
+  // The parser's own message would quote the input, which may hold a secret.
+  if (!parsed.success) throw new Error(`The input is not a hook's payload (${input.length} characters)`);
+  const payload = parsed.output;
   const { session_id: id, transcript_path: transcript, cwd: directory, agent_id, model } = payload;
   // A subagent's hooks carry its parent's session id. An ephemeral thread has no transcript.
   if (agent_id || !transcript || /review|guardian/.test(model.replace(/preview/g, ''))) return undefined;

@@ -28,8 +28,8 @@ function writing(path: string, write: () => void): void {
 }
 
 /** A kill at any moment leaves the old content or the new. */
-export function replaceFile(path: string, content: string | Buffer): void {
-  writing(path, () => writeFileAtomic.sync(path, content, { mode: PRIVATE_FILE }));
+export function replaceFile(path: string, content: string | Buffer, { fsync = true }: { fsync?: boolean } = {}): void {
+  writing(path, () => writeFileAtomic.sync(path, content, { mode: PRIVATE_FILE, fsync }));
 }
 
 /** Returns once the text is on the disk. */
