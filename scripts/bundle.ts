@@ -23,7 +23,7 @@ await Promise.all([
     splitting: true,
     format: 'esm',
     // These find files of their own beside their source.
-    external: ['node-pty', 'clipboardy'],
+    external: ['node-pty', 'clipboardy', '@photostructure/sqlite'],
     alias: {
       'react-devtools-core': './scripts/no-devtools.ts',
       // Its default build hides its imports from a bundler.

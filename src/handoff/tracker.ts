@@ -2,11 +2,12 @@ import { hostname } from 'node:os';
 import { basename, dirname } from 'node:path';
 import { codeOf, Failure } from '../failure.ts';
 import type { GitState } from '../git/git-state.ts';
+import type { SessionEvent } from '../session/events.ts';
 import { unreadable } from '../session/read-bytes.ts';
 import { EmptyTranscript } from '../session/read-records.ts';
 import { SessionFollower } from '../session/session-follower.ts';
 import { Timeline } from '../session/timeline.ts';
-import type { ReadWindow, TranscriptFormat } from '../session/transcript-format.ts';
+import type { ReadWindow, SessionLabels, TranscriptFormat } from '../session/transcript-format.ts';
 import { Fold } from './fold.ts';
 import type { Handoff, SessionStatus } from './model.ts';
 import type { HandoffOptions } from './options.ts';
@@ -23,7 +24,12 @@ export interface TrackerSetup {
   options: HandoffOptions;
   /** What is known of a running session, whose transcript may not exist yet. Trouble is then a notice, not an error. */
   live?: { agent: string; sessionId: string; directory: string };
+  /** Hears each of this session's own events, even those that a rewind or a /clear takes out of the handoff. */
+  onEvent?: (event: SessionEvent) => void;
 }
+
+/** A transcript that is in order, but holds no conversation. */
+export class BlankSession extends Failure {}
 
 /** All that has been read. It is thrown away if a transcript is rewritten. */
 class Progress {
@@ -54,6 +60,10 @@ export class HandoffTracker {
     return this.#setup.live?.directory ?? this.#progress.own?.directory ?? dirname(this.#setup.transcript);
   }
 
+  get labels(): SessionLabels {
+    return this.#progress.own?.labels ?? {};
+  }
+
   /** Reads what is new. True if the handoff or the status may have changed. Calls must not overlap. */
   async catchUp(): Promise<boolean> {
     const { transcript, live } = this.#setup;
@@ -68,7 +78,7 @@ export class HandoffTracker {
       const notBegun = !this.#progress.own && (codeOf(error) === 'ENOENT' || error instanceof EmptyTranscript);
       if (!notBegun) this.#trouble = unreadable(transcript, error).message;
     }
-    if (!live && this.#progress.vitals.isBlank) throw new Failure(this.#nothingKnown());
+    if (!live && this.#progress.vitals.isBlank) throw new BlankSession(this.#nothingKnown());
     return grew || this.#trouble !== troubleBefore;
   }
 
@@ -139,6 +149,7 @@ export class HandoffTracker {
       for (const event of reception.sort(read)) {
         vitals.take(event);
         timeline.add(event);
+        if (follower === this.#progress.own) this.#setup.onEvent?.(event);
       }
     });
   }

@@ -2,7 +2,7 @@ import { concernsParent } from './events.ts';
 import type { JsonObject } from './json.ts';
 import { unreadable } from './read-bytes.ts';
 import { identify } from './read-records.ts';
-import type { ReadWindow, TranscriptFormat } from './transcript-format.ts';
+import type { ReadWindow, SessionLabels, TranscriptFormat } from './transcript-format.ts';
 import { type Emit, type Growth, TranscriptTail } from './transcript-tail.ts';
 
 /** Follows one session through all its files: the history that it forked from, its own, and its subagents'. */
@@ -33,6 +33,10 @@ export class SessionFollower {
 
   get directory(): string | undefined {
     return this.#own.reader.directory;
+  }
+
+  get labels(): SessionLabels {
+    return this.#own.reader.labels;
   }
 
   get records(): number {

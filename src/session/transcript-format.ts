@@ -8,6 +8,18 @@ export interface SessionFile {
   path: string;
   /** In milliseconds since the epoch. */
   modifiedAt: number;
+  /** The session's name, where the agent keeps that outside the transcript. */
+  title?: string;
+}
+
+/** What tells one session from another in a list. Text is not yet redacted. */
+export interface SessionLabels {
+  title?: string;
+  branch?: string;
+  /** The time of the last record that has one, as written. */
+  activeAt?: string;
+  /** One for each prompt, where a session can begin as a copy of another. A copied prompt keeps its key. */
+  promptKeys?: string[];
 }
 
 /** The start of another transcript, which this one continues without copying it. */
@@ -32,8 +44,8 @@ export interface TranscriptFormat {
   /** Whether this is a top-level record that only this agent writes. */
   recognises(record: JsonObject): boolean;
   createReader(transcript: string): RecordReader;
-  /** Newest first; main threads only. */
-  findSessions(env: Environment): AsyncIterable<SessionFile>;
+  /** Newest first; main threads only. A file that `isKnown` to be one is not opened to find out. */
+  findSessions(env: Environment, isKnown?: (path: string) => boolean): AsyncIterable<SessionFile>;
   historyBase?(firstRecord: JsonObject, transcript: string): Promise<HistoryBase | undefined>;
 }
 
@@ -42,6 +54,7 @@ export interface RecordReader {
   /** Known once a record has named them. */
   readonly sessionId: string | undefined;
   readonly directory: string | undefined;
+  readonly labels: SessionLabels;
   /**
    * Most bytes are tool output that nothing needs. Given such a line, returns a small record that `read` treats
    * exactly as it would the real one, so that the line is never decoded.

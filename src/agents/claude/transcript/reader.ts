@@ -4,6 +4,7 @@ import { EXCERPT, excerpt } from '../../../session/excerpt.ts';
 import { type JsonObject, numberIn, objectIn, objectsIn, stringIn, textIn, timeIn } from '../../../session/json.ts';
 import { listFiles } from '../../../session/list-files.ts';
 import type { Reading, RecordReader } from '../../../session/transcript-format.ts';
+import { ClaudeLabels } from './labels.ts';
 import { readAttachment, readQueueOperation } from './side-records.ts';
 import { skimLine } from './skim.ts';
 import type { ToolCall } from './tool-call.ts';
@@ -16,6 +17,7 @@ const SYNTHETIC_MODEL = '<synthetic>';
 export class ClaudeReader implements RecordReader {
   sessionId: string | undefined;
   directory: string | undefined;
+  readonly labels = new ClaudeLabels();
   readonly #transcript: string;
   /** A resume or a compaction writes old records again, under their old uuids. */
   readonly #seen = new Set<string>();
@@ -42,6 +44,7 @@ export class ClaudeReader implements RecordReader {
     // A fork starts with copies of its parent's records, so the last id is the file's own.
     this.sessionId = stringIn(record.sessionId) || this.sessionId;
     this.directory ??= stringIn(record.cwd) || undefined;
+    this.labels.take(record);
     const progress = objectIn(record.data);
     // Early 2.1 versions nest a subagent's records in the parent's progress records.
     if (progress.type === 'agent_progress') return this.#readOnce(objectIn(progress.message), offset, true);
@@ -134,6 +137,7 @@ export class ClaudeReader implements RecordReader {
       return [...readings, ...mode];
     }
     this.#userHasSpoken = true;
+    this.labels.takePrompt(record);
     const parent = stringIn(record.parentUuid) || (objectIn(record.turnPosition).promptIndex === 1 ? 'start' : '');
     const sibling = this.#promptOffsetByParent.get(parent);
     if (parent) this.#promptOffsetByParent.set(parent, offset);

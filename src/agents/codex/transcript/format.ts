@@ -15,7 +15,7 @@ export const codexTranscript: TranscriptFormat = {
 
   createReader: (transcript) => new CodexReader(transcript),
 
-  findSessions: (env) => listThreads(env, codexTranscript),
+  findSessions: (env, isKnown) => listThreads(env, codexTranscript, isKnown),
 
   async historyBase(firstRecord, transcript) {
     const base = objectIn(objectIn(firstRecord.payload).history_base);

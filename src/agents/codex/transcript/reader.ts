@@ -1,6 +1,6 @@
 import { EXCERPT, excerpt } from '../../../session/excerpt.ts';
 import { type JsonObject, numberIn, objectIn, stringIn, textIn, textsIn, timeIn } from '../../../session/json.ts';
-import type { Reading, RecordReader } from '../../../session/transcript-format.ts';
+import type { Reading, RecordReader, SessionLabels } from '../../../session/transcript-format.ts';
 import { findRollout, isSubagent } from './rollouts.ts';
 import { skimLine } from './skim.ts';
 import { Tools } from './tools.ts';
@@ -15,6 +15,7 @@ type Copy = 'item' | 'event';
 export class CodexReader implements RecordReader {
   sessionId: string | undefined;
   directory: string | undefined;
+  readonly labels: SessionLabels = {};
   readonly #transcript: string;
   readonly #tools = new Tools();
   readonly #subagents = new Map<string, { path?: string; searches: number }>();
@@ -35,6 +36,7 @@ export class CodexReader implements RecordReader {
   }
 
   read(record: JsonObject, offset: number): Reading[] {
+    this.labels.activeAt = stringIn(record.timestamp) || this.labels.activeAt;
     const readings = this.#readByType(record, objectIn(record.payload), offset);
     for (const reading of readings) {
       if (reading.type === 'file-change') reading.at = timeIn(record.timestamp);
@@ -77,6 +79,7 @@ export class CodexReader implements RecordReader {
     if (this.sessionId) return [];
     this.sessionId = stringIn(meta.id) || undefined;
     this.directory = stringIn(meta.cwd) || undefined;
+    this.labels.branch = stringIn(objectIn(meta.git).branch) || undefined;
     this.#tools.directory = this.directory ?? '';
     this.#tools.scriptsAreReported = meta.history_mode === 'paginated';
     if (isSubagent(meta)) this.#speaker = meta.forked_from_id && !meta.history_base ? 'user-until-brief' : 'parent';

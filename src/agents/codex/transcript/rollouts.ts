@@ -1,7 +1,8 @@
 // Where Codex keeps its threads: sessions/YYYY/MM/DD/rollout-<time>-<thread>[_<rewind>].jsonl[.zst]
+import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { isObject, type JsonObject, objectIn, stringIn } from '../../../session/json.ts';
+import { isObject, type JsonObject, objectIn, parseObject, stringIn } from '../../../session/json.ts';
 import { listFiles, newestFirst } from '../../../session/list-files.ts';
 import { openingRecords } from '../../../session/read-records.ts';
 import type { Environment, SessionFile, TranscriptFormat } from '../../../session/transcript-format.ts';
@@ -18,14 +19,26 @@ export function isSubagent(meta: JsonObject): boolean {
 }
 
 /** Each main thread once, by its newest file: a rewind starts another, and an old one may be there compressed too. */
-export async function* listThreads(env: Environment, format: TranscriptFormat): AsyncGenerator<SessionFile> {
-  const paths = await rolloutsUnder(env.CODEX_HOME || join(env.HOME || homedir(), '.codex'));
+export async function* listThreads(
+  env: Environment,
+  format: TranscriptFormat,
+  isKnown?: (path: string) => boolean,
+): AsyncGenerator<SessionFile> {
+  const home = env.CODEX_HOME || join(env.HOME || homedir(), '.codex');
+  const [paths, names] = await Promise.all([rolloutsUnder(home), threadNames(home)]);
   // By name, which starts with the time: the file that a rewind left behind can still be written to afterwards.
   const currentById = new Map(paths.sort(byName).map((path) => [ROLLOUT.exec(basename(path))?.[1] ?? '', path]));
   for (const file of await newestFirst([...currentById.values()])) {
     const id = ROLLOUT.exec(basename(file.path))?.[1] ?? '';
-    if (await isMainThread(file.path, format)) yield { id, ...file };
+    if (isKnown?.(file.path) || (await isMainThread(file.path, format))) yield { id, ...file, title: names.get(id) };
   }
+}
+
+/** Each renaming adds a line, so the last for a thread counts. */
+async function threadNames(home: string): Promise<Map<string, string>> {
+  const lines = (await readFile(join(home, 'session_index.jsonl'), 'utf8').catch(() => '')).split('\n');
+  const named = lines.map((line) => objectIn(parseObject(line))).filter((entry) => entry.thread_name);
+  return new Map(named.map((entry) => [stringIn(entry.id), stringIn(entry.thread_name)]));
 }
 
 /** The rollout with that id, looked for beside `neighbour` and then in the rest of its store. */
