@@ -1,0 +1,27 @@
+import { Failure } from '../failure.ts';
+import { MemoryStore } from '../memory/store.ts';
+import { parseAgentId } from '../settings/agent-id.ts';
+import { DEFINITIONS } from '../settings/definitions.ts';
+import { loadSettings } from '../settings/load-settings.ts';
+import { complain } from './output.ts';
+
+export interface StoreOptions {
+  root?: string;
+  agent?: string;
+  episodicDir?: string;
+  staleDays?: string;
+}
+
+/** The store that the flags and settings name. To go on under another agent id than the one given would mislead. */
+export function openStore({ root, agent, episodicDir, staleDays }: StoreOptions): {
+  store: MemoryStore;
+  isOn: boolean;
+} {
+  if (agent !== undefined && !parseAgentId(agent)) {
+    throw new Failure(`Refusing the agent id ${JSON.stringify(agent)}: expected ${DEFINITIONS.agentId.expected}.`);
+  }
+  const { settings, warnings, rejected } = loadSettings({ root, agentId: agent, episodicDir, staleDays });
+  if (rejected.agentId) throw new Failure(`Refusing the agent id in ${rejected.agentId}`);
+  warnings.forEach(complain);
+  return { store: new MemoryStore(settings), isOn: settings.memory === 'on' };
+}

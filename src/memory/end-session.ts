@@ -1,0 +1,63 @@
+import { isProtected } from '../handoff/item.ts';
+import type { Handoff, Item, SessionStatus } from '../handoff/model.ts';
+import { topicOf } from '../handoff/topics.ts';
+import { oneLine } from '../text/plain-text.ts';
+import { isFarewell } from './farewell.ts';
+import { projectAt } from './project.ts';
+import { ALL_SHARED, sharedWords, writeLastState } from './remember.ts';
+import type { MemoryStore, Report } from './store.ts';
+import { workingState } from './working-state.ts';
+
+/** Prompts, replies and tool calls. A question or two, answered, come to less. */
+const LEAST_ACTIVITY = 6;
+const SKILL_COMMAND = /^✓ .*\bmemory write\b.*--end-session/;
+
+export interface EndedSession {
+  /** With the user's marks. */
+  handoff: Handoff;
+  status: Pick<SessionStatus, 'activity' | 'lastReplyAt'>;
+  headless?: boolean;
+}
+
+export type Ending =
+  { type: 'written'; path: string } | { type: 'skipped'; reason: 'headless' | 'trivial' | 'remembered' };
+
+/** Leaves what a session knew for the next one in its project. Doing so twice changes nothing. */
+export async function endSession(store: MemoryStore, session: EndedSession, report: Report): Promise<Ending> {
+  const { origin } = session.handoff;
+  const all = session.handoff.items.filter(({ dropped }) => !dropped);
+  const items = all.filter((item) => !isMessage(item) || !isFarewell(item.text));
+  const wasAsked = items.length < all.length && items.some(isMessage);
+  if (modelHadLastWord(all)) return { type: 'skipped', reason: 'remembered' };
+  if (!wasAsked && session.headless) return { type: 'skipped', reason: 'headless' };
+  if (!wasAsked && isTrivial(items, session.status.activity)) return { type: 'skipped', reason: 'trivial' };
+
+  const project = projectAt(origin.directory);
+  const shared = sharedWords(store, project);
+  const unshared = items.filter(({ text }) => !shared.has(oneLine(text)));
+  const body = workingState(unshared, store.settings.privateBudget) || ALL_SHARED;
+  const entry = { project, body, sessionId: origin.sessionId };
+  const path = await writeLastState(store, { ...entry, unchangedSince: session.status.lastReplyAt }, report);
+  return path === undefined ? { type: 'skipped', reason: 'remembered' } : { type: 'written', path };
+}
+
+function isMessage(item: Item): boolean {
+  return item.kind === 'goal' || topicOf(item) === 'message';
+}
+
+function isTrivial(items: Item[], activity: number): boolean {
+  const matters = (item: Item): boolean =>
+    isProtected(item) || item.kind === 'changed-file' || item.kind === 'rule' || (item.kind === 'task' && activity > 1);
+  return activity < LEAST_ACTIVITY && !items.some(matters);
+}
+
+/** The skill has run, and at most a word of thanks has followed. The model's account is better than an extract. */
+function modelHadLastWord(items: Item[]): boolean {
+  const written = items.findLast((item) => topicOf(item) === 'command' && SKILL_COMMAND.test(item.text))?.source;
+  if (!written) return false;
+  const later = items.filter(
+    ({ source }) => source?.transcript === written.transcript && source.offset > written.offset,
+  );
+  const moreWork = later.some(({ kind }) => kind === 'changed-file' || kind === 'rule');
+  return !moreWork && later.filter(isMessage).length <= 1;
+}

@@ -1,0 +1,41 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { confined, isWithin } from '../store/confined.ts';
+import { slugOf } from './names.ts';
+import { idsOf, type Project, projectName } from './project.ts';
+import { type MemoryStore, readText } from './store.ts';
+
+export const LESSONS_NAME = 'MEMORY.md';
+export const LESSONS_HEADER = '<!-- handoff-tui format 1 -->\n';
+
+export function projectsFolder(store: MemoryStore): string {
+  return join(store.root, 'Projects');
+}
+
+/** The project's long-term memory: in the store, unless a setting names a file of the user's own. */
+export function lessonsPath(store: MemoryStore, project: Project): string {
+  const { lessonsFile } = store.settings;
+  if (lessonsFile !== 'auto') {
+    const path = resolve(project.directory, lessonsFile);
+    return isWithin(project.directory, path) ? confined(project.directory, path) : path;
+  }
+  const pathFor = (id: string): string =>
+    join(projectsFolder(store), `${slugOf(projectName(id))}-${fingerprintOf(id)}`, LESSONS_NAME);
+  return store.confine(idsOf(project).map(pathFor).find(existsSync) ?? pathFor(project.id));
+}
+
+export function readLessons(store: MemoryStore, project: Project): string {
+  const path = lessonsPath(store, project);
+  return existsSync(path)
+    ? readText(path)
+        .replace(/^<!-- handoff-tui .*/, '')
+        .trim()
+    : '';
+}
+
+/** FNV-1a, 64 bits. Loading `node:crypto` would add a tenth to a session's start. */
+function fingerprintOf(text: string): string {
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  return hash.toString(16).padStart(16, '0');
+}

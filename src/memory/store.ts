@@ -1,0 +1,89 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { codeOf, Failure, messageOf } from '../failure.ts';
+import type { Settings } from '../settings/definitions.ts';
+import { confined, isWithin } from '../store/confined.ts';
+import { decodeText } from '../text/decode-text.ts';
+import { type Memo, type MemoKind, parseMemo } from './memo.ts';
+
+/** A thousand times a shard's budget: what is larger is not a note. */
+export const LARGEST_FILE = 2 ** 20;
+
+export type MemorySettings = Pick<
+  Settings,
+  'root' | 'agentId' | 'episodicDir' | 'lessonsFile' | 'privateBudget' | 'sharedBudget' | 'staleDays'
+>;
+
+export interface StoredMemo extends Memo {
+  path: string;
+}
+
+/** Takes what went wrong with one file, so that the others can still be read. */
+export type Report = (problem: string) => void;
+
+const FOLDERS: Record<MemoKind, string> = { active: 'Active', shared: 'Shared', archive: 'Archive' };
+
+/** Where the store's files lie, and how they are read. Every path that it reads or gives is inside the store. */
+export class MemoryStore {
+  readonly root: string;
+  readonly episodic: string;
+  readonly agent: string;
+
+  constructor(readonly settings: MemorySettings) {
+    this.root = settings.root;
+    this.episodic = resolve(settings.root, settings.episodicDir);
+    this.agent = settings.agentId;
+  }
+
+  asAgent(agentId: string): MemoryStore {
+    return new MemoryStore({ ...this.settings, agentId });
+  }
+
+  folder(kind: MemoKind): string {
+    return join(this.root, FOLDERS[kind]);
+  }
+
+  /** Refuses a path that a link leads out of the root, or out of an episodic folder that was set to lie elsewhere. */
+  confine(path: string): string {
+    return confined(isWithin(this.root, path) ? this.root : this.episodic, path);
+  }
+
+  /** The names in a folder; none if it is not there. */
+  list(folder: string): string[] {
+    try {
+      return readdirSync(folder);
+    } catch (error) {
+      if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return [];
+      throw new Failure(`Cannot list ${folder}: ${messageOf(error)}.`);
+    }
+  }
+
+  read(path: string, kind: MemoKind): StoredMemo {
+    const text = readText(this.confine(path));
+    if (!/[^\s\0]/.test(text)) {
+      throw new Failure(`${path}:1: the file is empty. If it is not still being synced, delete it.`);
+    }
+    return { ...parseMemo(text, path, kind), path };
+  }
+
+  tryRead(path: string, kind: MemoKind, report: Report = () => {}): StoredMemo | undefined {
+    try {
+      return this.read(path, kind);
+    } catch (error) {
+      report(messageOf(error));
+      return undefined;
+    }
+  }
+}
+
+export function readText(path: string): string {
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) throw new Error('it is not a file');
+    if (stats.size > LARGEST_FILE) throw new Error('it is larger than 1 MiB');
+    return decodeText(readFileSync(path));
+  } catch (error) {
+    const cause = codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error);
+    throw new Failure(`Cannot read ${path}: ${cause}.`, { cause: error });
+  }
+}
