@@ -1,5 +1,16 @@
 /** None of these is a subcommand of Claude Code's, so `alias claude=handoff-tui` works. */
-export const COMMAND_NAMES = ['build', 'check', 'codex-limits', 'demo', 'hooks', 'settings', 'wrap'] as const;
+export const COMMAND_NAMES = [
+  'build',
+  'check',
+  'codex-limits',
+  'demo',
+  'export',
+  'hooks',
+  'memory',
+  'pickup',
+  'settings',
+  'wrap',
+] as const;
 
 export function isOurCommand(args: readonly string[]): boolean {
   const [first = ''] = args;

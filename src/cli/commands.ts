@@ -3,7 +3,10 @@ import manifest from '../../package.json' with { type: 'json' };
 import type { BuildOptions } from './build.ts';
 import type { LimitOptions } from './codex-limits.ts';
 import type { DemoOptions } from './demo.ts';
+import type { ExportOptions } from './export.ts';
 import type { HooksOptions } from './hooks.ts';
+import { addMemoryCommands } from './memory-commands.ts';
+import type { PickupOptions } from './pickup.ts';
 
 const USAGE_ERROR = 2;
 
@@ -46,6 +49,33 @@ export async function runCommand(args: readonly string[]): Promise<number> {
     .action(async (target: string | undefined, options: BuildOptions) => {
       await (await import('./build.ts')).build(target, options);
     });
+
+  command('export', 'write a portable bundle, and copy it', 'export --slug coupons --to "a web chat"')
+    .argument('[file-or-id]', "a transcript or a session id; by default, this directory's latest session")
+    .option('--slug <words>', "for the bundle's name")
+    .option('--out <dir>', "the bundle's own folder")
+    .option('--to <who>', 'the receiver: any name, "a web chat", "a cold start" or "here"')
+    .option('--budget <chars>', 'the size of the handoff, without its diff')
+    .option('--draft', "ask the session's own model to add to it")
+    .option('--bonfire', "post this project's exports to Bonfire, from now on")
+    .option('--no-bonfire', 'do not, from now on')
+    .action(async (target: string | undefined, options: ExportOptions) => {
+      await (await import('./export.ts')).exportSession(target, options);
+    });
+
+  command('pickup', 'continue from a bundle', 'pickup coupons --apply -- --model opus')
+    .argument('[bundle]', 'a slug, a folder, a Markdown file, or - for standard input; by default, the clipboard')
+    .argument('[arguments...]', 'for the agent, after --')
+    .option('--apply', 'apply its patch to this working tree, wholly or not at all')
+    .option('--print', 'print the handoff instead of starting an agent, as it does with no terminal')
+    .option('--agent <id>', 'claude or codex', 'claude')
+    .action(async (given: string | undefined, rest: string[], options: PickupOptions) => {
+      exitCode = await (await import('./pickup.ts')).pickup(given, rest, options);
+    });
+
+  addMemoryCommands(command('memory', 'what sessions leave for each other', 'memory session-start'), (code) => {
+    exitCode = code;
+  });
 
   command('demo', 'try it with a scripted model: no account, no tokens', 'demo')
     .option('--agent <id>', 'claude or codex', 'claude')

@@ -3,8 +3,11 @@ import { Failure } from '../failure.ts';
 import { isOurCommand } from './command-names.ts';
 import { complain } from './output.ts';
 
-// Launching the agent is the common case, and loads no argument parser.
+// Launching the agent and starting its session are what people wait for, and load no argument parser.
 async function run(args: string[]): Promise<number> {
+  if (args[0] === 'memory' && args[1] === 'session-start') {
+    if ((await import('./memory-session-start.ts')).sessionStartPlainly(args.slice(2))) return 0;
+  }
   if (isOurCommand(args)) return (await import('./commands.ts')).runCommand(args);
   return (await import('./run-agent.ts')).runAgent(args);
 }

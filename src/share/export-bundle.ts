@@ -1,0 +1,153 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { Failure, messageOf } from '../failure.ts';
+import { CLOSING_LINE, headingOf } from '../handoff/markdown.ts';
+import type { Handoff, HandoffOrigin } from '../handoff/model.ts';
+import { findHandoff } from '../handoff/parse.ts';
+import { inPrintedOrder, renderHandoff } from '../handoff/render.ts';
+import { looksLikePath, slugOf } from '../memory/names.ts';
+import { localTimestamp } from '../memory/timestamp.ts';
+import type { Settings } from '../settings/definitions.ts';
+import { confined, destinationOf, isWithin } from '../store/confined.ts';
+import { replaceFile } from '../store/files.ts';
+import { safeText } from '../text/redact.ts';
+import { type BundleSettings, bundleHome, listBundles } from './bundle-folders.ts';
+import { FORMAT_LINE, FORMAT_VERSION, folderName, formatOf, INFLIGHT, PATCH, README } from './bundle-format.ts';
+import { withoutEmails } from './emails.ts';
+import { gitNotes } from './git-notes.ts';
+import type { LeftOut } from './patch/choose-files.ts';
+import { toBuffer } from './patch/git.ts';
+import { makePatch, type Patch } from './patch/make-patch.ts';
+import { BRIEFINGS, receiverCalled } from './receiver.ts';
+import { readWorkTree, type WorkTree } from './work-tree.ts';
+
+const LEAST_SLUG_WORDS = 4;
+const MOST_SLUG_WORDS = 6;
+const LOOSE_ENDS = new Set('a an and as at because but by for from in is of on or that the to with'.split(' '));
+
+export interface ExportRequest {
+  handoff: Handoff;
+  settings: BundleSettings & Pick<Settings, 'budget' | 'emailAllowList'>;
+  slug?: string;
+  /** The bundle's own folder. */
+  out?: string;
+  to?: string;
+  now?: Date;
+}
+
+export interface ExportedBundle {
+  folder: string;
+  /** The README, which is also what goes to the clipboard. */
+  text: string;
+  /** As it left: without dropped items or other people's addresses. */
+  handoff: Handoff;
+  /** How many files the patch has, and which it has not. */
+  patched: number;
+  leftOut: LeftOut[];
+}
+
+/** Writes a handoff, with the uncommitted work that it speaks of, as a folder that can be taken anywhere. */
+export async function exportBundle(request: ExportRequest): Promise<ExportedBundle> {
+  const { settings, now = new Date() } = request;
+  const { origin } = request.handoff;
+  const tree = await readWorkTree(origin.directory);
+  const allowed = [...settings.emailAllowList.split(/[\s,;]+/), tree?.ownEmail ?? ''].filter(Boolean);
+  const scrub = (text: string): string => withoutEmails(text, allowed);
+  const items = inPrintedOrder(request.handoff.items).map((item) => ({ ...item, text: scrub(item.text) }));
+  const handoff = { origin, items };
+
+  const home = bundleHome(settings, tree?.top ?? origin.directory);
+  const folder = request.out === undefined ? freeFolder(home, request, handoff, now) : givenFolder(request.out);
+  const earlier = listBundles(settings, origin.directory).map((bundle) => bundle.folder);
+  const patch = tree ? await patchOf(tree, [folder, settings.root, ...earlier]) : NO_PATCH;
+
+  const receiver = receiverCalled(request.to);
+  const canOpenFiles = receiver.kind === 'session' || receiver.kind === 'same-tree';
+  const places = canOpenFiles ? origin : { ...origin, directory: basename(origin.directory), transcript: '' };
+  const options = { budget: settings.budget, now, receiver: receiver.name, briefing: BRIEFINGS[receiver.kind] };
+  const rendered = scrub(renderHandoff({ origin: places, items }, options).text);
+  const text = withAdditions(rendered, tree ? gitNotes(tree, patch, receiver, scrub) : '');
+
+  const jobs = items.filter(({ kind }) => kind === 'job').map(({ id, text }) => ({ id, text }));
+  const inflight = { version: FORMAT_VERSION, machine: origin.machine, sessionId: origin.sessionId, jobs };
+  // The README comes last and has the patch's checksum, so that a kill in between cannot go unnoticed.
+  writeFiles(folder, [
+    [PATCH, patch.files.length > 0 ? toBuffer(patch.files.map(({ diff }) => diff).join('')) : undefined],
+    [INFLIGHT, jobs.length > 0 ? `${JSON.stringify(inflight, null, 2)}\n` : undefined],
+    [README, `${text}\n`],
+  ]);
+  return { folder, text, handoff, patched: patch.files.length, leftOut: patch.leftOut };
+}
+
+const NO_PATCH: Patch = { files: [], leftOut: [] };
+
+/** Bundles and memory that are kept in the repository are no part of the work. */
+async function patchOf({ top, commit }: WorkTree, ourFolders: string[]): Promise<Patch> {
+  const inside = ourFolders.map(destinationOf).filter((folder) => folder !== top && isWithin(top, folder));
+  try {
+    return await makePatch(top, commit, (path) => inside.some((folder) => isWithin(folder, join(top, path))));
+  } catch (error) {
+    throw new Failure(`Cannot make a patch of ${top}: ${messageOf(error)}.`);
+  }
+}
+
+function withAdditions(rendered: string, notes: string): string {
+  const endOfC = rendered.indexOf(`\n\n${headingOf('D')}\n`);
+  const closing = rendered.lastIndexOf(CLOSING_LINE);
+  const sectionC = rendered.slice(0, endOfC);
+  const parts = [notes ? `${sectionC.replace(/\nNone\.$/, '')}\n${notes}` : sectionC, rendered.slice(endOfC, closing)];
+  return `${parts.join('')}${FORMAT_LINE}\n${CLOSING_LINE}`;
+}
+
+/** A session's second export of the day replaces its first. Another session's of the same name is kept. */
+function freeFolder(home: string, { slug, settings }: ExportRequest, handoff: Handoff, now: Date): string {
+  if (slug !== undefined && looksLikePath(slug)) {
+    throw new Failure(`Refusing the slug "${slug}": a slug is a few words, not a path. For a folder, use --out.`);
+  }
+  const name = folderName(localTimestamp(now).slice(0, 10), slug?.trim() ? slugOf(safeText(slug)) : slugFor(handoff));
+  let folder = join(home, name);
+  for (let count = 2; existsSync(folder) && !isExportOf(folder, handoff.origin); count++) {
+    folder = join(home, `${name}-${count}`);
+  }
+  return confined(settings.bundleDir === 'auto' ? settings.root : home, folder);
+}
+
+function givenFolder(out: string): string {
+  const folder = resolve(out);
+  const inTheWay = [README, PATCH, INFLIGHT].find((name) => existsSync(join(folder, name)));
+  if (inTheWay && formatOf(readmeIn(folder)) !== FORMAT_VERSION) {
+    throw new Failure(
+      `${join(folder, inTheWay)} is not from a bundle of ours, and is left as it is. Name a new folder.`,
+    );
+  }
+  return folder;
+}
+
+function isExportOf(folder: string, { sessionId }: HandoffOrigin): boolean {
+  const readme = readmeIn(folder);
+  return formatOf(readme) === FORMAT_VERSION && findHandoff(readme)?.origin.sessionId === sessionId;
+}
+
+function readmeIn(folder: string): string {
+  return existsSync(join(folder, README)) ? readFileSync(join(folder, README), 'utf8') : '';
+}
+
+/** The first words of why the work is done, or else of its goal. */
+export function slugFor({ items }: Handoff): string {
+  const headlines = [items.find(({ section }) => section === 'B'), items.find(({ kind }) => kind === 'goal')];
+  const fallback = slugOf('');
+  const slug = headlines.map((item) => slugOf(item?.text.replace(/['’]/g, '') ?? '')).find((each) => each !== fallback);
+  const words = (slug ?? fallback).split('-').slice(0, MOST_SLUG_WORDS);
+  while (words.length > LEAST_SLUG_WORDS && LOOSE_ENDS.has(words.at(-1) ?? '')) words.pop();
+  return words.join('-');
+}
+
+/** A file with no content is removed: it would be an earlier export's. */
+function writeFiles(folder: string, files: [name: string, content: string | Buffer | undefined][]): void {
+  for (const [name, content] of files) {
+    const path = confined(folder, join(folder, name));
+    if (content === undefined) {
+      if (existsSync(path)) rmSync(path);
+    } else replaceFile(path, content);
+  }
+}

@@ -1,0 +1,123 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { Failure, messageOf } from '../failure.ts';
+import { CLOSING_LINE, TITLE_LINE } from '../handoff/markdown.ts';
+import { slugOf } from '../memory/names.ts';
+import { decodeText } from '../text/decode-text.ts';
+import { safeText } from '../text/redact.ts';
+import { type BundleSettings, isFolder, listBundles } from './bundle-folders.ts';
+import { checksumOf, FORMAT_VERSION, formatOf, PATCH, README, readInlineDiff, readPatchLine } from './bundle-format.ts';
+import { type Bytes, toBytes } from './patch/git.ts';
+import { someOf } from './some-of.ts';
+
+export const LARGEST_README = 4 * 2 ** 20;
+const LARGEST_PATCH = 128 * 2 ** 20;
+
+export type BundledPatch =
+  | { type: 'none' }
+  | { type: 'whole'; diff: Bytes; base?: string }
+  /** `problem` completes "The patch …". */
+  | { type: 'unusable'; problem: string };
+
+export interface Bundle {
+  /** Plain and redacted. */
+  text: string;
+  /** Absent for pasted text. */
+  folder?: string;
+  patch: BundledPatch;
+}
+
+/** Takes a slug, a bundle's folder, a Markdown file, or the Markdown itself. */
+export function loadBundle(given: string, settings: BundleSettings, directory: string): Bundle {
+  if (given.includes('\n')) return bundleFromText(given, 'The pasted text');
+  const path = resolve(directory, given.trim());
+  // A slug may well be the name of a folder of the project's too.
+  const isPath = /[\\/.]/.test(given) || (existsSync(path) && findSlug(given, settings, directory).length === 0);
+  if (isPath) return bundleAt(path);
+  const [newest, ...others] = findSlug(given, settings, directory);
+  if (newest && others.every(({ slug }) => slug === newest.slug)) return bundleAt(newest.folder);
+  const slugsOf = (bundles: { slug: string }[]): string => someOf([...new Set(bundles.map(({ slug }) => slug))], 5);
+  if (newest) throw new Failure(`"${given}" fits several bundles: ${slugsOf([newest, ...others])}. Name one in full.`);
+  const all = listBundles(settings, directory);
+  throw new Failure(
+    `There is no bundle "${given}". ${all.length > 0 ? `The newest are ${slugsOf(all)}.` : 'None has been exported yet.'}`,
+  );
+}
+
+function findSlug(given: string, settings: BundleSettings, directory: string): ReturnType<typeof listBundles> {
+  const wanted = slugOf(given);
+  const bundles = listBundles(settings, directory);
+  const exact = bundles.filter(({ folder, slug }) => slug === wanted || basename(folder) === given);
+  return exact.length > 0 ? exact : bundles.filter(({ slug }) => slug.includes(wanted));
+}
+
+function bundleAt(path: string): Bundle {
+  const readme = isFolder(path) ? join(path, README) : path;
+  const text = decodeText(readWithin(readme, LARGEST_README));
+  if (basename(readme) !== README) return bundleFromText(text, readme);
+  const folder = dirname(readme);
+  const patch = existsSync(join(folder, PATCH)) ? readWithin(join(folder, PATCH), LARGEST_PATCH) : undefined;
+  return { ...bundleFromText(text, readme, patch?.toString('latin1')), folder };
+}
+
+export function bundleFromText(written: string, source: string, patchFile?: Bytes): Bundle {
+  const text = handoffIn(written, source);
+  const format = formatOf(text) ?? FORMAT_VERSION;
+  if (format > FORMAT_VERSION)
+    throw new Failure(`${source} is a bundle of format ${format}. Upgrade handoff-tui to read it.`);
+  const inline = readInlineDiff(text);
+  return { text: safeText(text), patch: patchOf(text, patchFile, inline === undefined ? undefined : toBytes(inline)) };
+}
+
+/** Chats and mail quote or indent what is pasted into them, and put their own words round it. */
+function handoffIn(written: string, source: string): string {
+  const lines = written.replace(/^\ufeff/, '').split(/\r\n?|\n/);
+  const first = lines.findIndex((line) => TITLE_LINE.test(line));
+  if (first < 0) throw new Failure(`${source} holds no handoff: there is no line "# Session handoff - …".`);
+  const title = lines[first] ?? '';
+  const margin = /^[\s>]*$/.exec(title.slice(0, title.search(TITLE_LINE)))?.[0] ?? '';
+  const unquoted = (line: string): string =>
+    line.startsWith(margin) ? line.slice(margin.length) : line.replace(margin.trimEnd(), '');
+  const rest = [title.slice(title.search(TITLE_LINE)), ...lines.slice(first + 1).map(unquoted)];
+  const last = rest.findIndex((line) => line.trimEnd() === CLOSING_LINE);
+  return rest
+    .slice(0, last < 0 ? undefined : last + 1)
+    .join('\n')
+    .trimEnd();
+}
+
+function patchOf(text: string, file: Bytes | undefined, inline: Bytes | undefined): BundledPatch {
+  const stated = readPatchLine(text);
+  const copy = file ?? inline;
+  if (!stated) {
+    // Other tools' bundles state no base and no checksum. Ours state both, if they have a patch at all.
+    return copy && formatOf(text) === undefined ? { type: 'whole', diff: copy } : { type: 'none' };
+  }
+  const diff = withRepairs(copy ?? '').find((repaired) => checksumOf(repaired) === stated.checksum);
+  if (diff !== undefined) return { type: 'whole', diff, base: stated.base };
+  if (file !== undefined)
+    return { type: 'unusable', problem: `in ${PATCH} is not the one that was exported. Copy the bundle again` };
+  const damaged = inline !== undefined && !text.includes(`In ${PATCH} only`);
+  return {
+    type: 'unusable',
+    problem: `${damaged ? 'was changed in copying' : 'is not all in this text'}. Pick up the bundle's folder, which has ${PATCH}`,
+  };
+}
+
+/** Undoes what editors and checkouts do to text. The checksum says whether that was all. */
+function withRepairs(diff: Bytes): Bytes[] {
+  const unix = diff.replaceAll('\r\n', '\n');
+  // A blank line of context is one space, which editors trim. After a binary diff's data, a blank line is just that.
+  const untrimmed = unix.replace(/(?<=\n)@@ .*\n(?:[-+ \\].*\n|\n)*/g, (hunk) => hunk.replace(/(?<=\n)\n/g, ' \n'));
+  return [diff, unix, untrimmed];
+}
+
+function readWithin(path: string, mostBytes: number): Buffer {
+  try {
+    if (!existsSync(path)) throw new Error('there is no such file');
+    if (statSync(path).size > mostBytes) throw new Error(`it is larger than ${mostBytes / 2 ** 20} MiB`);
+    return readFileSync(path);
+  } catch (error) {
+    throw new Failure(`Cannot read ${path}: ${messageOf(error)}.`);
+  }
+}

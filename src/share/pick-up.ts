@@ -1,0 +1,34 @@
+import { Failure } from '../failure.ts';
+import { CLOSING_LINE } from '../handoff/markdown.ts';
+import { counted } from '../text/wording.ts';
+import { PATCH, withoutInlineDiff } from './bundle-format.ts';
+import type { Bundle } from './load-bundle.ts';
+import { applyPatch } from './patch/apply-patch.ts';
+
+export interface PickedUp {
+  /** The handoff, which now also says what became of its patch. */
+  text: string;
+  /** One line for the user, if there is anything to tell. */
+  news?: string;
+}
+
+/** Readies a bundle for an agent in `directory`, having applied its patch there if that is asked for. */
+export async function pickUp({ text, folder, patch }: Bundle, directory: string, apply: boolean): Promise<PickedUp> {
+  if (patch.type === 'none')
+    return { text, news: apply ? 'The bundle has no patch, so nothing was applied.' : undefined };
+  if (!apply) {
+    const place = folder === undefined ? '' : ` It is ${PATCH} in ${folder}.`;
+    const note = `Picked up without applying the patch: look at the working tree before you rely on it.${place}`;
+    return { text: withNote(text, note), news: 'The bundle has a patch, which --apply would apply.' };
+  }
+  if (patch.type === 'unusable') throw new Failure(`Nothing was applied: the patch ${patch.problem}.`);
+  const { files, wasThere } = await applyPatch(directory, patch.diff, patch.base);
+  const news = wasThere ? 'The patch is in this tree already.' : `Applied the patch to ${counted(files, 'file')}.`;
+  return { text: withNote(withoutInlineDiff(text), `The patch has been applied in ${directory}.`), news };
+}
+
+/** The note ends section C, or else the text. */
+function withNote(text: string, note: string): string {
+  const end = text.search(new RegExp(`\\n+(?:#+ *D\\.|${CLOSING_LINE}|$)`));
+  return end < 0 ? `${text}\n- ${note}` : `${text.slice(0, end)}\n- ${note}${text.slice(end)}`;
+}
