@@ -1,6 +1,6 @@
 // What `memory session-start` costs beside a Node that does nothing, on a store of 50 shards and 10,000 archives.
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { formatMemo, type Memo } from '../src/memory/memo.ts';
@@ -17,6 +17,10 @@ const MOST_TIMES_NODE = 2;
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'handoff-bench-')));
 const root = join(home, 'root');
 const projectCalled = (name: string): string => join(home, name);
+const now = Date.now();
+const timeAt = (age: number): string => localTimestamp(new Date(now - age * HOURS_APART * 3_600_000));
+const folderAt = (age: number): string =>
+  age <= 5 ? `Archive/${timeAt(age).slice(0, 4)}` : `Episodic/${isoWeekOf(timeAt(age))}`;
 
 function store(path: string, memo: Omit<Memo, 'body'>, headline: string): void {
   mkdirSync(dirname(join(root, path)), { recursive: true });
@@ -32,12 +36,11 @@ function fillStore(): void {
   }
   // All are this agent's, and the wanted one is the oldest: the worst case.
   for (let age = 1; age <= ARCHIVES; age++) {
-    const time = localTimestamp(new Date(Date.now() - age * HOURS_APART * 3_600_000));
+    const time = timeAt(age);
     const name = age === ARCHIVES ? 'dormant' : `project-${age % PROJECTS}`;
-    const folder = age <= 5 ? `Archive/${time.slice(0, 4)}` : `Episodic/${isoWeekOf(time)}`;
     const memo = { agent: 'Desk', updatedAt: time, sessionId: `session-${age}`, project: projectCalled(name) };
     store(
-      `${folder}/${archiveName(time, 'Desk', `work on ${name}`)}`,
+      `${folderAt(age)}/${archiveName(time, 'Desk', `work on ${name}`)}`,
       { kind: 'archive', ...memo },
       `State of ${name}`,
     );
@@ -55,11 +58,17 @@ function timeOf(args: string[], project: string, expected: string): number {
   return elapsed;
 }
 
+const LATEST_FOLDERS = [folderAt(1), folderAt(6)];
 const START = [resolve('dist/cli.js'), 'memory', 'session-start', '--root', root, '--agent', 'Desk'];
 const CASES: Record<string, () => number> = {
   "node -e ''": () => timeOf(['-e', ''], 'current', ''),
   'state in Active': () => timeOf(START, 'current', 'Current'),
   'state in the oldest archive': () => timeOf(START, 'dormant', 'State of dormant'),
+  'the same, after a session': () => {
+    // A session's end changes the Archive folder and the latest week's.
+    for (const folder of LATEST_FOLDERS) utimesSync(join(root, folder), new Date(), new Date());
+    return timeOf(START, 'dormant', 'State of dormant');
+  },
   'a project with no state': () => timeOf(START, 'new', 'Shared ['),
 };
 

@@ -33,12 +33,12 @@ await Promise.all([
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
     },
-    define: { 'process.env.NODE_ENV': '"production"' },
+    define: { 'process.env.NODE_ENV': '"production"', __filename: 'import.meta.url' },
   }),
   // CommonJS, because starting Node's module loader would be a fifth of a hook's time.
   build({
     ...forNode,
-    entryPoints: { hook: 'src/delivery/hook-main.ts' },
+    entryPoints: { hook: 'src/delivery/hook-main.ts', 'session-start': 'src/cli/memory-session-start.ts' },
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
     external: ['./unattended.js'],

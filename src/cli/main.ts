@@ -1,18 +1,19 @@
 #!/usr/bin/env node
-import { Failure } from '../failure.ts';
+import { createRequire } from 'node:module';
 import { isOurCommand } from './command-names.ts';
-import { complain } from './output.ts';
 
 // Launching the agent and starting its session are what people wait for, and load no argument parser.
 async function run(args: string[]): Promise<number> {
   if (args[0] === 'memory' && args[1] === 'session-start') {
-    if ((await import('./memory-session-start.ts')).sessionStartPlainly(args.slice(2))) return 0;
+    const quick: typeof import('./memory-session-start.ts') = createRequire(import.meta.url)('./session-start.cjs');
+    if (quick.sessionStartPlainly(args.slice(2))) process.exit(0);
   }
   if (isOurCommand(args)) return (await import('./commands.ts')).runCommand(args);
   return (await import('./run-agent.ts')).runAgent(args);
 }
 
-const exitCode = await run(process.argv.slice(2)).catch((error: unknown) => {
+const exitCode = await run(process.argv.slice(2)).catch(async (error: unknown) => {
+  const [{ Failure }, { complain }] = await Promise.all([import('../failure.ts'), import('./output.ts')]);
   if (!(error instanceof Failure)) throw error;
   complain(error.message);
   return error.exitCode;

@@ -28,7 +28,7 @@ export function addMemoryCommands(memory: Command, exitWith: (code: number) => v
 
   command('session-start', 'print what a new session in this directory starts with', '--stale-days 7')
     .option('--stale-days <days>', 'the age at which a shard is marked')
-    .action(async (options: StoreOptions) => (await import('./memory-session-start.ts')).sessionStart(options));
+    .action(async (options: StoreOptions) => (await import('./memory.ts')).sessionStart(options));
 
   command('consolidate', 'move all but the newest five archives to the episodic folder', '').action(
     async (options: StoreOptions) => exitWith(await (await import('./memory.ts')).consolidateNow(options)),

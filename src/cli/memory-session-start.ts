@@ -1,7 +1,10 @@
+// Every session waits for this command, so it is also a bundle of its own, which needs no module loader,
+// no argument parser and no streams. Together they would cost more than its work.
+import { writeFileSync } from 'node:fs';
 import { projectAt } from '../memory/project.ts';
 import { recall, recollectionText } from '../memory/recall.ts';
+import { plainText } from '../text/plain-text.ts';
 import { openStore, type StoreOptions } from './memory-store.ts';
-import { complain, print } from './output.ts';
 
 const OPTIONS = new Map<string, keyof StoreOptions>([
   ['--root', 'root'],
@@ -10,17 +13,16 @@ const OPTIONS = new Map<string, keyof StoreOptions>([
   ['--stale-days', 'staleDays'],
 ]);
 
-/** Succeeds despite a bad file: an agent drops the output of a hook that fails. */
-export function sessionStart(options: StoreOptions): void {
-  const { store, isOn } = openStore(options);
-  if (!isOn) return;
+/** A bad file is only warned of: an agent drops the output of a hook that fails. */
+export function sessionStartText(options: StoreOptions, warn: (warning: string) => void): string {
+  const { store, isOn } = openStore(options, warn);
+  if (!isOn) return '';
   const recollection = recall(store, projectAt(process.cwd()));
-  recollection.problems.forEach(complain);
-  const text = recollectionText(recollection);
-  if (text !== '') print(text);
+  recollection.problems.forEach(warn);
+  return recollectionText(recollection);
 }
 
-/** Every session waits for this command, so its plain form skips the argument parser. False for any other. */
+/** False for anything out of the ordinary, which is left to the long way round. */
 export function sessionStartPlainly(args: readonly string[]): boolean {
   const options: StoreOptions = {};
   for (let index = 0; index < args.length; index += 2) {
@@ -28,6 +30,13 @@ export function sessionStartPlainly(args: readonly string[]): boolean {
     if (name === undefined || args[index + 1] === undefined) return false;
     options[name] = args[index + 1];
   }
-  sessionStart(options);
-  return true;
+  try {
+    const warnings: string[] = [];
+    const text = sessionStartText(options, (warning) => warnings.push(`handoff-tui: ${plainText(warning)}\n`));
+    writeFileSync(1, text && `${text}\n`);
+    writeFileSync(2, warnings.join(''));
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -3,7 +3,6 @@ import { MemoryStore } from '../memory/store.ts';
 import { parseAgentId } from '../settings/agent-id.ts';
 import { DEFINITIONS } from '../settings/definitions.ts';
 import { loadSettings } from '../settings/load-settings.ts';
-import { complain } from './output.ts';
 
 export interface StoreOptions {
   root?: string;
@@ -13,7 +12,10 @@ export interface StoreOptions {
 }
 
 /** The store that the flags and settings name. To go on under another agent id than the one given would mislead. */
-export function openStore({ root, agent, episodicDir, staleDays }: StoreOptions): {
+export function openStore(
+  { root, agent, episodicDir, staleDays }: StoreOptions,
+  warn: (warning: string) => void,
+): {
   store: MemoryStore;
   isOn: boolean;
 } {
@@ -22,6 +24,6 @@ export function openStore({ root, agent, episodicDir, staleDays }: StoreOptions)
   }
   const { settings, warnings, rejected } = loadSettings({ root, agentId: agent, episodicDir, staleDays });
   if (rejected.agentId) throw new Failure(`Refusing the agent id in ${rejected.agentId}`);
-  warnings.forEach(complain);
+  warnings.forEach(warn);
   return { store: new MemoryStore(settings), isOn: settings.memory === 'on' };
 }

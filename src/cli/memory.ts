@@ -10,6 +10,7 @@ import { LARGEST_FILE, type MemoryStore, type Report } from '../memory/store.ts'
 import { exclusively, storable } from '../memory/writing.ts';
 import { plainText } from '../text/plain-text.ts';
 import { counted } from '../text/wording.ts';
+import { sessionStartText } from './memory-session-start.ts';
 import { openStore, type StoreOptions } from './memory-store.ts';
 import { complain, print } from './output.ts';
 import { readInput } from './read-input.ts';
@@ -28,7 +29,7 @@ export interface ArchiveOptions extends StoreOptions {
 
 export async function write(options: WriteOptions): Promise<void> {
   const { kind, endSession } = options;
-  const { store, isOn } = openStore(options);
+  const { store, isOn } = openStore(options, complain);
   if (endSession && !isOn) throw new Failure('Nothing was written: the memory setting is off.');
   const body = storable(await readInput(options.bodyFile, LARGEST_FILE));
   const budget = kind === 'active' ? store.settings.privateBudget : store.settings.sharedBudget;
@@ -48,12 +49,17 @@ export async function write(options: WriteOptions): Promise<void> {
 }
 
 export async function archive(options: ArchiveOptions): Promise<void> {
-  const { store } = openStore(options);
+  const { store } = openStore(options, complain);
   const sessionId = options.sessionId.trim();
   if (sessionId === '') throw new Failure('The session id is empty, so nothing was written.');
   const body = await readInput(options.bodyFile, LARGEST_FILE);
   const project = projectAt(process.cwd());
   announce(await writeArchive(store, { project, body, sessionId, topic: options.slug }, complain));
+}
+
+export function sessionStart(options: StoreOptions): void {
+  const text = sessionStartText(options, complain);
+  if (text !== '') print(text);
 }
 
 export function consolidateNow(options: StoreOptions): Promise<number> {
@@ -72,7 +78,7 @@ export async function syncNow(options: StoreOptions & { remote?: string }): Prom
   const { remote } = options;
   // Git would look for a relative path from the store's root.
   const address = remote !== undefined && existsSync(remote) ? resolve(remote) : remote;
-  const { received, sent } = await sync(openStore(options).store, address, complain);
+  const { received, sent } = await sync(openStore(options, complain).store, address, complain);
   print(`received ${counted(received, 'change')}, sent ${sent}`);
 }
 
@@ -104,7 +110,7 @@ async function failingOnProblems(
   work: (store: MemoryStore, report: Report) => Promise<void>,
 ): Promise<number> {
   let exitCode = 0;
-  await work(openStore(options).store, (problem) => {
+  await work(openStore(options, complain).store, (problem) => {
     complain(problem);
     exitCode = 1;
   });

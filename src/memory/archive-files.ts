@@ -34,14 +34,18 @@ export function recentArchives(store: MemoryStore): ArchiveFile[] {
   return subfolders(store, store.folder('archive'), YEAR).flatMap((folder) => filesIn(store, folder));
 }
 
+export function archiveFolders(store: MemoryStore): string[] {
+  return [...subfolders(store, store.folder('archive'), YEAR), ...weekFolders(store)];
+}
+
 export function allArchives(store: MemoryStore): ArchiveFile[] {
-  return recentArchives(store).concat(...weekFolders(store).map((folder) => filesIn(store, folder)));
+  return archiveFolders(store).flatMap((folder) => filesIn(store, folder));
 }
 
 /** Goes by the name alone, and two agents can have one slug: only what a file says inside is certain. */
-export function archivesNamedFor(store: MemoryStore, agent: string): ArchiveFile[] {
+export function namedFor(agent: string, files: ArchiveFile[]): ArchiveFile[] {
   const part = `--${slugOf(agent)}--`;
-  return allArchives(store).filter(({ name }) => name.includes(part));
+  return files.filter(({ name }) => name.includes(part));
 }
 
 /** Names count in seconds. Within one, the files' own times decide. */

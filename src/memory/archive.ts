@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { type ArchiveFile, archivesNamedFor, pathOf } from './archive-files.ts';
+import { type ArchiveFile, allArchives, namedFor, pathOf } from './archive-files.ts';
 import { headlineOf, type Memo } from './memo.ts';
 import { archiveName, isSameAgent, slugOf, timeOfArchive } from './names.ts';
 import type { MemoryStore, Report, StoredMemo } from './store.ts';
@@ -26,7 +26,7 @@ export class AgentArchive {
     private readonly agent: string,
     private readonly report?: Report,
   ) {
-    this.#files = archivesNamedFor(store, agent);
+    this.#files = namedFor(agent, allArchives(store));
   }
 
   /** The first write for a session id wins. */

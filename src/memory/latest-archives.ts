@@ -1,88 +1,87 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { directories } from '../settings/directories.ts';
-import { type ArchiveFile, archivesNamedFor, newestFileFirst, pathOf } from './archive-files.ts';
+import { type ArchiveFile, archiveFolders, filesIn, namedFor, newestFileFirst, pathOf } from './archive-files.ts';
 import { isSameAgent, slugOf } from './names.ts';
 import { idsOf, type Project } from './project.ts';
 import type { MemoryStore, Report, StoredMemo } from './store.ts';
 
 const FORMAT_VERSION = 1;
+/** A folder changed this recently may change again without its time moving on. FAT counts in steps of two seconds. */
+const CLOCK_STEP_MS = { fine: 20, coarse: 2000 };
 
-/** What reading an agent's archives found. An archive never changes, so this holds until more of them arrive. */
+/** What reading an agent's archives found. An archive never changes, so it holds for as long as its folder does not. */
 interface Survey {
-  /** How many were read, and the name that sorts last among them. */
-  count: number;
-  last: string;
-  /** The name of each project's newest. */
-  latest: [project: string, name: string][];
-  /** These are tried again each time: they may have been mended or downloaded since. */
-  unreadable: string[];
+  /** When each folder had last changed. One with a file that could not be read is absent, and is read again. */
+  folders: Record<string, number>;
+  /** Each project's newest. */
+  latest: [project: string, file: ArchiveFile][];
 }
 
-const NO_SURVEY: Survey = { count: 0, last: '', latest: [], unreadable: [] };
+const NO_SURVEY: Survey = { folders: {}, latest: [] };
 
-/** The newest private state that this agent archived in a project. Only archives not seen before are opened. */
+/** The newest private state that this agent archived in a project. Only folders that have changed are read. */
 export function latestArchiveOf(store: MemoryStore, project: Project, report: Report): StoredMemo | undefined {
-  const files = archivesNamedFor(store, store.agent);
-  if (files.length === 0) return undefined;
   const ids = idsOf(project);
-  const find = (known: Survey): StoredMemo | 'outdated' | undefined => {
-    const survey = extended(store, files, known, report);
-    if (!survey) return 'outdated';
-    if (JSON.stringify(survey) !== JSON.stringify(known)) saveSurvey(store, survey);
-    const names = survey.latest.flatMap(([id, name]) => (ids.includes(id) ? name : []));
-    const [newest] = files.filter(({ name }) => names.includes(name)).sort(newestFileFirst);
+  // The second look is for an archive that has been deleted or edited since it was surveyed.
+  for (const known of [loadSurvey(store), NO_SURVEY]) {
+    const own = upToDate(store, known, report).latest.filter(([id]) => ids.includes(id));
+    const [newest] = own.map(([, file]) => file).sort(newestFileFirst);
     if (!newest) return undefined;
     const memo = store.tryRead(pathOf(newest), 'archive');
-    return memo && ids.includes(projectOf(store, memo) ?? '') ? memo : 'outdated';
-  };
-  const found = find(loadSurvey(store));
-  const afresh = found === 'outdated' ? find(NO_SURVEY) : found;
-  return afresh === 'outdated' ? undefined : afresh;
+    if (memo && ids.includes(projectOf(store, memo) ?? '')) return memo;
+  }
+  return undefined;
 }
 
 function projectOf(store: MemoryStore, memo: StoredMemo): string | undefined {
   return isSameAgent(memo.agent, store.agent) && !memo.archivedFrom ? memo.project : undefined;
 }
 
-/** Nothing, if archives have come or gone among those that the survey covers. */
-function extended(store: MemoryStore, files: ArchiveFile[], known: Survey, report: Report): Survey | undefined {
-  const unseen = files.filter(({ name }) => name > known.last);
-  if (files.length - unseen.length !== known.count) return undefined;
-  const mentioned = new Set([...known.latest.map(([, name]) => name), ...known.unreadable]);
-  const byName = new Map(files.filter(({ name }) => mentioned.has(name)).map((file) => [file.name, file]));
-  if (byName.size < mentioned.size) return undefined;
+function upToDate(store: MemoryStore, known: Survey, report: Report): Survey {
+  const folders: Survey['folders'] = {};
+  const latest = new Map(known.latest);
+  let hasChanged = false;
+  for (const folder of archiveFolders(store)) {
+    const changedAt = statSync(folder, { throwIfNoEntry: false })?.ctimeMs ?? 0;
+    if (changedAt !== known.folders[folder]) {
+      hasChanged = true;
+      const isSettled = Date.now() - changedAt > CLOCK_STEP_MS[changedAt % 1000 === 0 ? 'coarse' : 'fine'];
+      if (!surveyFolder(store, folder, latest, report) || !isSettled) continue;
+    }
+    folders[folder] = changedAt;
+  }
+  const survey = { folders, latest: [...latest] };
+  if (hasChanged) saveSurvey(store, survey);
+  return survey;
+}
 
-  const latest = new Map(known.latest.map(([id, name]) => [id, byName.get(name) as ArchiveFile]));
-  const unreadable: string[] = [];
-  for (const file of [...known.unreadable.flatMap((name) => byName.get(name) ?? []), ...unseen]) {
-    const memo = store.tryRead(pathOf(file), 'archive', file.name > known.last ? report : undefined);
-    if (!memo) unreadable.push(file.name);
+/** False if a file could not be read. */
+function surveyFolder(store: MemoryStore, folder: string, latest: Map<string, ArchiveFile>, report: Report): boolean {
+  let isWhole = true;
+  for (const file of namedFor(store.agent, filesIn(store, folder))) {
+    const memo = store.tryRead(pathOf(file), 'archive', report);
     const id = memo && projectOf(store, memo);
+    isWhole &&= memo !== undefined;
     if (id === undefined) continue;
     const rival = latest.get(id);
-    if (!rival || newestFileFirst(file, rival) < 0) latest.set(id, file);
+    const wasMoved = rival?.name === file.name && !existsSync(pathOf(rival));
+    if (!rival || wasMoved || newestFileFirst(file, rival) < 0) latest.set(id, file);
   }
-  return {
-    count: files.length,
-    last:
-      unseen
-        .map(({ name }) => name)
-        .sort()
-        .at(-1) ?? known.last,
-    latest: [...latest].map(([id, { name }]) => [id, name]),
-    unreadable,
-  };
+  return isWhole;
 }
 
 function surveyPath({ root, agent }: MemoryStore): string {
   return join(directories.cache, 'memory', `${slugOf(agent)}--${slugOf(root.slice(-60))}.json`);
 }
 
+const subjectOf = ({ root, episodic, agent }: MemoryStore): string =>
+  [FORMAT_VERSION, root, episodic, agent].join('\n');
+
 function loadSurvey(store: MemoryStore): Survey {
   try {
-    const { version, root, agent, survey } = JSON.parse(readFileSync(surveyPath(store), 'utf8'));
-    return version === FORMAT_VERSION && root === store.root && agent === store.agent ? survey : NO_SURVEY;
+    const { subject, survey } = JSON.parse(readFileSync(surveyPath(store), 'utf8'));
+    return subject === subjectOf(store) ? survey : NO_SURVEY;
   } catch {
     return NO_SURVEY;
   }
@@ -90,10 +89,9 @@ function loadSurvey(store: MemoryStore): Survey {
 
 function saveSurvey(store: MemoryStore, survey: Survey): void {
   const path = surveyPath(store);
-  const content = JSON.stringify({ version: FORMAT_VERSION, root: store.root, agent: store.agent, survey });
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileSync(`${path}.${process.pid}`, content);
+    writeFileSync(`${path}.${process.pid}`, JSON.stringify({ subject: subjectOf(store), survey }));
     renameSync(`${path}.${process.pid}`, path);
   } catch {
     // Without a cache the next start is slower, and no less right.
