@@ -8,7 +8,7 @@ const typed = (text) =>
   [...text].map((letter) => ({ type: 'key', name: letter === ' ' ? 'space' : letter, text: letter }));
 const paste = (text) => ({ type: 'paste', text });
 
-function after(text, inputs, width = 20) {
+function edited(text, inputs, width = 20) {
   return inputs.flat().reduce((editor, input) => edit(editor, input, width).editor, openEditor(text));
 }
 const shown = ({ text, cursor }) => `${text.slice(0, cursor)}|${text.slice(cursor)}`;
@@ -24,7 +24,7 @@ describe('editing an item', () => {
     ['undoes a word at a time', '', [typed('one two'), key('ctrl+z')], 'one |'],
     ['redoes', 'one', [key('ctrl+u'), key('ctrl+z'), key('ctrl+y')], '|'],
   ])('%s', (_name, text, inputs, expected) => {
-    expect(shown(after(text, inputs))).toBe(expected);
+    expect(shown(edited(text, inputs))).toBe(expected);
   });
 
   it('refuses a paste past its limit', () => {
@@ -40,8 +40,8 @@ describe('editing an item', () => {
       fc.integer({ min: 2, max: 12 }),
       (inputs, width) => {
         const start = 'start 🎉 語';
-        expect(shown(after(start, inputs, width)).isWellFormed()).toBe(true);
-        expect(after(start, [inputs, inputs.map(() => key('ctrl+z'))], width).text).toBe(start);
+        expect(shown(edited(start, inputs, width)).isWellFormed()).toBe(true);
+        expect(edited(start, [inputs, inputs.map(() => key('ctrl+z'))], width).text).toBe(start);
       },
     );
     fc.assert(property, { seed: 11 });
