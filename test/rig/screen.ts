@@ -12,7 +12,7 @@ export const KEY = {
   ctrlU: '\x15',
 };
 
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = Number(process.env.TEST_PATIENCE_MS ?? 30_000);
 
 /** A program in a real pty, seen through a terminal emulator. */
 export class Screen {
