@@ -17,6 +17,7 @@ await Promise.all([
       cli: 'src/cli/main.ts',
       unattended: 'src/app/unattended/main.ts',
       'data-worker': 'src/app/data/worker-main.ts',
+      'search-process': 'src/app/picker/search-main.ts',
       'screen-worker': 'components/worker-main.tsx',
     },
     // Splitting keeps what is imported late out of the launch path.

@@ -19,11 +19,11 @@ export class SyntheticSession {
   readonly #scribe: Scribe;
   readonly #author: Author;
 
-  constructor(agent: AgentName, seed: number, identity: Partial<SessionIdentity> = {}) {
+  constructor(agent: AgentName, seed: number, identity: Partial<SessionIdentity> = {}, author = new Author(seed)) {
     const digest = createHash('sha256').update(`${agent} ${seed}`).digest('hex');
     this.sessionId = identity.sessionId ?? digest.replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
     this.#scribe = new SCRIBES[agent]({ sessionId: this.sessionId, directory: identity.directory ?? '/home/dev/shop' });
-    this.#author = new Author(seed);
+    this.#author = author;
   }
 
   /** The lines of the next turn. `scale` shrinks the tools' output, for a transcript that is small but eventful. */

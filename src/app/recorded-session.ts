@@ -5,22 +5,30 @@ import { Failure } from '../failure.ts';
 import { readGitState } from '../git/git-state.ts';
 import type { HandoffOptions } from '../handoff/options.ts';
 import { HandoffTracker } from '../handoff/tracker.ts';
+import { type Digest, findDigest, sessionKey } from '../search/record/digests.ts';
 import { findSession } from '../session/find-session.ts';
 import type { TranscriptFormat } from '../session/transcript-format.ts';
 import { type Annotations, Journal } from '../store/journal.ts';
 import type { Reading } from './annotate.ts';
 
-async function locate(target: string | undefined, formats: TranscriptFormat[]): Promise<string> {
+/** A transcript's path, or the digest of a session whose transcript the agent has deleted. */
+async function locate(target: string | undefined, formats: TranscriptFormat[]): Promise<string | Digest> {
   // A path that leads nowhere is left for the reader, which says what is wrong with it.
   if (target !== undefined && (existsSync(target) || /[\\/.]/.test(target))) return resolve(target);
   const wanted = target === undefined ? { directory: process.cwd() } : { id: target };
   const found = await findSession(formats, process.env, wanted);
   if (found) return found;
-  throw new Failure(
-    target === undefined
-      ? `No session has run in ${process.cwd()}. Name a transcript or a session id.`
-      : `There is no file or session "${target}".`,
-  );
+  if (target === undefined)
+    throw new Failure(`No session has run in ${process.cwd()}. Name a transcript or a session id.`);
+  const digest = formats.map(({ agent }) => findDigest(sessionKey({ agent, id: target }))).find(Boolean);
+  if (digest) return digest;
+  throw new Failure(`There is no file or session "${target}".`);
+}
+
+export function readingOfDigest({ handoff, activity, entry }: Digest): Reading {
+  const origin = { ...handoff.origin, transcript: '' };
+  const notices = [`The transcript ${entry.path} is gone. This handoff is from what was kept of it.`];
+  return { handoff: { ...handoff, origin }, status: { activity, received: [], notices } };
 }
 
 /** Reads a session that is not running under us: by its transcript, by its id, or this directory's latest. */
@@ -30,6 +38,9 @@ export async function readRecordedSession(
 ): Promise<{ reading: Reading; annotations: Annotations }> {
   const formats = await loadTranscriptFormats();
   const transcript = await locate(target, formats);
+  if (typeof transcript !== 'string') {
+    return { reading: readingOfDigest(transcript), annotations: Journal.ofSession(transcript.entry.id).annotations };
+  }
   let tracker = new HandoffTracker({ transcript, formats, options });
   await tracker.catchUp();
   // Only the transcript says which session it is, and only that session's journal says what came before it.

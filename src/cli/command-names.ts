@@ -8,6 +8,8 @@ export const COMMAND_NAMES = [
   'hooks',
   'memory',
   'pickup',
+  'search',
+  'sessions',
   'settings',
   'wrap',
 ] as const;

@@ -7,6 +7,7 @@ import type { ExportOptions } from './export.ts';
 import type { HooksOptions } from './hooks.ts';
 import { addMemoryCommands } from './memory-commands.ts';
 import type { PickupOptions } from './pickup.ts';
+import { addSearchCommands } from './search-commands.ts';
 
 const USAGE_ERROR = 2;
 
@@ -49,6 +50,10 @@ export async function runCommand(args: readonly string[]): Promise<number> {
     .action(async (target: string | undefined, options: BuildOptions) => {
       await (await import('./build.ts')).build(target, options);
     });
+
+  addSearchCommands(command, (code) => {
+    exitCode = code;
+  });
 
   command('export', 'write a portable bundle, and copy it', 'export --slug coupons --to "a web chat"')
     .argument('[file-or-id]', "a transcript or a session id; by default, this directory's latest session")

@@ -18,3 +18,8 @@ export function ageOf(time: number, now: number): string {
   if (minutes < 60) return `${minutes}m`;
   return minutes < 24 * 60 ? `${Math.floor(minutes / 60)}h` : `${Math.floor(minutes / (24 * 60))}d`;
 }
+
+export function agoOf(time: number, now: number): string {
+  const age = ageOf(time, now);
+  return age === 'now' ? 'just now' : `${age} ago`;
+}

@@ -1,0 +1,35 @@
+import type { Entry } from '../../search/entry.ts';
+import type { Progress } from '../../search/index/refresh.ts';
+import type { Results, SearchRequest } from '../../search/query/searcher.ts';
+import type { Change } from '../../search/record/exclusions.ts';
+import type { Settings } from '../../settings/definitions.ts';
+import type { Recollection } from './recollect.ts';
+
+export interface SearchSetup {
+  project: string;
+  settings: Settings;
+}
+
+export interface IndexStatus extends Progress {
+  isWorking: boolean;
+  notice?: string;
+}
+
+/** What the search process does for the main thread. */
+export interface SearchFunctions {
+  open(setup: SearchSetup): void;
+  /** Starts to bring the index up to date. */
+  refresh(): void;
+  search(request: SearchRequest): Promise<Results>;
+  /** Quick, from what is stored: the handoff as text. */
+  preview(entry: Entry): Promise<string>;
+  /** Thorough, from the transcript if it is still there. */
+  recollect(entry: Entry): Promise<Recollection>;
+  change(change: Change): Promise<void>;
+  /** Nobody is waiting any more: finishes indexing at the lowest priority, and exits. */
+  retire(): void;
+}
+
+export interface SearchListener {
+  statusChanged(status: IndexStatus): void;
+}

@@ -1,0 +1,59 @@
+// The search process. It is a process, not a thread, so that it can run at a low priority, give all its memory back,
+// and be killed in the middle of SQLite without taking the agent with it.
+import { constants, setPriority } from 'node:os';
+import { createBirpc } from 'birpc';
+import { messageOf } from '../../failure.ts';
+import { SearchIndex } from '../../search/search-index.ts';
+import type { IndexStatus, SearchFunctions, SearchListener, SearchSetup } from './protocol.ts';
+
+let opened: { index: SearchIndex; setup: SearchSetup } | undefined;
+let status: IndexStatus = { isWorking: false, done: 0, total: 0, skipped: [] };
+let refreshing: Promise<void> = Promise.resolve();
+
+function current(): NonNullable<typeof opened> {
+  if (!opened) throw new Error('the index has not been opened');
+  return opened;
+}
+
+function report(change: Partial<IndexStatus>): void {
+  status = { ...status, ...change };
+  main.statusChanged.asEvent(status);
+}
+
+function refresh(): void {
+  refreshing = refreshing.then(async () => {
+    report({ isWorking: true });
+    const outcome = await current()
+      .index.refresh(report)
+      .catch((error: unknown) => ({ notice: messageOf(error) }));
+    report({ ...outcome, isWorking: false });
+  });
+}
+
+function onDamage(notice: string): void {
+  report({ notice });
+  refresh();
+}
+
+const main = createBirpc<SearchListener, SearchFunctions>(
+  {
+    open(setup) {
+      opened = { setup, index: new SearchIndex({ ...setup, onDamage }) };
+    },
+    refresh,
+    search: (request) => current().index.search(request),
+    preview: async (entry) => (await import('./recollect.ts')).preview(entry, current().setup.settings),
+    recollect: async (entry) => (await import('./recollect.ts')).recollect(entry, current().setup.settings),
+    change: (change) => current().index.change(change),
+    retire() {
+      setPriority(constants.priority.PRIORITY_LOW);
+      void refreshing.then(() => current().index.close()).finally(() => process.exit());
+    },
+  },
+  {
+    post: (message) => process.send?.(message),
+    on: (listener) => void process.on('message', listener),
+    timeout: -1,
+  },
+);
+process.on('disconnect', () => process.exit());

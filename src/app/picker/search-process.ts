@@ -1,0 +1,45 @@
+import { fork } from 'node:child_process';
+import { type BirpcReturn, createBirpc } from 'birpc';
+import { Failure } from '../../failure.ts';
+import { installedPath } from '../../installation.ts';
+import type { SearchFunctions, SearchListener, SearchSetup } from './protocol.ts';
+
+/** Indexing makes little but short-lived strings, and V8 would keep 100 MB of room for them. */
+const SMALL_HEAP = ['--max-semi-space-size=4', '--optimize-for-size'];
+
+export interface SearchProcess {
+  remote: BirpcReturn<SearchFunctions, SearchListener>;
+  pid?: number;
+  ended: Promise<void>;
+  kill(): void;
+}
+
+/** It ends when it has been retired and has nothing left to do, or when we end. */
+export function startSearchProcess(
+  setup: SearchSetup,
+  listener: SearchListener,
+  program: string = installedPath('search-process.js'),
+): SearchProcess {
+  const child = fork(program, {
+    execArgv: SMALL_HEAP,
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    // Out of reach of Ctrl+Z, which could stop it while it holds the lock that other copies wait for.
+    detached: process.platform !== 'win32',
+  });
+  const remote = createBirpc<SearchFunctions, SearchListener>(listener, {
+    post: (message) => child.send(message, () => {}),
+    on: (handler) => void child.on('message', handler),
+    timeout: -1,
+  });
+  const kill = (): void => void child.kill('SIGKILL');
+  process.on('exit', kill);
+  const ended = new Promise<void>(
+    (resolve) => void child.on('exit', () => resolve()).on('error', () => resolve()),
+  ).then(() => {
+    process.off('exit', kill);
+    remote.$close(new Failure('The search has stopped. Open it again.'));
+  });
+  void remote.open.asEvent(setup);
+  return { remote, pid: child.pid, ended, kill };
+}

@@ -1,0 +1,44 @@
+import { resolve } from 'node:path';
+import { Failure } from '../failure.ts';
+import { Exclusions } from '../search/record/exclusions.ts';
+import { destinationOf } from '../store/confined.ts';
+import { plainText } from '../text/plain-text.ts';
+import { counted } from '../text/wording.ts';
+import { print } from './output.ts';
+import { withFreshIndex } from './search.ts';
+
+export async function forget(id: string): Promise<void> {
+  await withFreshIndex(async (index) => {
+    if (!(await index.holds(id)) && !new Exclusions().forgotten.has(id)) {
+      throw new Failure(`There is no session "${id}". \`handoff-tui search\` prints the id of each match.`);
+    }
+    await index.change({ type: 'forget', id });
+  });
+  print(plainText(`Forgot ${id}. The agent's own transcript is left as it is.`));
+}
+
+export async function exclude(given: string): Promise<void> {
+  const directories = spellingsOf(given);
+  // Before the index is brought up to date, so that nothing of the project is read into it first.
+  for (const directory of directories) Exclusions.record({ type: 'exclude', directory });
+  await withFreshIndex(async () => {});
+  print(plainText(`Excluded ${directories[0]}: no session in it is kept or searched.`));
+}
+
+export async function include(given: string): Promise<void> {
+  const { projects } = new Exclusions();
+  const directories = spellingsOf(given).filter((directory) => projects.has(directory));
+  if (directories.length === 0) {
+    const others =
+      projects.size > 0 ? ` ${counted(projects.size, 'project')} excluded: ${[...projects].join(', ')}.` : '';
+    throw new Failure(`${resolve(given)} is not excluded.${others}`);
+  }
+  for (const directory of directories) Exclusions.record({ type: 'include', directory });
+  print(plainText(`Included ${directories[0]} again, as far as its transcripts are still there.`));
+}
+
+/** An agent may record a directory with its links followed, or as it was typed. */
+function spellingsOf(given: string): string[] {
+  if (given.trim() === '') throw new Failure('Name a directory; "." is this one.', { exitCode: 2 });
+  return [...new Set([resolve(given), destinationOf(resolve(given))])];
+}

@@ -1,0 +1,116 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import { codeOf } from '../../failure.ts';
+import { directories } from '../../settings/directories.ts';
+
+/** In the file's name, so that two versions of us can run side by side. Raise it when words.ts changes, too. */
+const FORMAT_VERSION = 1;
+export const INDEX_PATH = join(directories.cache, 'search', `index-${FORMAT_VERSION}.sqlite`);
+
+/** Another copy holds the lock for one batch, or for one scrubbing. */
+const PATIENCE_MS = 60_000;
+
+// Text is split into words before it comes here, so the tokenizer has only to split at spaces.
+const SCHEMA = `
+  -- A source with nothing to find has no entry. An id is never used twice, so that a reader can tell what is new.
+  CREATE TABLE sources (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, stamp TEXT, entry TEXT);
+  CREATE TABLE texts (id INTEGER PRIMARY KEY, deflated BLOB);
+  CREATE VIRTUAL TABLE words USING fts5(text, tokenize=ascii, content='', contentless_delete=1, detail=none, prefix='1 2 3');
+  CREATE VIRTUAL TABLE phrases USING fts5(text, tokenize=ascii, content='', contentless_delete=1);
+  CREATE VIRTUAL TABLE indexed_words USING fts5vocab(words, row);
+  CREATE TABLE spellings (id INTEGER PRIMARY KEY AUTOINCREMENT, word TEXT UNIQUE);
+  -- Has a row from when something is forgotten until the file has been rewritten without it.
+  CREATE TABLE scrubs_owed (id INTEGER PRIMARY KEY);
+  PRAGMA user_version = ${FORMAT_VERSION};`;
+
+const SQLITE = { error: 1, busy: 5, corrupt: 11, notADatabase: 26 };
+
+type Parameter = string | number | Buffer | null;
+
+/** The index's file. It is a cache, and may be deleted at any time. */
+export class Database {
+  readonly #connection: DatabaseSyncInstance;
+  readonly #statements = new Map<string, StatementSyncInstance>();
+
+  static delete(): void {
+    for (const suffix of ['-wal', '-shm', '']) rmSync(INDEX_PATH + suffix, { force: true });
+  }
+
+  constructor() {
+    mkdirSync(dirname(INDEX_PATH), { recursive: true, mode: 0o700 });
+    this.#connection = new DatabaseSync(INDEX_PATH, { timeout: PATIENCE_MS });
+    try {
+      this.#startWriteAheadLog();
+      const isNew = (): boolean => this.value('PRAGMA user_version') === 0;
+      if (isNew()) this.transaction(() => isNew() && this.execute(SCHEMA));
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  execute(script: string): void {
+    this.#connection.exec(script);
+  }
+
+  /** Returns the id of the last row inserted. */
+  run(sql: string, ...parameters: Parameter[]): number {
+    return Number(this.#statement(sql).run(...parameters).lastInsertRowid);
+  }
+
+  /** The first column of the first row. */
+  value(sql: string, ...parameters: Parameter[]): unknown {
+    return Object.values(this.#statement(sql).all(...parameters)[0] ?? {})[0];
+  }
+
+  /** For SQL that gives one JSON value: thousands of rows cross into JavaScript far faster that way. */
+  json<Value>(sql: string, ...parameters: Parameter[]): Value {
+    return JSON.parse(String(this.value(sql, ...parameters)));
+  }
+
+  /** A reader sees the index as it was at one moment, and waits for nobody. */
+  transaction<Result>(work: () => Result, purpose: 'write' | 'read' = 'write'): Result {
+    this.execute(purpose === 'write' ? 'BEGIN IMMEDIATE' : 'BEGIN');
+    try {
+      const result = work();
+      this.execute('COMMIT');
+      return result;
+    } finally {
+      if (this.#connection.isTransaction) this.execute('ROLLBACK');
+    }
+  }
+
+  close(): void {
+    if (this.#connection.isOpen) this.#connection.close();
+  }
+
+  #statement(sql: string): StatementSyncInstance {
+    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+
+  #startWriteAheadLog(): void {
+    for (const deadline = Date.now() + PATIENCE_MS; ; ) {
+      try {
+        this.execute('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8000000');
+        return;
+      } catch (error) {
+        // When two copies make the file at once, SQLite refuses one of them instead of having it wait.
+        if (resultCodeOf(error) !== SQLITE.busy || Date.now() > deadline) throw error;
+      }
+    }
+  }
+}
+
+/** Whether an error says that the file does not hold what we wrote. SQLite keeps no checksum of a row's content. */
+export function isDamage(error: unknown): boolean {
+  if (error instanceof SyntaxError || codeOf(error)?.startsWith('Z_')) return true;
+  return [SQLITE.error, SQLITE.corrupt, SQLITE.notADatabase].includes(resultCodeOf(error) ?? 0);
+}
+
+export function resultCodeOf(error: unknown): number | undefined {
+  const isFromSqlite = typeof error === 'object' && error !== null && 'errcode' in error;
+  return isFromSqlite ? Number(error.errcode) & 0xff : undefined;
+}

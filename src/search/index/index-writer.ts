@@ -1,0 +1,95 @@
+import { constants, deflateSync } from 'node:zlib';
+import type { Document, Entry } from '../entry.ts';
+import type { Database } from './database.ts';
+import { IDS_PER_TIER, TIERS, type Wording, wordingOf } from './tiers.ts';
+
+/** What the index holds of a source. */
+export interface Indexed {
+  key: string;
+  stamp: string;
+  entry: Entry | null;
+}
+
+/** A source made ready to write, so that the lock is held for the writing alone. */
+export interface Prepared extends Indexed {
+  content?: Wording & { deflated: Buffer };
+}
+
+export function prepare(key: string, stamp: string, document: Document | undefined): Prepared {
+  if (!document) return { key, stamp, entry: null };
+  const lines = document.passages.map(([voice, text]) => `${voice}\t${text}`);
+  const deflated = deflateSync(lines.join('\n'), { level: constants.Z_BEST_SPEED });
+  return { key, stamp, entry: document.entry, content: { ...wordingOf(document), deflated } };
+}
+
+/** Every change is one transaction, so any number of copies may write, and any may be killed. */
+export class IndexWriter {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  all(): Indexed[] {
+    const row = "json_object('key', key, 'stamp', stamp, 'entry', json(entry))";
+    return this.#database.json(`SELECT json_group_array(${row}) FROM sources`);
+  }
+
+  stampOf(key: string): unknown {
+    return this.#database.value('SELECT stamp FROM sources WHERE key = ?', key);
+  }
+
+  write(batch: readonly Prepared[]): void {
+    this.#database.transaction(() => {
+      for (const { key } of batch) this.#remove(key);
+      const written = batch.flatMap(({ key, stamp, entry, content }) => {
+        const sql = 'INSERT INTO sources (key, stamp, entry) VALUES (?, ?, ?)';
+        const id = this.#database.run(sql, key, stamp, entry && JSON.stringify(entry));
+        return content ? { id, ...content } : [];
+      });
+      for (const { id, deflated } of written) this.#database.run('INSERT INTO texts VALUES (?, ?)', id, deflated);
+      // In the order of their rows: FTS5 starts a new segment whenever a row comes before the last.
+      const addWords = 'INSERT INTO words (rowid, text) VALUES (?, ?)';
+      for (const tier of TIERS.keys()) {
+        for (const { id, tiers } of written)
+          this.#database.run(addWords, tier * IDS_PER_TIER + id, tiers[tier]?.join(' ') ?? '');
+      }
+      for (const { id, sequence } of written)
+        this.#database.run('INSERT INTO phrases (rowid, text) VALUES (?, ?)', id, sequence);
+      const spellings = JSON.stringify([...new Set(written.flatMap((each) => each.spellings))]);
+      this.#database.run('INSERT OR IGNORE INTO spellings (word) SELECT value FROM json_each(?)', spellings);
+    });
+  }
+
+  remove(keys: readonly string[]): void {
+    if (keys.length === 0) return;
+    this.#database.transaction(() => {
+      for (const key of keys) this.#remove(key);
+    });
+  }
+
+  oweScrub(): void {
+    this.#database.run('INSERT INTO scrubs_owed DEFAULT VALUES');
+  }
+
+  /** What was removed can no longer be found, but stays in the file until this has rewritten it. */
+  scrubIfOwed(): void {
+    const owed = this.#database.value('SELECT max(id) FROM scrubs_owed');
+    if (owed === null) return;
+    this.#database.execute(`
+      INSERT INTO words (words) VALUES ('optimize');
+      INSERT INTO phrases (phrases) VALUES ('optimize');
+      DELETE FROM spellings WHERE word NOT IN (SELECT term FROM indexed_words);
+      VACUUM;
+      DELETE FROM scrubs_owed WHERE id <= ${Number(owed)};
+      PRAGMA wal_checkpoint(TRUNCATE);`);
+  }
+
+  #remove(key: string): void {
+    const id = this.#database.value('DELETE FROM sources WHERE key = ? RETURNING id', key);
+    if (typeof id !== 'number') return;
+    this.#database.run('DELETE FROM texts WHERE id = ?', id);
+    this.#database.run('DELETE FROM phrases WHERE rowid = ?', id);
+    for (const tier of TIERS.keys()) this.#database.run('DELETE FROM words WHERE rowid = ?', tier * IDS_PER_TIER + id);
+  }
+}

@@ -1,0 +1,85 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { messageOf } from '../../failure.ts';
+import type { Source } from '../entry.ts';
+import { removeDigest } from '../record/digests.ts';
+import { Exclusions } from '../record/exclusions.ts';
+import { type Indexed, type IndexWriter, type Prepared, prepare } from './index-writer.ts';
+
+/** The first results come this soon, and later batches grow, since each costs a merge. */
+const FIRST_BATCH_MS = 50;
+const LONGEST_BATCH_MS = 400;
+/** In the stamp of a source that is excluded, this comes before what it is excluded by. */
+const EXCLUDED = '\nexcluded\n';
+
+export interface Progress {
+  done: number;
+  total: number;
+  /** Why each source that could not be read was passed over. */
+  skipped: string[];
+}
+
+export type SourceFinder = (indexed: readonly Indexed[]) => Promise<Source[]>;
+
+/** Brings the index up to date, newest first. Other copies may be doing the same: what they have done is left out. */
+export async function refresh(
+  writer: IndexWriter,
+  findSources: SourceFinder,
+  onProgress: (progress: Progress) => void,
+): Promise<Progress> {
+  const indexed = writer.all();
+  const sources = await findSources(indexed);
+  const present = new Set(sources.map(({ key }) => key));
+  writer.remove(indexed.map(({ key }) => key).filter((key) => !present.has(key)));
+  purge(writer, indexed);
+
+  const exclusions = new Exclusions();
+  const stamps = new Map(indexed.map(({ key, stamp }) => [key, stamp]));
+  const stale = sources
+    .filter((source) => !isCurrent(stamps.get(source.key), source, exclusions))
+    .sort((a, b) => b.modifiedAt - a.modifiedAt);
+  const progress: Progress = { done: 0, total: stale.length, skipped: [] };
+  for (let batchMs = FIRST_BATCH_MS; progress.done < stale.length; batchMs = Math.min(2 * batchMs, LONGEST_BATCH_MS)) {
+    onProgress(progress);
+    const batch: Prepared[] = [];
+    const deadline = performance.now() + batchMs;
+    for (const source of stale.slice(progress.done)) {
+      progress.done++;
+      if (writer.stampOf(source.key) === source.stamp) continue;
+      try {
+        batch.push(prepare(source.key, source.stamp, await source.read()));
+      } catch (error) {
+        progress.skipped.push(messageOf(error));
+      }
+      // A search may be waiting.
+      await nextTurn();
+      if (performance.now() > deadline) break;
+    }
+    writer.write(withoutExcluded(batch));
+  }
+  return progress;
+}
+
+/** Takes out of the index, and out of the digests, all that the user has forgotten or excluded. */
+export function purge(writer: IndexWriter, indexed: readonly Indexed[] = writer.all()): void {
+  const emptied = withoutExcluded(indexed).filter((source, index) => source !== indexed[index]);
+  if (emptied.length === 0) return;
+  writer.write(emptied);
+  writer.oweScrub();
+}
+
+function withoutExcluded(sources: readonly Prepared[]): Prepared[] {
+  const exclusions = new Exclusions();
+  return sources.map((source) => {
+    const { key, stamp, entry } = source;
+    if (!entry || !exclusions.cover(entry)) return source;
+    if (entry.kind === 'session') removeDigest(key);
+    const { id, sessionId, directory } = entry;
+    return { key, stamp: stamp + EXCLUDED + JSON.stringify({ id, sessionId, directory }), entry: null };
+  });
+}
+
+/** A source that was excluded need not be read again, however it changes, for as long as it still is. */
+function isCurrent(stamp: string | undefined, source: Source, exclusions: Exclusions): boolean {
+  const [, excluded] = stamp?.split(EXCLUDED) ?? [];
+  return excluded === undefined ? stamp === source.stamp : exclusions.cover(JSON.parse(excluded));
+}

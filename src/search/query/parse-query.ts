@@ -1,0 +1,91 @@
+import { homedir } from 'node:os';
+import { basename, resolve } from 'node:path';
+import { isWithin } from '../../store/confined.ts';
+import { plainText } from '../../text/plain-text.ts';
+import type { Entry } from '../entry.ts';
+import { fold, wordsOf } from '../words.ts';
+
+/** One word, or several that must stand together: a "phrase", a path, a run of Chinese. */
+export interface Term {
+  words: string[];
+  /** Inside closed quotes, the last word is not the start of a longer one, and no typo is forgiven. */
+  exact: boolean;
+}
+
+export interface Query {
+  terms: Term[];
+  filters: Filter[];
+  /** It has text, but no word in it: `*`, say. */
+  isWordless: boolean;
+}
+
+export interface Standpoint {
+  project: string;
+  now: number;
+}
+
+export interface Filter {
+  name: string;
+  admits(entry: Entry): boolean;
+}
+
+/** Past these, more words could only rule out what the first have already singled out. */
+const MOST_TERMS = 32;
+const MOST_WORDS = 64;
+
+const PIECE = /(?:([a-z]+):)?["“”„]([^"“”„]*)(["“”„])?|[^\s"“”„]+/gi;
+const HOUR_MS = 3_600_000;
+const HOURS: Record<string, number> = { h: 1, d: 24, w: 7 * 24, m: 30 * 24, y: 365 * 24 };
+
+type FilterMaker = (value: string, standpoint: Standpoint) => Filter['admits'] | undefined;
+
+const FILTERS = new Map<string, FilterMaker>(
+  Object.entries<FilterMaker>({
+    agent: (value) => (entry) => entry.agent.startsWith(fold(value)),
+    kind: (value) => (entry) => entry.kind.startsWith(fold(value)),
+    session: (value) => (entry) => entry.sessionId?.startsWith(value) ?? false,
+    branch: (value) => (entry) => fold(entry.branch ?? '').includes(fold(value)),
+    project(value, { project }) {
+      if (!/^\.\.?$|[\\/]/.test(value)) return (entry) => fold(basename(entry.directory)).includes(fold(value));
+      const folder = resolve(project, value.replace(/^~(?=[\\/])/, homedir));
+      return (entry) => isWithin(folder, entry.directory);
+    },
+    since(value, { now }) {
+      const time = timeOf(value, now);
+      return time === undefined ? undefined : (entry) => entry.updatedAt >= time;
+    },
+    before(value, { now }) {
+      const time = timeOf(value, now);
+      return time === undefined ? undefined : (entry) => entry.updatedAt < time;
+    },
+  }),
+);
+
+/** Never fails: whatever is not a filter or a quotation mark is text. */
+export function parseQuery(typed: string, standpoint: Standpoint): Query {
+  const terms = new Map<string, Term>();
+  const filters: Filter[] = [];
+  let hasText = false;
+  for (const [piece, label, quoted, closed] of plainText(typed).normalize().matchAll(PIECE)) {
+    const [, name = '', value = ''] = label ? [piece, label, quoted] : (/^([a-z]+):(.*)/i.exec(piece) ?? []);
+    const admits = FILTERS.get(name.toLowerCase())?.(value, standpoint);
+    if (admits) filters.push({ name: name.toLowerCase(), admits });
+    // A filter whose value is still being typed must not empty the list.
+    if (admits || (FILTERS.has(name.toLowerCase()) && /^[\d-]*$/.test(value))) continue;
+    hasText ||= quoted !== '';
+    const term = { words: wordsOf(piece).slice(0, MOST_WORDS), exact: closed !== undefined };
+    if (term.words.length > 0) terms.set(keyOf(term), term);
+  }
+  return { terms: [...terms.values()].slice(0, MOST_TERMS), filters, isWordless: hasText && terms.size === 0 };
+}
+
+export function keyOf({ words, exact }: Term): string {
+  return words.join(' ') + (exact ? '' : '*');
+}
+
+/** An age such as `3d`, or the start of a day such as `2026-03-01`. */
+function timeOf(value: string, now: number): number | undefined {
+  const [, count, unit = ''] = /^(\d+)([hdwmy])$/.exec(value.toLowerCase()) ?? [];
+  if (count) return now - Number(count) * (HOURS[unit] ?? 0) * HOUR_MS;
+  return (/^\d{4}-\d\d-\d\d$/.test(value) && Date.parse(`${value}T00:00`)) || undefined;
+}

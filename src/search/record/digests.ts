@@ -1,0 +1,80 @@
+// A digest is all that we keep of a session. It is the record: it outlives both the transcript and the index.
+import { readFileSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import * as v from 'valibot';
+import { Failure, messageOf } from '../../failure.ts';
+import type { Handoff } from '../../handoff/model.ts';
+import { listFiles } from '../../session/list-files.ts';
+import { directories } from '../../settings/directories.ts';
+import { fileNameFor, replaceFile } from '../../store/files.ts';
+import { StoredItem } from '../../store/stored-item.ts';
+import { type Document, VOICES } from '../entry.ts';
+
+const FORMAT_VERSION = 1;
+const FOLDER = join(directories.data, 'digests');
+const EXTENSION = '.json.gz';
+
+export interface Digest extends Document {
+  /** The state of the transcript that it was made from. */
+  stamp: string;
+  /** As the transcript alone gives it: without the user's marks, which are in the journal. */
+  handoff: Handoff;
+  activity: number;
+}
+
+const text = v.string();
+const StoredDigest = v.pipe(
+  text,
+  v.parseJson(),
+  v.object({
+    version: v.literal(FORMAT_VERSION, 'it was written by a newer handoff-tui'),
+    stamp: text,
+    entry: v.object({
+      ...{ kind: v.literal('session'), id: text, agent: text, sessionId: text, path: text, directory: text },
+      ...{ title: text, branch: v.optional(text), updatedAt: v.number(), lead: text, trail: v.optional(text) },
+    }),
+    passages: v.array(v.tuple([v.picklist(VOICES), text])),
+    handoff: v.looseObject({
+      origin: v.looseObject({ machine: text, agent: text, sessionId: text, directory: text, transcript: text }),
+      items: v.array(StoredItem),
+    }),
+    activity: v.number(),
+  }),
+);
+
+/** Names a session among those of every agent, in the index and in the folder of digests. */
+export function sessionKey({ agent, id }: { agent: string; id: string }): string {
+  return `${agent}/${fileNameFor(id)}`;
+}
+
+const pathOf = (key: string): string => join(FOLDER, key + EXTENSION);
+
+export async function digestKeys(): Promise<string[]> {
+  const paths = (await listFiles(FOLDER, 1)).filter((path) => path.endsWith(EXTENSION));
+  return paths.map((path) => `${basename(dirname(path))}/${basename(path, EXTENSION)}`);
+}
+
+export function readDigest(key: string): Digest {
+  try {
+    return v.parse(StoredDigest, gunzipSync(readFileSync(pathOf(key))).toString());
+  } catch (error) {
+    throw new Failure(`Cannot read the digest ${pathOf(key)}: ${messageOf(error)}.`, { cause: error });
+  }
+}
+
+export function findDigest(key: string): Digest | undefined {
+  try {
+    return readDigest(key);
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeDigest(digest: Digest): void {
+  replaceFile(pathOf(sessionKey(digest.entry)), gzipSync(JSON.stringify({ version: FORMAT_VERSION, ...digest })));
+}
+
+export function removeDigest(key: string): void {
+  rmSync(pathOf(key), { force: true });
+}

@@ -1,0 +1,100 @@
+import { dirname } from 'node:path';
+import { codeOf, Failure, messageOf } from '../failure.ts';
+import type { Settings } from '../settings/definitions.ts';
+import { Database, INDEX_PATH, isDamage, resultCodeOf } from './index/database.ts';
+import { IndexWriter } from './index/index-writer.ts';
+import { type Progress, purge, refresh } from './index/refresh.ts';
+import { type Results, Searcher, type SearchRequest } from './query/searcher.ts';
+import { type Change, Exclusions } from './record/exclusions.ts';
+
+export interface IndexSetup {
+  project: string;
+  settings: Settings;
+  /** Told when the index has been thrown away. It is empty until the next `refresh` has run. */
+  onDamage(notice: string): void;
+}
+
+interface Connection {
+  database: Database;
+  writer: IndexWriter;
+  searcher: Searcher;
+}
+
+/** The one index over every session, handoff, bundle and memory. */
+export class SearchIndex {
+  readonly #setup: IndexSetup;
+  #connection?: Connection;
+
+  constructor(setup: IndexSetup) {
+    this.#setup = setup;
+  }
+
+  search(request: SearchRequest): Promise<Results> {
+    return this.#use(({ searcher }) => searcher.search(request));
+  }
+
+  async refresh(onProgress: (progress: Progress) => void = () => {}): Promise<Progress> {
+    // The readers are most of our code, and a first search need not wait for them.
+    const { findSources } = await import('./sources/find-sources.ts');
+    return this.#use(({ writer }) => refresh(writer, (indexed) => findSources(this.#setup, indexed), onProgress));
+  }
+
+  holds(id: string): Promise<boolean> {
+    return this.#use(({ writer }) => writer.all().some(({ entry }) => entry?.id === id));
+  }
+
+  /** Forgets a session, or excludes a project, for good. */
+  async change(change: Change): Promise<void> {
+    Exclusions.record(change);
+    await this.#use(({ writer }) => purge(writer));
+  }
+
+  /** After something has been forgotten, this takes as long as copying the index would. */
+  async close(): Promise<void> {
+    if (this.#connection) await this.#use(({ writer }) => writer.scrubIfOwed());
+    this.#disconnect();
+  }
+
+  /** If the file proves damaged, the work is done once more on a new one. */
+  async #use<Result>(work: (connection: Connection) => Result | Promise<Result>, mayRetry = true): Promise<Result> {
+    let used: Connection | undefined;
+    try {
+      used = this.#connect();
+      return await work(used);
+    } catch (error) {
+      const wasReplaced = used !== undefined && used !== this.#connection;
+      if (!mayRetry || !(wasReplaced || isDamage(error))) throw worded(error);
+      if (!wasReplaced) {
+        this.#disconnect();
+        Database.delete();
+        this.#setup.onDamage('The search index was damaged, and is being built again.');
+      }
+      return this.#use(work, false);
+    }
+  }
+
+  #connect(): Connection {
+    if (!this.#connection) {
+      const database = new Database();
+      const searcher = new Searcher(database, { project: this.#setup.project, now: Date.now() });
+      this.#connection = { database, writer: new IndexWriter(database), searcher };
+    }
+    return this.#connection;
+  }
+
+  #disconnect(): void {
+    this.#connection?.database.close();
+    this.#connection = undefined;
+  }
+}
+
+function worded(error: unknown): unknown {
+  if (resultCodeOf(error) === undefined && codeOf(error) === undefined) return error;
+  const folder = dirname(INDEX_PATH);
+  return new Failure(
+    `Cannot use the search index in ${folder}: ${messageOf(error)}. It needs room and write access there.`,
+    {
+      cause: error,
+    },
+  );
+}

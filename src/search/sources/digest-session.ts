@@ -1,0 +1,64 @@
+import { createHash } from 'node:crypto';
+import { shownPath } from '../../handoff/extract/paths.ts';
+import { makeItem } from '../../handoff/item.ts';
+import type { Handoff, Topic } from '../../handoff/model.ts';
+import type { HandoffOptions } from '../../handoff/options.ts';
+import { inReadingOrder } from '../../handoff/topics.ts';
+import { BlankSession, HandoffTracker } from '../../handoff/tracker.ts';
+import type { SessionEvent } from '../../session/events.ts';
+import { EmptyTranscript } from '../../session/read-records.ts';
+import type { SessionFile, TranscriptFormat } from '../../session/transcript-format.ts';
+import { Journal } from '../../store/journal.ts';
+import { type Entry, type Passage, TRAIL_STEP } from '../entry.ts';
+import { labelFrom, Passages, searchable } from '../passages.ts';
+import type { Digest } from '../record/digests.ts';
+
+/** Reads a transcript once, for both its handoff and its text. Nothing, if no conversation began in it. */
+export async function digestSession(
+  file: SessionFile,
+  format: TranscriptFormat,
+  options: HandoffOptions,
+): Promise<Omit<Digest, 'stamp'> | undefined> {
+  const gathered = new Passages();
+  const changed = new Set<string>();
+  const onEvent = (event: SessionEvent): void => {
+    if (event.type === 'file-change') changed.add(event.path);
+    else gathered.take(event);
+  };
+  const { earlier } = Journal.ofSession(file.id);
+  const tracker = new HandoffTracker({ transcript: file.path, earlier, formats: [format], options, onEvent });
+  try {
+    await tracker.catchUp();
+  } catch (error) {
+    if (error instanceof BlankSession || error instanceof EmptyTranscript) return undefined;
+    throw error;
+  }
+  const { directory, labels } = tracker;
+  const files = Array.from(changed, (path): Passage => ['file', searchable(shownPath(path, directory))]);
+  const passages = [...gathered.all(), ...files];
+  if (passages.length === 0) return undefined;
+
+  const branch = labels.branch && labelFrom(labels.branch);
+  const handoff = withBranchAlone(tracker.handoff({ type: 'no-repository' }), branch);
+  const said = (topic: Topic): string | undefined => handoff.items.findLast((item) => item.topic === topic)?.text;
+  const opening = passages[0]?.[1] ?? '';
+  const entry: Entry = {
+    ...{ kind: 'session', id: file.id, sessionId: file.id, agent: format.agent, path: file.path, directory, branch },
+    title: labelFrom(file.title ?? labels.title ?? said('goal') ?? opening),
+    updatedAt: Date.parse(labels.activeAt ?? '') || Math.round(file.modifiedAt),
+    lead: labelFrom(said('reply') ?? said('latest') ?? opening),
+    trail: labels.promptKeys?.map((key) => hashOf(key + opening)).join(''),
+  };
+  return { entry, passages, handoff, activity: tracker.status().activity };
+}
+
+/** The working tree of today says nothing of a past session's, so only what the transcript records is kept. */
+function withBranchAlone(handoff: Handoff, branch: string | undefined): Handoff {
+  const items = handoff.items.filter(({ section }) => section !== 'C');
+  if (branch) items.push(makeItem('git', `The session was on branch \`${branch}\`.`, { key: 'branch' }));
+  return { ...handoff, items: inReadingOrder(items) };
+}
+
+function hashOf(text: string): string {
+  return createHash('sha256').update(text).digest('base64url').slice(0, TRAIL_STEP);
+}

@@ -1,0 +1,48 @@
+// All that is searched but sessions: handoffs, ours and the hook tools', bundles, and the memory store.
+import { basename } from 'node:path';
+import { inClaudeHome } from '../../agents/claude/home.ts';
+import { inCodexHome } from '../../agents/codex/home.ts';
+import { listMemoryFiles } from '../../memory/memory-files.ts';
+import { MemoryStore } from '../../memory/store.ts';
+import { listFiles, newestFirst } from '../../session/list-files.ts';
+import type { Settings } from '../../settings/definitions.ts';
+import { listBundles } from '../../share/bundle-folders.ts';
+import { ARCHIVE_FOLDER } from '../../store/archive.ts';
+import { rollingFolders } from '../../store/rolling-handoff.ts';
+import type { Entry, Source } from '../entry.ts';
+import { documentOf, type NoteFile, readNote } from './read-note.ts';
+
+export async function noteSources(settings: Settings, project: string, indexed: readonly Entry[]): Promise<Source[]> {
+  const inFolders = async (folders: string[], extension: string): Promise<string[]> => {
+    const paths = (await Promise.all(folders.map((folder) => listFiles(folder, 1)))).flat();
+    // The latest is a copy of one of the others.
+    return paths.filter((path) => path.endsWith(extension) && basename(path) !== 'latest-handoff.md');
+  };
+  const markdownFolders = [...rollingFolders(settings), inClaudeHome('handoff'), inCodexHome('handovers')];
+  const handoffs = [...(await inFolders([ARCHIVE_FOLDER], '.json')), ...(await inFolders(markdownFolders, '.md'))];
+  const bundles = [
+    ...orNone(() => listBundles(settings, project)),
+    // Those that are kept in another project's tree were found by a run there.
+    ...indexed.filter(({ kind }) => kind === 'bundle'),
+  ];
+  const files: NoteFile[] = [
+    ...handoffs.map((path) => ({ kind: 'handoff' as const, path })),
+    ...bundles.map(({ path }) => ({ kind: 'bundle' as const, path })),
+    ...orNone(() => listMemoryFiles(new MemoryStore(settings))).map(({ path }) => ({ kind: 'memory' as const, path })),
+  ];
+  const kinds = new Map(files.map(({ path, kind }) => [path, kind]));
+  return (await newestFirst([...kinds.keys()])).map(({ path, modifiedAt }) => {
+    const file = { path, kind: kinds.get(path) ?? 'handoff' };
+    const read: Source['read'] = async () => documentOf(file, await readNote(file), modifiedAt);
+    return { key: path, stamp: String(modifiedAt), modifiedAt, read };
+  });
+}
+
+/** A folder that cannot be listed must not keep the rest from being searched. */
+function orNone<Item>(list: () => Item[]): Item[] {
+  try {
+    return list();
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,99 @@
+import { basename, dirname, isAbsolute } from 'node:path';
+import { inClaudeHome } from '../../agents/claude/home.ts';
+import { AGENTS } from '../../agents/registry.ts';
+import { Failure } from '../../failure.ts';
+import { makeItem } from '../../handoff/item.ts';
+import type { Handoff } from '../../handoff/model.ts';
+import { findHandoff, itemsOf } from '../../handoff/parse.ts';
+import { inPrintedOrder } from '../../handoff/render.ts';
+import { parseFrontmatter } from '../../memory/frontmatter.ts';
+import { readText } from '../../memory/store.ts';
+import { withoutInlineDiff } from '../../share/bundle-format.ts';
+import { readSavedHandoff } from '../../store/archive.ts';
+import { plainText } from '../../text/plain-text.ts';
+import { safeText } from '../../text/redact.ts';
+import type { Document, Entry, Passage } from '../entry.ts';
+import { labelFrom, searchable } from '../passages.ts';
+
+export type NoteFile = Pick<Entry, 'kind' | 'path'>;
+
+export interface Note {
+  handoff: Handoff;
+  /** A saved handoff's id, under which its journal is kept. */
+  id?: string;
+  title?: string;
+  writtenAt?: string;
+}
+
+const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/;
+const DIRECTORY_LINE = /^[-*> ]*(?:cwd|workspace|(?:working )?directory)[*:]+ +`?(\/[^`\n]+?)`? *$/im;
+const MARKUP = /^(?:#+|[-*+>]|\d+\.) +/;
+
+/** Reads any file of ours, or of the tools before us, as a handoff. */
+export async function readNote({ kind, path }: NoteFile): Promise<Note> {
+  if (path.endsWith('.json')) {
+    const { id, handoff, focus, savedAt } = await readSavedHandoff(path);
+    return { id, handoff, title: focus, writtenAt: savedAt };
+  }
+  const written = readText(path);
+  if (written.includes('\0')) throw new Failure(`${path} is not text.`);
+  const text = plainText(written);
+  const found = findHandoff(kind === 'bundle' ? withoutInlineDiff(text) : text);
+  if (!found || found.entries.length === 0) return readProse(path, text);
+  const title = kind === 'bundle' ? nameOf(dirname(path)) : undefined;
+  const writtenAt = /\d{4}-\d\d-\d\d \d\d:\d\d/.exec(found.text.split('\n', 1)[0] ?? '')?.[0].replace(' ', 'T');
+  return { handoff: { origin: found.origin, items: itemsOf(found.entries) }, title, writtenAt };
+}
+
+/** Markdown of any other shape. Each paragraph or bullet is an item, and an open check box is a task. */
+function readProse(path: string, text: string): Note {
+  const { fields, body } = text.trimStart().startsWith('---')
+    ? parseFrontmatter(text, path)
+    : { fields: undefined, body: text };
+  const field = (name: string): string => fields?.get(name)?.value ?? '';
+  const blocks = safeText(body)
+    .split(/\n\s*\n|\n(?=[-*+] |#)/)
+    .map((block) => block.trim())
+    .filter((block) => /[\p{L}\p{N}]/u.test(block));
+  const items = blocks.map((block) => {
+    const [, task] = /^[-*+] \[ \] (.+)/s.exec(block) ?? [];
+    return task ? makeItem('task', task) : makeItem('insight', block.replace(MARKUP, ''));
+  });
+  const hookAgent = path.startsWith(inClaudeHome()) ? 'claude' : basename(path).startsWith('handover-') ? 'codex' : '';
+  const origin = {
+    machine: field('agent'),
+    agent: AGENTS.find(({ id }) => id === hookAgent)?.name ?? '',
+    sessionId: UUID.exec(field('session_id') || basename(path))?.[0] ?? '',
+    directory: isAbsolute(field('project')) ? field('project') : (DIRECTORY_LINE.exec(body)?.[1] ?? ''),
+    transcript: '',
+  };
+  // A heading, or a line such as "Session: …", is the same in every file that a tool writes.
+  const telling = blocks.find((block) => !/^#|^[-*> ]*[\w ]{1,20}\**:/.test(block)) ?? blocks[0] ?? nameOf(path);
+  const title = telling.replace(MARKUP, '');
+  return {
+    handoff: { origin, items: [...new Map(items.map((item) => [item.id, item])).values()] },
+    title,
+    writtenAt: field('updated_at'),
+  };
+}
+
+function nameOf(path: string): string {
+  return basename(path, '.md').replace(/^session-[\d-]{11}/, '');
+}
+
+export function documentOf({ kind, path }: NoteFile, note: Note, modifiedAt: number): Document | undefined {
+  const { origin, items } = note.handoff;
+  const kept = inPrintedOrder(items);
+  const [first, second] = kept;
+  if (!first) return undefined;
+  const title = labelFrom(note.title ?? first.text);
+  const entry: Entry = {
+    ...{ kind, id: path, path, title, directory: origin.directory, sessionId: origin.sessionId || undefined },
+    agent: AGENTS.find(({ name }) => name === origin.agent)?.id ?? '',
+    branch: kept.map(({ text }) => /^Branch `([^`]+)`/.exec(text)?.[1]).find(Boolean),
+    updatedAt: Date.parse(note.writtenAt ?? '') || Math.round(modifiedAt),
+    lead: labelFrom((labelFrom(first.text) === title ? second : first)?.text ?? ''),
+  };
+  const passages = kept.map(({ kind, text }): Passage => [kind === 'changed-file' ? 'file' : 'note', searchable(text)]);
+  return { entry, passages };
+}
