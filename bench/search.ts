@@ -99,6 +99,7 @@ async function measure(sessions: readonly Generated[]): Promise<Record<string, n
   const searcher = start(project);
   const ask = (query: string): Promise<Results> => searcher.remote.search({ query, ...PAGE });
   const firstList = await timed(() => ask(''));
+  await searcher.remote.warmUp();
   const queries = Array.from({ length: TYPED_QUERIES }, (_, index) => {
     const session = dice.pick(sessions);
     return (

@@ -10,6 +10,7 @@ const TWO_LETTERS_OF_A_WORD = new RegExp(`^${SPACED}{2}$`, 'v');
 const BEYOND_ASCII = /[\u0080-\u1fff\u2c00-\uffff]/;
 
 const HUMP = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g;
+const HUMP_HERE = new RegExp(HUMP, 'y');
 const HUMPED_NAME = /\b[A-Za-z\d]+[A-Z][A-Za-z\d]*/g;
 const LONGEST_NAME = 64;
 
@@ -49,5 +50,6 @@ export function nameTailsOf(text: string): string[] {
 
 export function startsWord(text: string, at: number): boolean {
   if (at === 0 || !TWO_LETTERS_OF_A_WORD.test(text.slice(at - 1, at + 1))) return true;
-  return Array.from(text.slice(at - 1, at + 2).matchAll(HUMP)).some(({ index }) => index === 1);
+  HUMP_HERE.lastIndex = at;
+  return HUMP_HERE.test(text);
 }

@@ -22,14 +22,26 @@ function writing(path: string, write: () => void): void {
     mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_DIRECTORY });
     write();
   } catch (error) {
-    const cause = CAUSES[codeOf(error) ?? ''] ?? messageOf(error);
-    throw new Failure(`Cannot write to ${dirname(path)}: ${cause}.`, { cause: error });
+    throw unwritable(path, error);
   }
+}
+
+function unwritable(path: string, error: unknown): Failure {
+  const cause = CAUSES[codeOf(error) ?? ''] ?? messageOf(error);
+  return new Failure(`Cannot write to ${dirname(path)}: ${cause}.`, { cause: error });
 }
 
 /** A kill at any moment leaves the old content or the new. */
 export function replaceFile(path: string, content: string | Buffer, { fsync = true }: { fsync?: boolean } = {}): void {
   writing(path, () => writeFileAtomic.sync(path, content, { mode: PRIVATE_FILE, fsync }));
+}
+
+/** As `replaceFile`, for a caller that has other work to do while the disk catches up. */
+export async function replaceFileAsync(path: string, content: Buffer): Promise<void> {
+  writing(path, () => {});
+  await writeFileAtomic(path, content, { mode: PRIVATE_FILE }).catch((error) =>
+    Promise.reject(unwritable(path, error)),
+  );
 }
 
 /** Returns once the text is on the disk. */

@@ -20,6 +20,7 @@ export interface SearchFunctions {
   open(setup: SearchSetup): void;
   /** Starts to bring the index up to date. */
   refresh(): void;
+  warmUp(): Promise<void>;
   search(request: SearchRequest): Promise<Results>;
   /** Quick, from what is stored: the handoff as text. */
   preview(entry: Entry): Promise<string>;

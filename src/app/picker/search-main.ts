@@ -41,6 +41,7 @@ const main = createBirpc<SearchListener, SearchFunctions>(
       opened = { setup, index: new SearchIndex({ ...setup, onDamage }) };
     },
     refresh,
+    warmUp: () => current().index.warmUp(),
     search: (request) => current().index.search(request),
     preview: async (entry) => (await import('./recollect.ts')).preview(entry, current().setup.settings),
     recollect: async (entry) => (await import('./recollect.ts')).recollect(entry, current().setup.settings),

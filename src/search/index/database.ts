@@ -19,7 +19,7 @@ const SCHEMA = `
   CREATE VIRTUAL TABLE words USING fts5(text, tokenize=ascii, content='', contentless_delete=1, detail=none, prefix='1 2 3');
   CREATE VIRTUAL TABLE phrases USING fts5(text, tokenize=ascii, content='', contentless_delete=1);
   CREATE VIRTUAL TABLE indexed_words USING fts5vocab(words, row);
-  CREATE TABLE spellings (id INTEGER PRIMARY KEY AUTOINCREMENT, word TEXT UNIQUE);
+  CREATE TABLE spellings (id INTEGER PRIMARY KEY AUTOINCREMENT, scope TEXT, word TEXT, UNIQUE (word, scope));
   -- Has a row from when something is forgotten until the file has been rewritten without it.
   CREATE TABLE scrubs_owed (id INTEGER PRIMARY KEY);
   PRAGMA user_version = ${FORMAT_VERSION};`;

@@ -1,7 +1,9 @@
 import { constants, deflateSync } from 'node:zlib';
 import type { Document, Entry } from '../entry.ts';
 import type { Database } from './database.ts';
-import { IDS_PER_TIER, TIERS, type Wording, wordingOf } from './tiers.ts';
+import { IDS_PER_TIER, SCOPES, TIERS, type Wording, wordingOf } from './tiers.ts';
+
+const PAGES_PER_STEP = 200;
 
 /** What the index holds of a source. */
 export interface Indexed {
@@ -56,8 +58,14 @@ export class IndexWriter {
       }
       for (const { id, sequence } of written)
         this.#database.run('INSERT INTO phrases (rowid, text) VALUES (?, ?)', id, sequence);
-      const spellings = JSON.stringify([...new Set(written.flatMap((each) => each.spellings))]);
-      this.#database.run('INSERT OR IGNORE INTO spellings (word) SELECT value FROM json_each(?)', spellings);
+      for (const scope of SCOPES) {
+        const words = JSON.stringify([...new Set(written.flatMap(({ spellings }) => spellings[scope]))]);
+        this.#database.run(
+          'INSERT OR IGNORE INTO spellings (scope, word) SELECT ?, value FROM json_each(?)',
+          scope,
+          words,
+        );
+      }
     });
   }
 
@@ -66,6 +74,19 @@ export class IndexWriter {
     this.#database.transaction(() => {
       for (const key of keys) this.#remove(key);
     });
+  }
+
+  /** Merges what many batches have left in pieces, a little at each step. A word is then found in one look-up. */
+  *compact(): Generator<void> {
+    const changes = (): number => Number(this.#database.value('SELECT total_changes()'));
+    for (const table of ['words', 'phrases']) {
+      // By FTS5's rules, a negative count starts the merge, and a step that changes under two rows has ended it.
+      for (let pages = -PAGES_PER_STEP, before = -2; changes() - before >= 2; pages = PAGES_PER_STEP) {
+        before = changes();
+        this.#database.run(`INSERT INTO ${table} (${table}, rank) VALUES ('merge', ?)`, pages);
+        yield;
+      }
+    }
   }
 
   oweScrub(): void {

@@ -8,6 +8,9 @@ import { type Indexed, type IndexWriter, type Prepared, prepare } from './index-
 /** The first results come this soon, and later batches grow, since each costs a merge. */
 const FIRST_BATCH_MS = 50;
 const LONGEST_BATCH_MS = 400;
+/** With one, a third of the time is spent waiting for the disk. */
+const READERS = 4;
+const COMPACT_FROM_SHARE = 0.2;
 /** In the stamp of a source that is excluded, this comes before what it is excluded by. */
 const EXCLUDED = '\nexcluded\n';
 
@@ -42,20 +45,24 @@ export async function refresh(
     onProgress(progress);
     const batch: Prepared[] = [];
     const deadline = performance.now() + batchMs;
-    for (const source of stale.slice(progress.done)) {
-      progress.done++;
-      if (writer.stampOf(source.key) === source.stamp) continue;
-      try {
-        batch.push(prepare(source.key, source.stamp, await source.read()));
-      } catch (error) {
-        progress.skipped.push(messageOf(error));
+    const readOn = async (): Promise<void> => {
+      for (let source = stale[progress.done]; source; source = stale[progress.done]) {
+        progress.done++;
+        if (writer.stampOf(source.key) === source.stamp) continue;
+        try {
+          batch.push(prepare(source.key, source.stamp, await source.read()));
+        } catch (error) {
+          progress.skipped.push(messageOf(error));
+        }
+        // A search may be waiting.
+        await nextTurn();
+        if (performance.now() > deadline) return;
       }
-      // A search may be waiting.
-      await nextTurn();
-      if (performance.now() > deadline) break;
-    }
+    };
+    await Promise.all(Array.from({ length: READERS }, readOn));
     writer.write(withoutExcluded(batch));
   }
+  if (stale.length > sources.length * COMPACT_FROM_SHARE) for (const _step of writer.compact()) await nextTurn();
   return progress;
 }
 

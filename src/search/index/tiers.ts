@@ -25,13 +25,17 @@ const THEME_FROM = 5;
 const PLAIN_WORD = /^\p{L}{3,16}$/u;
 const NAME_WORD = /^\p{L}{3,31}$/u;
 
+/** Where a misspelt word is looked for. */
+export const SCOPES = ['names', 'everywhere'] as const;
+export type Scope = (typeof SCOPES)[number];
+
 export interface Wording {
   /** The distinct words of each tier. */
   tiers: string[][];
   /** Every word, in order. */
   sequence: string;
   /** The words that a typo may have meant. */
-  spellings: string[];
+  spellings: Record<Scope, string[]>;
 }
 
 export function wordingOf({ entry, passages }: Document): Wording {
@@ -54,8 +58,10 @@ export function wordingOf({ entry, passages }: Document): Wording {
   };
   const placed = new Set<string>();
   const tiers = TIERS.map(({ name }) => candidates[name].filter((word) => !placed.has(word) && placed.add(word)));
-  const spellings = tiers.flatMap((words, tier) =>
-    words.filter((word) => (tier < NAME_TIERS ? NAME_WORD.test(word) : counts.has(word) && PLAIN_WORD.test(word))),
-  );
-  return { tiers, sequence: sequence.join(' '), spellings };
+  const names = tiers
+    .slice(0, NAME_TIERS)
+    .flat()
+    .filter((word) => NAME_WORD.test(word));
+  const everywhere = [...names, ...[...counts.keys()].filter((word) => PLAIN_WORD.test(word))];
+  return { tiers, sequence: sequence.join(' '), spellings: { names, everywhere } };
 }

@@ -27,7 +27,9 @@ interface Occurrence {
 }
 
 /** The best line nearly always holds one of a term's first occurrences, and a common word has thousands. */
-const MOST_OCCURRENCES = 40;
+const MOST_OCCURRENCES = 24;
+/** Unicode's own classes would be more exact, but take milliseconds to compile at every key. */
+const BETWEEN_WORDS = String.raw`[^a-z\d\n\u00c0-\u1fff\u3040-\ud7ff]*`;
 /** The share of a snippet that may come before its first match. */
 const LEAD_IN = 0.15;
 
@@ -37,10 +39,10 @@ export class Highlighter {
 
   /** For each term, the runs of words that count as it. */
   constructor(needlesByTerm: readonly string[][][]) {
-    const sourceOf = (words: string[]): string => words.join(String.raw`[^\p{L}\p{N}\n]*`);
+    const sourceOf = (words: string[]): string => words.join(BETWEEN_WORDS);
     this.#patterns = needlesByTerm.map((needles) => {
       const longestFirst = needles.map(sourceOf).sort((a, b) => b.length - a.length);
-      return new RegExp(longestFirst.join('|'), 'gu');
+      return new RegExp(longestFirst.join('|'), 'g');
     });
   }
 

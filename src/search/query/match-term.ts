@@ -1,16 +1,18 @@
+import { LRUCache } from 'lru-cache';
 import type { Database } from '../index/database.ts';
-import { IDS_PER_TIER, NAME_TIERS, TIERS } from '../index/tiers.ts';
-import type { Term } from './parse-query.ts';
+import { IDS_PER_TIER, NAME_TIERS, type Scope, TIERS } from '../index/tiers.ts';
+import { keyOf, type Term } from './parse-query.ts';
 import type { Spelling } from './spelling.ts';
 
 /** How much of a whole word's weight goes to one that only starts with what was typed. */
 const PREFIX = 0.75;
 /** And to a guess, when what was typed is found nowhere. */
-const CORRECTION = 0.7;
+const CORRECTION = { scope: 'everywhere', share: 0.7, tiers: TIERS.length } as const;
 /** When it is found, a name that is only like it comes after every true match. */
-const NEAR_MISS = 0.18;
+const NEAR_MISS = { scope: 'names', share: 0.18, tiers: NAME_TIERS } as const;
 /** To find a phrase that ends in a shorter prefix, FTS5 would merge the positions of a large part of all words. */
 const PHRASE_PREFIX_FROM = 3;
+const REMEMBERED_TERMS = 64;
 
 export interface TermMatch {
   /** By a document's id: from 0, where it does not match, to 1, where the term is in its title. */
@@ -24,38 +26,38 @@ export interface TermMatch {
 /** Words hold letters and digits alone, so nothing that was typed can reach FTS5 as syntax. */
 const quoted = (words: readonly string[]): string => `"${words.join(' ')}"`;
 
+/** Matches terms against the index as it is at one moment. From key to key most stay the same, and are remembered. */
 export class TermMatcher {
   readonly #database: Database;
-  readonly #spelling: Spelling;
+  readonly #spellings: Record<Scope, Spelling>;
   readonly #ids: number;
+  readonly #remembered = new LRUCache<string, TermMatch>({ max: REMEMBERED_TERMS });
 
   /** `ids` is one more than the highest id. */
-  constructor(database: Database, spelling: Spelling, ids: number) {
+  constructor(database: Database, spellings: Record<Scope, Spelling>, ids: number) {
     this.#database = database;
-    this.#spelling = spelling;
+    this.#spellings = spellings;
     this.#ids = ids;
   }
 
   match(term: Term): TermMatch {
     const [first = '', ...others] = term.words;
-    return others.length === 0 ? this.#matchWord(first, term.exact) : this.#matchPhrase(term);
-  }
-
-  #matchWord(word: string, exact: boolean): TermMatch {
-    const match = this.#matchAsTyped(word, exact);
-    if (exact) return match;
-    const guesses = this.#spelling.guess(word);
-    const [share, tiers] = match.count > 0 ? [NEAR_MISS, NAME_TIERS] : [CORRECTION, TIERS.length];
-    for (const { word, likeness } of guesses) {
-      if (this.#add(match, quoted([word]), share * likeness, tiers)) match.needles.push([word]);
-    }
+    const match =
+      this.#remembered.get(keyOf(term)) ??
+      (others.length === 0 ? this.#matchWord(first, term.exact) : this.#matchPhrase(term));
+    this.#remembered.set(keyOf(term), match);
     return match;
   }
 
-  #matchAsTyped(word: string, exact: boolean): TermMatch {
+  #matchWord(word: string, exact: boolean): TermMatch {
     const match = { strengths: new Float32Array(this.#ids), count: 0, needles: [[word]] };
     this.#add(match, quoted([word]), 1, TIERS.length);
-    if (!exact) this.#add(match, `${quoted([word])}*`, PREFIX, TIERS.length);
+    if (exact) return match;
+    this.#add(match, `${quoted([word])}*`, PREFIX, TIERS.length);
+    const { scope, share, tiers } = match.count > 0 ? NEAR_MISS : CORRECTION;
+    for (const guess of this.#spellings[scope].guess(word)) {
+      if (this.#add(match, quoted([guess.word]), share * guess.likeness, tiers)) match.needles.push([guess.word]);
+    }
     return match;
   }
 
@@ -66,7 +68,7 @@ export class TermMatcher {
     const found = this.#database.json<number[]>(sql, quoted(words) + (isPrefix ? '*' : ''));
     const isLoose = found.length === 0 && !exact;
     const parts = (isLoose || found.length > 0 ? words : []).map((word, index) =>
-      isLoose ? this.#matchWord(word, false) : this.#matchAsTyped(word, !isPrefix || index < words.length - 1),
+      this.match({ words: [word], exact: !isLoose && !(isPrefix && index === words.length - 1) }),
     );
     const strengths = new Float32Array(this.#ids);
     let count = 0;

@@ -2,15 +2,15 @@ import { inflateSync } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import type { Entry } from '../entry.ts';
 import type { Database } from '../index/database.ts';
+import type { Scope } from '../index/tiers.ts';
 import { fold } from '../words.ts';
 import { Catalog, type Listing } from './catalog.ts';
 import { Highlighter, type Marked, type Snippet, type Text } from './highlighter.ts';
 import { type TermMatch, TermMatcher } from './match-term.ts';
-import { keyOf, parseQuery, type Standpoint, type Term } from './parse-query.ts';
+import { parseQuery, type Standpoint, type Term } from './parse-query.ts';
 import { type Candidate, candidatesOf, rank } from './rank.ts';
 import { Spelling } from './spelling.ts';
 
-const CACHED_TERMS = 64;
 const CACHED_CHARACTERS = 4_000_000;
 
 export interface SearchRequest {
@@ -18,6 +18,8 @@ export interface SearchRequest {
   /** The part of the ranking that is wanted. */
   offset?: number;
   limit: number;
+  /** The ids of entries to leave out. */
+  omit?: string[];
   snippets: { count: number; length: number };
 }
 
@@ -35,63 +37,47 @@ export interface Results {
   total: number;
 }
 
-/** Answers queries. From one keystroke to the next most terms and results stay the same, and are remembered. */
+/** Answers queries, from whatever any copy of us has indexed so far. */
 export class Searcher {
   readonly #database: Database;
   readonly #standpoint: Standpoint;
   readonly #catalog: Catalog;
-  readonly #spelling: Spelling;
-  readonly #matches = new LRUCache<string, TermMatch>({ max: CACHED_TERMS });
+  readonly #spellings: Record<Scope, Spelling>;
   readonly #texts = new LRUCache<number, Text>({
     maxSize: CACHED_CHARACTERS,
     sizeCalculation: ({ lines }) => lines.length + 1,
   });
-  #candidates: Candidate[] = [];
-  #spellingIsBehind = true;
+  #moment?: { candidates: Candidate[]; matcher: TermMatcher };
 
   constructor(database: Database, standpoint: Standpoint) {
     this.#database = database;
     this.#standpoint = standpoint;
     this.#catalog = new Catalog(database);
-    this.#spelling = new Spelling(database);
+    this.#spellings = { names: new Spelling(database, 'names'), everywhere: new Spelling(database, 'everywhere') };
+  }
+
+  /** Loads now what the first typo would have to wait for. */
+  warmUp(): void {
+    for (const spelling of Object.values(this.#spellings)) spelling.catchUp();
   }
 
   search(request: SearchRequest): Results {
     return this.#database.transaction(() => {
-      this.#catchUp();
-      const { offset = 0, limit } = request;
+      if (this.#catalog.catchUp() || !this.#moment) {
+        this.#moment = {
+          candidates: candidatesOf(this.#catalog.listings, this.#standpoint),
+          matcher: new TermMatcher(this.#database, this.#spellings, this.#catalog.lastId + 1),
+        };
+      }
+      const { candidates, matcher } = this.#moment;
+      const { offset = 0, limit, omit = [] } = request;
       const query = parseQuery(request.query, this.#standpoint);
-      const matches = this.#matchAll(query.terms);
-      const ranked = query.isWordless || !matches ? [] : rank(this.#candidates, matches, query);
+      const matches = query.isWordless ? undefined : matchAll(matcher, query.terms);
+      const ranked = (matches ? rank(candidates, matches, query) : []).filter(({ entry }) => !omit.includes(entry.id));
       const highlighter = new Highlighter(matches?.map(({ needles }) => needles) ?? []);
       const hits = ranked.slice(offset, offset + limit).map((listing) => this.#hit(listing, highlighter, request));
-      return { hits, matching: ranked.length, total: this.#candidates.length };
+      return { hits, matching: ranked.length, total: candidates.length };
     }, 'read');
-  }
-
-  #catchUp(): void {
-    if (!this.#catalog.catchUp()) return;
-    this.#candidates = candidatesOf(this.#catalog.listings, this.#standpoint);
-    this.#matches.clear();
-    this.#spellingIsBehind = true;
-  }
-
-  /** Nothing, as soon as one term is found nowhere. */
-  #matchAll(terms: readonly Term[]): TermMatch[] | undefined {
-    // Not before there is a word, so that the first list does not wait for it.
-    if (terms.length > 0 && this.#spellingIsBehind) {
-      this.#spelling.catchUp();
-      this.#spellingIsBehind = false;
-    }
-    const matcher = new TermMatcher(this.#database, this.#spelling, this.#catalog.lastId + 1);
-    const matches: TermMatch[] = [];
-    for (const term of terms) {
-      const match = this.#matches.get(keyOf(term)) ?? matcher.match(term);
-      this.#matches.set(keyOf(term), match);
-      if (match.count === 0) return undefined;
-      matches.push(match);
-    }
-    return matches;
   }
 
   #hit({ id, entry }: Listing, highlighter: Highlighter, { snippets: wanted }: SearchRequest): Hit {
@@ -111,4 +97,15 @@ export class Searcher {
     }
     return text;
   }
+}
+
+/** Nothing, as soon as one term is found nowhere. */
+function matchAll(matcher: TermMatcher, terms: readonly Term[]): TermMatch[] | undefined {
+  const matches: TermMatch[] = [];
+  for (const term of terms) {
+    const match = matcher.match(term);
+    if (match.count === 0) return undefined;
+    matches.push(match);
+  }
+  return matches;
 }

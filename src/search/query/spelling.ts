@@ -1,12 +1,14 @@
 import Fuse from 'fuse.js/basic';
 import type { Database } from '../index/database.ts';
+import type { Scope } from '../index/tiers.ts';
 
 /** Fuse takes some 10 µs a word, and there can be a hundred thousand. */
-const SHORTLIST = 48;
-const MOST_GUESSES = 16;
+const SHORTLIST = 32;
+const MOST_GUESSES = 12;
 const TWO_SLIPS_FROM = 9;
-/** A shorter word is one slip from the start, or part of the middle, of far too many others. */
+/** A shorter word is one slip from the start of far too many others. */
 const PARTIAL_FROM = 5;
+const INNER_FROM = 4;
 const MAY_BE_MISSPELT = /^\p{L}{3,31}$/u;
 
 export interface Guess {
@@ -18,27 +20,37 @@ export interface Guess {
 /** Guesses what a mistyped word was meant to be, among the words that the index holds. */
 export class Spelling {
   readonly #database: Database;
-  readonly #words: string[] = [];
-  readonly #letters: number[] = [];
+  readonly #scope: Scope;
+  /** Each word is filed under every opening that one slip could leave of it. */
+  readonly #byOpening = new Map<number, string[]>();
+  /** The names, with a space after each. */
+  #names = ' ';
   #lastId = 0;
 
-  constructor(database: Database) {
+  constructor(database: Database, scope: Scope) {
     this.#database = database;
+    this.#scope = scope;
   }
 
   catchUp(): void {
-    const sql = 'SELECT json_array(max(id), json_group_array(word)) FROM spellings WHERE id > ?';
-    const [lastId, words] = this.#database.json<[number | null, string[]]>(sql, this.#lastId);
+    const sql =
+      'SELECT json_array((SELECT max(id) FROM spellings), json_group_array(word)) FROM spellings WHERE id > ? AND +scope = ?';
+    const [lastId, words] = this.#database.json<[number | null, string[]]>(sql, this.#lastId, this.#scope);
     this.#lastId = lastId ?? this.#lastId;
+    if (this.#scope === 'names') this.#names += words.map((word) => `${word} `).join('');
     for (const word of words) {
-      this.#words.push(word);
-      this.#letters.push(lettersOf(word, word.length));
+      for (const opening of openingsOf(word)) {
+        const filed = this.#byOpening.get(opening);
+        if (filed) filed.push(word);
+        else this.#byOpening.set(opening, [word]);
+      }
     }
   }
 
   /** The likeliest first. Words that simply start with `typed` need no guessing, and are left out. */
   guess(typed: string): Guess[] {
     if (!MAY_BE_MISSPELT.test(typed)) return [];
+    this.catchUp();
     const slips = typed.length >= TWO_SLIPS_FROM ? 2 : 1;
     const shortlist = this.#shortlist(typed, slips);
     // The space ties the match to the start of a word.
@@ -64,27 +76,40 @@ export class Spelling {
       .slice(0, MOST_GUESSES);
   }
 
-  /** The words that start with nearly the same letters, or that hold `typed` further in. */
+  /** The words that start with nearly the same letters, and the names that hold `typed` further in. */
   #shortlist(typed: string, slips: number): string[] {
     const { length } = typed;
     const wanted = lettersOf(typed, length);
     const longest = length >= PARTIAL_FROM ? Number.POSITIVE_INFINITY : length + slips;
-    const near: { word: string; distance: number }[] = [];
-    for (let index = 0; index < this.#letters.length; index++) {
-      if (bitsIn(wanted & ~(this.#letters[index] ?? 0)) > slips) continue;
-      const word = this.#words[index] ?? '';
-      if (word.length < length - slips || word.length > longest || word.startsWith(typed)) continue;
-      const missing = bitsIn(wanted & ~lettersOf(word, length + slips));
-      const extra = bitsIn(lettersOf(word, length) & ~wanted);
-      if ((missing > slips || extra > slips) && !word.includes(typed)) continue;
-      const distance = length - sharedPairs(typed, word) + (missing + extra + Math.abs(word.length - length)) / 4;
-      near.push({ word, distance });
+    const near = new Set<string>(length >= INNER_FROM ? this.#namesHolding(typed) : []);
+    for (const opening of openingsOf(typed)) {
+      for (const word of this.#byOpening.get(opening) ?? []) {
+        if (word.length < length - slips || word.length > longest) continue;
+        const missing = bitsIn(wanted & ~lettersOf(word, length + slips));
+        if (missing <= slips && bitsIn(lettersOf(word, length - 1) & ~wanted) <= slips) near.add(word);
+      }
     }
-    return near
-      .sort((a, b) => a.distance - b.distance)
+    return [...near]
+      .filter((word) => !word.startsWith(typed))
+      .map((word) => ({ word, likeness: sharedPairs(typed, word) - Math.abs(word.length - length) / 3 }))
+      .sort((a, b) => b.likeness - a.likeness)
       .slice(0, SHORTLIST)
       .map(({ word }) => word);
   }
+
+  *#namesHolding(part: string): Generator<string> {
+    const names = this.#names;
+    for (let at = names.indexOf(part); at >= 0; at = names.indexOf(part, at + 1)) {
+      yield names.slice(names.lastIndexOf(' ', at) + 1, names.indexOf(' ', at));
+    }
+  }
+}
+
+/** The first four letters less each one in turn, hashed. Two words that are one slip apart share one of these. */
+function openingsOf(word: string): number[] {
+  const letter = (at: number): number => word.charCodeAt(at) & 0x3ff;
+  const opening = (a: number, b: number, c: number): number => (letter(a) << 20) | (letter(b) << 10) | letter(c);
+  return [opening(0, 1, 2), opening(0, 1, 3), opening(0, 2, 3), opening(1, 2, 3)];
 }
 
 /** The set of a word's first letters, as bits. */

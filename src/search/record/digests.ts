@@ -1,13 +1,14 @@
 // A digest is all that we keep of a session. It is the record: it outlives both the transcript and the index.
 import { readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { gunzipSync, gzipSync } from 'node:zlib';
+import { promisify } from 'node:util';
+import { gunzipSync, gzip } from 'node:zlib';
 import * as v from 'valibot';
 import { Failure, messageOf } from '../../failure.ts';
 import type { Handoff } from '../../handoff/model.ts';
 import { listFiles } from '../../session/list-files.ts';
 import { directories } from '../../settings/directories.ts';
-import { fileNameFor, replaceFile } from '../../store/files.ts';
+import { fileNameFor, replaceFileAsync } from '../../store/files.ts';
 import { StoredItem } from '../../store/stored-item.ts';
 import { type Document, VOICES } from '../entry.ts';
 
@@ -71,8 +72,11 @@ export function findDigest(key: string): Digest | undefined {
   }
 }
 
-export function writeDigest(digest: Digest): void {
-  replaceFile(pathOf(sessionKey(digest.entry)), gzipSync(JSON.stringify({ version: FORMAT_VERSION, ...digest })));
+export async function writeDigest(digest: Digest): Promise<void> {
+  await replaceFileAsync(
+    pathOf(sessionKey(digest.entry)),
+    await promisify(gzip)(JSON.stringify({ version: FORMAT_VERSION, ...digest })),
+  );
 }
 
 export function removeDigest(key: string): void {

@@ -53,6 +53,6 @@ async function readSession({ key, stamp, file, format, options }: Transcript): P
     if (!kept) throw error;
   });
   if (!made) return kept;
-  if (!new Exclusions().cover(made.entry)) writeDigest({ ...made, stamp });
+  if (!new Exclusions().cover(made.entry)) await writeDigest({ ...made, stamp });
   return made;
 }
