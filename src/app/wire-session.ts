@@ -1,5 +1,6 @@
 import { prune } from '../store/prune.ts';
 import type { Terminal } from '../terminal/terminal.ts';
+import { copyText } from './clipboard.ts';
 import { currentView } from './current-view.ts';
 import { reviewArchived } from './flows/archive-review.ts';
 import { receiveTasks, sendTasks } from './flows/delegation.ts';
@@ -74,6 +75,7 @@ export async function wireSession({ terminal, layout, program, options }: Launch
   });
   terminal.on('hotkey', () => window.isOpen || pane.toggleFocus());
   terminal.on('agent-clicked', () => layout.focused && pane.toggleFocus());
+  terminal.on('selected', (text) => copyText(text, terminal));
   terminal.on('resize', () => screen.redraw());
   live.on('change', () => screen.redraw());
   messages.on('change', () => screen.redraw());
