@@ -1,6 +1,7 @@
 import type { EventEmitter } from 'node:events';
 import type { Bytes } from './bytes.ts';
 import { AgentModes } from './output/agent-modes.ts';
+import { CursorQuestions } from './output/cursor-questions.ts';
 import { asksCursorPosition, purposeOf, statusOf } from './output/purpose.ts';
 import { scan, WholeSequences } from './output/scanner.ts';
 import { WindowMarks } from './output/window-marks.ts';
@@ -13,6 +14,8 @@ import type { Point, Size, TerminalEvents } from './terminal.ts';
 
 /** A window being dragged has many sizes. Inline agents print everything again for each that they are told of. */
 const SETTLE_MS = 50;
+/** A round trip over a slow connection. */
+const MAX_ANSWER_MS = 300;
 /** How many titles, questions and notifications may wait while another program has the terminal. */
 const MAX_POSTPONED = 256;
 
@@ -29,6 +32,7 @@ export function agentSize({ columns, rows }: Size, paneColumns: number): Size {
 /** Gets the agent's output onto the real terminal: unchanged while we have nothing to show, else through the compositor. */
 export class Display {
   readonly modes = new AgentModes();
+  readonly cursorQuestions = new CursorQuestions();
   readonly emulator: Emulator;
   readonly compositor: Compositor;
   readonly #wiring: Wiring;
@@ -40,8 +44,6 @@ export class Display {
   #postponed: Bytes[] = [];
   #settling?: NodeJS.Timeout;
   #hasUnpainted = false;
-  /** Questions about the cursor that have no answer yet. Ours, if there is one, was asked first. */
-  readonly #cursorQuestions = { host: 0, agent: 0 };
 
   constructor(wiring: Wiring, size: Size, paneColumns: number) {
     const { real } = wiring;
@@ -54,8 +56,7 @@ export class Display {
       this.show({ paneColumns });
     } else {
       this.#stage.beginDirect();
-      this.#cursorQuestions.host++;
-      real.write(ASK_CURSOR_POSITION);
+      this.#askCursor((position) => this.#stage.state === 'direct' && this.emulator.startAt(position));
     }
   }
 
@@ -109,12 +110,12 @@ export class Display {
     this.#wiring.real.writeBytes(bytes);
   }
 
-  /** Says who asked for this position. If nobody did, the same bytes are a key. */
-  claimCursorPosition(position: Point): 'host' | 'agent' | undefined {
-    const asker = (['host', 'agent'] as const).find((each) => this.#cursorQuestions[each] > 0);
-    if (asker) this.#cursorQuestions[asker]--;
-    if (asker === 'host' && this.#stage.state === 'direct') this.emulator.startAt(position);
-    return asker;
+  /** Resolves when the terminal has answered all that it has been asked, so that no answer lands in the shell. */
+  answered(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#askCursor(() => resolve());
+      setTimeout(resolve, MAX_ANSWER_MS);
+    });
   }
 
   /** Undoes every mode. The agent's output is left on show unless the terminal is only lent. */
@@ -124,6 +125,7 @@ export class Display {
     else this.#stage.handOver();
     if (reason === 'ended') this.#stage.printAlternateScreen();
     this.#wiring.real.writeBytes(this.#marks.undo());
+    this.cursorQuestions.forget();
     this.#isAway = true;
   }
 
@@ -132,6 +134,11 @@ export class Display {
     this.#arrange();
     this.forward(this.#marks.redo() + this.#postponed.splice(0).join(''));
     this.compositor.forgetCursor();
+  }
+
+  #askCursor(onAnswer: (position: Point) => void): void {
+    this.cursorQuestions.askedBy(onAnswer);
+    this.#wiring.real.write(ASK_CURSOR_POSITION);
   }
 
   #settle(): void {
@@ -198,7 +205,7 @@ export class Display {
 
   #relay(sequence: Bytes, needsCursor: boolean): void {
     this.#marks.follow(sequence);
-    if (asksCursorPosition(sequence)) this.#cursorQuestions.agent++;
+    if (asksCursorPosition(sequence)) this.cursorQuestions.askedBy('agent');
     if (this.#stage.state !== 'direct') this.forward(needsCursor ? this.#atAgentCursor(sequence) : sequence);
     const status = statusOf(sequence);
     // Later, because a listener may change the scene, and the rest of this read has still to be followed.

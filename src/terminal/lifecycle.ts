@@ -1,11 +1,16 @@
 import { constants } from 'node:os';
 import type { Display } from './display.ts';
 import type { AgentProcess } from './process/agent-process.ts';
-import { stopOwnJob } from './process/job-control.ts';
+import { isStopped, stopOwnJob } from './process/job-control.ts';
 import type { RealTerminal } from './process/real-terminal.ts';
 
 const ENDING_SIGNALS = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM'] as const;
 type EndingSignal = (typeof ENDING_SIGNALS)[number];
+
+/** Keeps a signal that comes while we are starting from ending or stopping us. Node then delivers it, a moment later. */
+export function deferSignals(): void {
+  for (const signal of [...ENDING_SIGNALS, 'SIGTSTP', 'SIGCHLD']) process.on(signal, () => {});
+}
 
 /** Gives the terminal back whenever we lose our claim to it: on loan, on Ctrl+Z, and at every kind of ending. */
 export class Lifecycle {
@@ -13,7 +18,7 @@ export class Lifecycle {
   readonly #agent: AgentProcess;
   readonly #real: RealTerminal;
   readonly #display: Display;
-  #state: 'running' | 'lent' | 'ended' = 'running';
+  #state: 'running' | 'suspending' | 'lent' | 'ended' = 'running';
   #loan: Promise<unknown> = Promise.resolve();
   #endedBy?: EndingSignal;
 
@@ -22,7 +27,8 @@ export class Lifecycle {
     this.#real = real;
     this.#display = display;
     for (const signal of ENDING_SIGNALS) process.on(signal, () => this.end(signal));
-    if (process.platform !== 'win32') process.on('SIGTSTP', () => this.#suspend());
+    process.on('SIGTSTP', () => this.#suspend());
+    process.on('SIGCHLD', () => this.#state === 'running' && isStopped(agent.pid) && this.#suspend());
     process.on('exit', () => this.#abandon());
     this.exited = this.#outlastAgent();
   }
@@ -70,13 +76,17 @@ export class Lifecycle {
     }
   }
 
-  #suspend(): void {
-    if (this.#state !== 'running') {
-      stopOwnJob();
-      return;
-    }
+  async #suspend(): Promise<void> {
+    // A borrower that suspends itself takes us along, and sees to the terminal.
+    if (this.#state === 'lent') stopOwnJob();
+    if (this.#state !== 'running') return;
+    this.#state = 'suspending';
     this.#agent.signal('SIGSTOP');
     this.#agent.drain();
+    await this.#display.answered();
+    if (this.#state !== 'suspending') return;
+    this.#state = 'running';
+    if (this.#endedBy) return;
     this.#leave('suspended');
     stopOwnJob();
     this.#comeBack();

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { agentSize, Display } from './display.ts';
 import { InputRouter } from './input/router.ts';
-import { Lifecycle } from './lifecycle.ts';
+import { deferSignals, Lifecycle } from './lifecycle.ts';
 import { AgentProcess } from './process/agent-process.ts';
 import { RealTerminal, realSize } from './process/real-terminal.ts';
 import { PASTE_END, PASTE_START, setClipboard } from './sequences.ts';
@@ -17,6 +17,7 @@ export function openTerminal(options: TerminalOptions): Terminal {
     Math.max(0, Math.min(options.paneColumns(size), size.columns - MIN_AGENT_COLUMNS));
   const firstSize = realSize();
   const firstPaneColumns = paneColumnsAt(firstSize);
+  deferSignals();
   const agent = new AgentProcess(options, agentSize(firstSize, firstPaneColumns));
 
   const events = new EventEmitter<TerminalEvents>();

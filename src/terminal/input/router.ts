@@ -31,6 +31,8 @@ export class InputRouter {
   /** Keys whose press was ours, so that their release is too. */
   readonly #pressedForHost = new Set<string>();
   #hostPaste?: { bytes: Bytes; text: Bytes };
+  /** Present while the agent is being sent a paste. */
+  #afterPaste?: Bytes;
   #forAgent: Bytes = '';
   #patience?: NodeJS.Timeout;
 
@@ -55,9 +57,10 @@ export class InputRouter {
     this.#patience = setTimeout(() => this.#route(this.#tokenizer.flush()), patience).unref();
   }
 
-  /** Sends something of the host's, after what the user has typed so far. */
+  /** Sends something of the host's, after what the user has typed so far and after a paste that is under way. */
   sendToAgent(bytes: Buffer): void {
-    this.#forAgent += bytes.toString('latin1');
+    if (this.#afterPaste === undefined) this.#forAgent += bytes.toString('latin1');
+    else this.#afterPaste += bytes.toString('latin1');
     this.#deliver();
   }
 
@@ -84,7 +87,7 @@ export class InputRouter {
   #routeUnit(bytes: Bytes): void {
     const { display } = this.#wiring;
     const position = bytes.endsWith('R') && decodeCursorPosition(bytes);
-    const asker = position && display.claimCursorPosition(position);
+    const asker = position && display.cursorQuestions.answer(position);
     if (asker === 'host') return;
     const mouse = decodeMouse(bytes);
     const stroke = asker || mouse ? undefined : decodeKey(bytes);
@@ -129,7 +132,10 @@ export class InputRouter {
     const paste = this.#hostPaste;
     if (!paste) {
       this.#forAgent += wanted;
-      if (type !== 'pasted') this.#typed(false);
+      if (type === 'pasted') return;
+      this.#forAgent += this.#afterPaste ?? '';
+      this.#afterPaste = type === 'paste-start' ? '' : undefined;
+      this.#typed(false);
       return;
     }
     paste.bytes += wanted;

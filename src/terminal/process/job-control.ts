@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import type { TerminalOptions } from '../terminal.ts';
 
 /**
@@ -21,6 +22,15 @@ export function withSuspendWatcher({ command, args, env }: TerminalOptions): [fi
   const unnameable = Object.entries(env).filter(([name]) => !SHELL_NAME.test(name));
   const restore = unnameable.length > 0 ? ['/usr/bin/env', '--', ...unnameable.map((entry) => entry.join('='))] : [];
   return ['/bin/sh', ['-c', WATCH_THEN_EXEC, 'handoff-tui', ...restore, command, ...args]];
+}
+
+/** For a program that uses SIGSTOP, which no watcher can catch. Only Linux tells without starting a process. */
+export function isStopped(pid: number): boolean {
+  try {
+    return /\) T [^)]*$/.test(readFileSync(`/proc/${pid}/stat`, 'latin1'));
+  } catch {
+    return false;
+  }
 }
 
 /** Stops our own job, and returns when the shell continues it; at once, if there is no shell to do so. */

@@ -5,7 +5,7 @@ import * as sequences from '../sequences.ts';
 import { Mode, moveTo, setMode } from '../sequences.ts';
 import type { Emulator } from './emulator.ts';
 import { flow, printed } from './flow.ts';
-import { Pen } from './pen.ts';
+import { Pen, takeUp } from './pen.ts';
 
 const PLAIN_DRAWING = [
   sequences.RESET_MARGINS,
@@ -19,9 +19,10 @@ const PLAIN_DRAWING = [
 
 /** Takes a terminal that the agent has been writing to back to a plain normal screen. The cursor keeps its place. */
 export function undoDrawingState(emulator: Emulator, modes: AgentModes): string {
+  const unwinding = unwindKeyboard(modes.keyboards.alternate);
   return [
     modes.isSet(Mode.origin) ? setMode(Mode.origin, false) + moveTo(emulator.cursor) : '',
-    modes.onAlternateScreen ? unwindKeyboard(modes.keyboards.alternate) + setMode(Mode.alternateScreen, false) : '',
+    modes.onAlternateScreen ? unwinding + setMode(Mode.alternateScreen, false) : onAlternateScreen(unwinding),
     unwindKeyboard(modes.keyboards.normal),
     PLAIN_DRAWING,
   ].join('');
@@ -32,16 +33,17 @@ export function redoDrawingState(emulator: Emulator, modes: AgentModes): string 
   const { active, attributes, charsets, terminal } = emulator.current;
   const { columns, rows } = emulator.size;
   const hasOrigin = modes.isSet(Mode.origin);
+  const building = buildKeyboard(modes.keyboards.alternate);
   const savedPen = new Pen();
   const alternateScreen = (): string[] => [
     setMode(Mode.alternateScreen, true),
-    buildKeyboard(modes.keyboards.alternate),
+    building,
     moveTo({ column: 0, row: 0 }),
     flow(active, columns, 0, rows),
   ];
   return [
     buildKeyboard(modes.keyboards.normal),
-    ...(modes.onAlternateScreen ? alternateScreen() : []),
+    ...(modes.onAlternateScreen ? alternateScreen() : [onAlternateScreen(building)]),
     moveTo({ column: active.savedX, row: Math.max(0, active.savedY - active.ybase) }),
     savedPen.change(active.savedCurAttrData.fg, active.savedCurAttrData.bg, undefined),
     sequences.SAVE_CURSOR,
@@ -49,13 +51,18 @@ export function redoDrawingState(emulator: Emulator, modes: AgentModes): string 
     sequences.setMargins(active.scrollTop, active.scrollBottom),
     hasOrigin ? setMode(Mode.origin, true) : '',
     placeCursor(emulator, hasOrigin ? active.scrollTop : 0),
-    new Pen().changeTo(attributes),
+    takeUp(attributes),
     sequences.setInsertMode(terminal.modes.insertMode),
     ...([0, 1] as const).map((slot) => sequences.designateCharset(slot, charsets.drawsLines(slot))),
     sequences.shiftToCharset(charsets.inUse),
     setMode(Mode.autowrap, modes.isSet(Mode.autowrap)),
     setMode(Mode.cursorVisible, modes.isSet(Mode.cursorVisible)),
   ].join('');
+}
+
+/** Each screen has its own keyboard flags, and the alternate one keeps them while it is not on show. */
+function onAlternateScreen(changes: string): string {
+  return changes && setMode(Mode.alternateScreen, true) + changes + setMode(Mode.alternateScreen, false);
 }
 
 /** A cursor that waits to wrap can only be had by printing the row's last character again. */

@@ -13,16 +13,25 @@ export function flow(page: Page, columns: number, from: number, to: number): str
     const line = page.lines.get(index);
     const next = index + 1 < to ? page.lines.get(index + 1) : undefined;
     if (!line) break;
-    const used = usedColumns(line, columns);
-    if (next?.isWrapped && usedColumns(next, columns) > 0) {
-      // A wide character that did not fit leaves the last cell unwritten.
-      const end = used < columns && isWide(contentAt(wordsOf(next), 0, columns)) ? columns - 1 : columns;
-      parts.push(printed(line, columns, 0, end));
+    if (next?.isWrapped) {
+      parts.push(printed(line, columns, 0, wrappedEarly(line, next, columns) ? columns - 1 : columns));
     } else {
-      parts.push(printed(line, columns, 0, used), next ? NEW_LINE : '');
+      // It takes a character, if only a space, to make the line before wrap.
+      const least = line.isWrapped && index > from ? 1 : 0;
+      parts.push(printed(line, columns, 0, Math.max(least, usedColumns(line, columns))), next ? NEW_LINE : '');
     }
   }
   return parts.join('');
+}
+
+/** A wide character that does not fit goes to the next line, and leaves the last cell unwritten but in its own style. */
+function wrappedEarly(line: Line, next: Line, columns: number): boolean {
+  const [words, nextWords, last] = [wordsOf(line), wordsOf(next), columns - 1];
+  const isUnwritten = line.getString(last) === '' && line.getWidth(last) === 1;
+  const sharesStyle =
+    foregroundAt(words, last) === foregroundAt(nextWords, 0) &&
+    backgroundAt(words, last) === backgroundAt(nextWords, 0);
+  return isUnwritten && sharesStyle && next.getWidth(0) === 2;
 }
 
 /** Some of a line's cells, from a plain pen and back to one. */

@@ -10,8 +10,11 @@ import type { Page } from './xterm-internals.ts';
  */
 export class NormalScreen {
   readonly #emulator: Emulator;
-  /** The last line of history that the real scrollback has. A marker follows its line through trimming and reflow. */
-  #lastWritten?: IMarker;
+  /**
+   * The last line that the real scrollback has, and how many of its cells if it wrapped onto the screen. A marker
+   * follows its line through trimming and reflow.
+   */
+  #lastWritten?: { marker: IMarker; cells: number };
   /** Empty rows that lead what is owed, and stand for the shell's output from before the agent. */
   #rowsAbove = 0;
   #scrollbackHoldsAgent = false;
@@ -37,7 +40,7 @@ export class NormalScreen {
 
   /** Call after a resize: a taller screen takes lines back from the history, and they may then be redrawn. */
   noteResize(): void {
-    if (this.#lastWritten && this.#lastWritten.line >= this.#page.ybase) this.#markHistoryWritten();
+    if (this.#lastWritten && this.#lastWritten.marker.line >= this.#page.ybase) this.#markHistoryWritten();
   }
 
   /** Writes what is owed so that every row is where the agent believes it to be. */
@@ -88,21 +91,30 @@ export class NormalScreen {
 
   #markHistoryWritten(): void {
     const page = this.#page;
-    const { first } = page.getWrappedRangeForLine(page.ybase);
-    this.#lastWritten?.dispose();
-    this.#lastWritten = first > 0 ? page.addMarker(page.getWrappedRangeForLine(first - 1).first) : undefined;
-    this.#scrollbackHoldsAgent ||= page.ybase > 0;
+    this.#lastWritten?.marker.dispose();
+    this.#lastWritten = undefined;
+    if (page.ybase > 0) {
+      const { first, last } = page.getWrappedRangeForLine(page.ybase - 1);
+      const cells = last < page.ybase ? Infinity : (page.ybase - first) * this.#emulator.size.columns;
+      this.#lastWritten = { marker: page.addMarker(first), cells };
+      this.#scrollbackHoldsAgent = true;
+    }
     this.#rowsAbove = 0;
   }
 
   #firstOwed(): number {
     const page = this.#page;
-    const marked = this.#lastWritten?.line ?? -1;
-    const isValid = marked >= 0 && marked < page.ybase;
-    let first = isValid ? Math.min(page.ybase, page.getWrappedRangeForLine(marked).last + 1) : 0;
+    let first = Math.min(page.ybase, this.#endOfWritten());
     const limit = Math.min(first + this.#rowsAbove, page.ybase + page.y);
     while (first < limit && this.#isEmpty(first)) first++;
     return first;
+  }
+
+  #endOfWritten(): number {
+    if (!this.#lastWritten || this.#lastWritten.marker.isDisposed) return 0;
+    const { marker, cells } = this.#lastWritten;
+    const { last } = this.#page.getWrappedRangeForLine(marker.line);
+    return Math.min(last + 1, marker.line + Math.floor(cells / this.#emulator.size.columns));
   }
 
   #erasure(): string {

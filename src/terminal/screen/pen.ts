@@ -42,10 +42,6 @@ export class Pen {
     return style + setLink(link);
   }
 
-  changeTo({ fg, bg, extended }: Attributes): string {
-    return this.change(fg, bg, bg & Background.hasExtras ? extended : undefined);
-  }
-
   reset(): string {
     return this.change(0, 0, undefined);
   }
@@ -71,6 +67,12 @@ export class Pen {
   }
 }
 
+/** Gives a plain pen all of these attributes, even the colour of an underline that is not on yet. */
+export function takeUp({ fg, bg, extended }: Attributes): string {
+  const waitingColour = fg & Foreground.underline ? '' : underlineColour(underlineOf(extended));
+  return new Pen().change(fg, bg, bg & Background.hasExtras ? extended : undefined) + waitingColour;
+}
+
 function effectsOf(foreground: number, background: number): string {
   let parameters = '';
   if (((foreground | background) & ~COLOUR_BITS) === 0) return parameters;
@@ -83,13 +85,14 @@ function effectsOf(foreground: number, background: number): string {
 function underlining(foreground: number, underline: number): string {
   if (!(foreground & Foreground.underline)) return '';
   const style = (underline >> Underline.styleShift) & Underline.styleBits;
-  const shape = setStyle(style > 1 ? `4:${style}` : '4');
+  return setStyle(style > 1 ? `4:${style}` : '4') + underlineColour(underline);
+}
+
+function underlineColour(underline: number): string {
   const colour = underline & COLOUR_BITS;
   // xterm records a return to the default colour by setting every bit.
-  if ((colour & Colour.kind) === 0 || colour === COLOUR_BITS) return shape;
-  return (
-    shape + setStyle((colour & Colour.kind) === Colour.kind ? `58:2::${rgb(colour, ':')}` : `58:5:${colour & 0xff}`)
-  );
+  if ((colour & Colour.kind) === 0 || colour === COLOUR_BITS) return '';
+  return setStyle((colour & Colour.kind) === Colour.kind ? `58:2::${rgb(colour, ':')}` : `58:5:${colour & 0xff}`);
 }
 
 /** `base` is 30 for the foreground and 40 for the background. */

@@ -58,6 +58,8 @@ export interface Page {
   getWrappedRangeForLine(line: number): { first: number; last: number };
 }
 
+type Charset = Record<string, string> | undefined;
+
 interface Parameters {
   params: Int32Array;
 }
@@ -69,7 +71,7 @@ interface Core {
     getAttrData(): Attributes;
     registerCsiHandler(id: { prefix?: string; final: string }, handler: (parameters: Parameters) => boolean): void;
   };
-  _charsetService: { glevel: number; _charsets: (Record<string, string> | undefined)[] };
+  _charsetService: { glevel: number; charset: Charset; _charsets: Charset[] };
   _oscLinkService: { registerLink(link: { id?: string; uri: string }): string; addLineToLink(): void };
 }
 
@@ -112,8 +114,11 @@ export class OpenXterm {
   }
 
   get charsets(): { inUse: 0 | 1; drawsLines(slot: 0 | 1): boolean } {
-    const { glevel, _charsets } = this.#core._charsetService;
-    return { inUse: glevel === 1 ? 1 : 0, drawsLines: (slot) => _charsets[slot]?.q === '─' };
+    const { glevel, charset, _charsets } = this.#core._charsetService;
+    return {
+      inUse: glevel === 1 ? 1 : 0,
+      drawsLines: (slot) => (slot === glevel ? charset : _charsets[slot])?.q === '─',
+    };
   }
 
   parse(data: string | Uint8Array): void {
