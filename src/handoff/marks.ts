@@ -24,10 +24,10 @@ function wordingOf({ section, text }: Item): string {
 
 function marked(item: Item, mark: Item | undefined): Item {
   if (!mark) return item;
-  const { pinned, edited, dropped, text, section, kind, topic } = mark;
+  const { pinned, edited, dropped, delegatedTo, text, section, kind, topic } = mark;
   const origin = mark.origin === 'added' ? 'added' : item.origin;
   const moved = edited && section !== item.section && { section, kind, topic };
-  return { ...item, origin, pinned, edited, dropped, ...(edited && { text }), ...moved };
+  return { ...item, origin, pinned, edited, dropped, ...(delegatedTo && { delegatedTo }), ...(edited && { text }), ...moved };
 }
 
 /** What becomes of a mark on something that the transcript does not yield, or no longer does. */

@@ -132,7 +132,7 @@ describe.each(Object.entries(ROUTES))('/compact: %s', (_name, { agent, env, args
     await screen.leaveReview();
     // Codex has nowhere to put a draft, so there the handoff waits for the user.
     await screen.paneShows(agent === 'codex' ? 'Type /clear' : handedOff);
-    await screen.until(() => /^. half a thought\s/.test(screen.promptLine), 'the draft');
+    await screen.until(() => /^.\shalf a thought\s/.test(screen.promptLine), 'the draft');
     expect(world.model.requests.some(({ text }) => text.includes('half a thought'))).toBe(false);
   });
 

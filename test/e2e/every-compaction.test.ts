@@ -93,7 +93,7 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
       return 'Inner done.';
     };
     world.model.on('Start another', { run: `${run} "Inner $((1+1)) job" </dev/null` });
-    world.model.on('Inner 2 job', { run: 'echo inner', tokens: FULL[agent] }, innerEnd, 'Outer done.');
+    world.model.on('Inner 2 job', { run: 'echo warm' }, { run: 'echo up' }, { run: 'echo inner', tokens: FULL[agent] }, innerEnd, 'Outer done.');
     await screen.converse('Start another', 'Outer done.');
 
     expectOneWholeHandoff(inner);
@@ -178,14 +178,12 @@ describe('an automatic compaction in Claude Code', () => {
     await screen.converse(REQUEST, 'First part finished.');
     const input = { description: 'Look around', prompt: 'Subagent errand' };
     const isSubagent = ({ text }) => !text.includes(REQUEST);
-    let filled = false;
+    const errand = [{ run: 'echo warm' }, { run: 'echo up' }, { run: 'echo inside', tokens: FULL.claude }];
     const either = (request) => {
       if (!isSubagent(request)) return request.news.includes('Errand over.') ? 'All back.' : 'Waiting.';
-      if (filled) return 'Errand over.';
-      filled = true;
-      return { run: 'echo inside', tokens: FULL.claude };
+      return errand.shift() ?? 'Errand over.';
     };
-    world.model.on('Delegate it', { call: { name: 'Agent', input } }, ...Array(8).fill(either));
+    world.model.on('Delegate it', { call: { name: 'Agent', input } }, ...Array(12).fill(either));
     await screen.converse('Delegate it', 'All back.');
 
     expect(world.model.summaries).toHaveLength(1);

@@ -195,7 +195,7 @@ describe.each(['claude', 'codex'])('the demo of %s', (agent) => {
     await screen.leaveReview();
     await screen.paneShows('Demo 3/3');
     await screen.paneShows(/delivered|armed/);
-    await screen.converse('go on', /My tasks:[\s\S]*\] Thank the customer/);
+    await screen.converse('go on', /My tasks:[\s\S]* Thank the customer/);
     expect(await screen.quit()).toBe(0);
     expect(readdirSync(TMPDIR)).toEqual([]);
   });

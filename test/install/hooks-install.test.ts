@@ -133,6 +133,7 @@ describe('check', () => {
     );
 
     writeFileSync(join(root, 'file'), '');
+    mkdirSync(join(home, '.claude'), { recursive: true });
     writeFileSync(join(home, '.claude/settings.json'), '{"disableAllHooks":true}');
     const { exitCode, stdout } = await run(['check'], { env: { HANDOFF_ROOT: join(root, 'file') } });
     expect(exitCode).toBe(1);

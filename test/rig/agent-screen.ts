@@ -1,5 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { KEY, Screen } from './screen.ts';
 
+/** Between the presses of a key that may go unheard. */
+const KEY_MS = 300;
 const PROMPT_SIGNS = { claude: '❯', codex: '›' };
 
 /** A screen with an agent on it, worked as a person would. */
@@ -31,8 +34,12 @@ export class AgentScreen extends Screen {
     const asks = () => this.text.includes('Trust all and continue');
     await this.until(() => asks() || this.state === 'idle', 'Codex to start');
     if (!asks()) return;
-    this.press(KEY.down);
-    await this.shows(/› 2\. Trust all/);
+    // Codex ignores keys for a moment after it shows a dialog. Going down past the last choice comes round again.
+    await this.until(async () => {
+      this.press(KEY.down);
+      await sleep(KEY_MS);
+      return this.text.includes('› 2. Trust all');
+    }, 'the choice to trust');
     this.press(KEY.enter);
     await this.until(() => !asks() && this.state === 'idle', 'Codex to be ready');
   }

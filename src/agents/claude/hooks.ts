@@ -13,25 +13,27 @@ export const claudeDialect: HookDialect = {
   refuseCompaction: (reason) => ({ decision: 'block', reason }),
 };
 
-const fields = { timeout: 60 };
+// The message is shown in place of the command.
+const fields = { timeout: 60, statusMessage: 'handoff-tui' };
 
 const COMMON_HOOKS: HookSpec[] = [
   { event: 'SessionStart', matcher: 'startup|resume|fork', fields },
   { event: 'SessionStart', matcher: 'clear', copies: COPIES, fields },
   { event: 'SessionStart', matcher: 'compact', copies: COPIES, onlyWhenDue: true, fields },
   { event: 'UserPromptSubmit', copies: COPIES, onlyWhenDue: true, fields },
-  { event: 'PostCompact', fields },
 ];
 
 export const LAUNCH_HOOKS: HookSpec[] = [
   ...COMMON_HOOKS,
   // An automatic compaction may wait here for a review.
-  { event: 'PreCompact', fields: { timeout: 600 } },
+  { event: 'PreCompact', fields: { ...fields, timeout: 600 } },
+  { event: 'PostCompact', matcher: 'auto', fields },
   { event: 'Stop', fields: { ...fields, async: true } },
 ];
 
 export const INSTALLED_HOOKS: HookSpec[] = [
   ...COMMON_HOOKS,
   { event: 'PreCompact', fields },
+  { event: 'PostCompact', fields },
   { event: 'SessionEnd', fields: { timeout: 3 } },
 ];

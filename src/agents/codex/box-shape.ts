@@ -24,3 +24,10 @@ export function modesOn(lines: readonly string[]): string[] {
   const effort = /^\s*\S+ (minimal|low|medium|high|xhigh|max|ultra)\b.* · /m.exec(footer)?.[1];
   return [...(/\bPlan mode\b/.test(footer) ? ['Plan mode'] : []), ...(effort ? [`${effort} effort`] : [])];
 }
+
+/** Codex's greeting and its box, with no prompt or reply between them. */
+export function isBlankThread(lines: readonly string[]): boolean {
+  const greeting = lines.findLastIndex((line) => line.includes('>_ OpenAI Codex'));
+  const box = codexBox.locate(lines);
+  return greeting >= 0 && box !== undefined && !lines.slice(greeting, box.top).some((line) => /^[›•] /.test(line));
+}

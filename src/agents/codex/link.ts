@@ -1,19 +1,17 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentInput, AgentLink, AgentStatus, LinkListener, SessionRef } from '../../delivery/agent-link.ts';
 import type { HookEvent } from '../../delivery/hook-event.ts';
+import { waitUntil } from '../../delivery/wait-until.ts';
 import { findSession } from '../../session/find-session.ts';
 import type { Agent, LinkContext } from '../agent.ts';
 import { HookedLink } from '../hooked-link.ts';
 import { resumedBy } from './arguments.ts';
-import { codexBox, modesOn } from './box-shape.ts';
+import { codexBox, isBlankThread, modesOn } from './box-shape.ts';
 import { codexTranscript } from './transcript/format.ts';
 import { TrustWatch } from './trust-watch.ts';
 
 const REPORTED: Record<string, AgentStatus> = { idle: 'idle', done: 'idle', working: 'busy', blocked: 'waiting' };
-/** Codex is idle again after these too, but has not cleared. */
-const OTHER_WAYS_OUT = /^\/(n|r|f|ag|si)/;
-/** The new thread's footer is drawn within this. */
-const REDRAW_MS = 400;
+/** A new thread is on screen within this. */
+const REDRAW_MS = 3000;
 
 /** Reaches Codex through its hooks and its prompt box. It says nothing of a new thread until that has a prompt. */
 export class CodexLink extends HookedLink implements AgentLink {
@@ -22,8 +20,6 @@ export class CodexLink extends HookedLink implements AgentLink {
   /** Codex's own word. An older one gives none, and then its hooks are all that we have to go by. */
   #reported?: string;
   #inferred: AgentStatus = 'idle';
-  /** What the box and the footer held at the user's last Enter, or at ours. */
-  #submitted = { text: '', modes: [] as string[] };
   #threadIsFresh = true;
 
   constructor(agent: Agent, context: LinkContext) {
@@ -39,14 +35,8 @@ export class CodexLink extends HookedLink implements AgentLink {
     keyboard.on('status', ({ state = '' }) => {
       this.#reported = state;
       if (state === 'done') trust.turnEnded();
-      if (state === 'idle' && !OTHER_WAYS_OUT.test(this.#submitted.text)) void this.#cleared();
     });
-    keyboard.on('typed', ({ submits }) => {
-      if (!submits) return;
-      this.#noteSubmission(this.promptBox.content ?? '');
-      const isClear = /^\/cle/.test(this.#submitted.text) && this.#inferred === 'idle';
-      if (isClear && this.#reported === undefined) void this.#cleared();
-    });
+    keyboard.on('typed', ({ submits }) => void (submits && this.#watchForClear()));
     void this.#openResumed();
   }
 
@@ -55,9 +45,12 @@ export class CodexLink extends HookedLink implements AgentLink {
   }
 
   async send(input: AgentInput, signal: AbortSignal): Promise<void> {
+    const modes = modesOn(this.#lines());
     // Codex's /compact takes no text.
-    const sent = await this.#submit('prompt' in input ? input.prompt : `/${input.command}`, signal);
-    if (sent && 'command' in input && input.command === 'clear') await this.#cleared();
+    const sent = await this.promptBox.submit('prompt' in input ? input.prompt : `/${input.command}`, signal);
+    if (!sent || !('command' in input) || input.command !== 'clear') return;
+    await waitUntil(() => isBlankThread(this.#lines()), AbortSignal.timeout(REDRAW_MS));
+    this.#cleared(modes);
   }
 
   async append(): Promise<boolean> {
@@ -65,33 +58,36 @@ export class CodexLink extends HookedLink implements AgentLink {
   }
 
   async goBack(session: SessionRef, _route: unknown, signal: AbortSignal): Promise<void> {
-    if (await this.#submit(`/resume ${session.id}`, signal)) await this.relay?.open(session, 'resumed');
+    if (await this.promptBox.submit(`/resume ${session.id}`, signal)) await this.relay?.open(session, 'resumed');
     this.#threadIsFresh = false;
   }
 
-  #submit(text: string, signal: AbortSignal): Promise<boolean> {
-    this.#noteSubmission(text);
-    return this.promptBox.submit(text, signal);
-  }
-
-  #noteSubmission(text: string): void {
-    const modes = modesOn(this.context.keyboard.agentScreen().lines);
-    this.#submitted = { text, modes };
+  #lines(): string[] {
+    return this.context.keyboard.agentScreen().lines;
   }
 
   #heard(event: HookEvent): void {
-    this.#threadIsFresh = false;
+    if (event.name !== 'turn-ended') this.#threadIsFresh = false;
     if (event.name === 'prompt') this.#inferred = event.text.startsWith('/compact') ? 'idle' : 'busy';
     else if (event.name === 'turn-ended' || ('trigger' in event && event.trigger === 'manual')) this.#inferred = 'idle';
   }
 
-  async #cleared(): Promise<void> {
+  /** No hook and no report tells of a /clear, so after the user's Enter we look for the empty thread. */
+  async #watchForClear(): Promise<void> {
+    const before = this.#lines();
+    const typed = this.promptBox.content;
+    // The box may lag behind fast typing, so an empty one counts too.
+    if (typed === undefined || !/^(\/?$|\/c)/.test(typed) || this.#threadIsFresh || isBlankThread(before)) return;
+    const sessionId = this.relay?.sessionId;
+    const isBlank = await waitUntil(() => isBlankThread(this.#lines()), AbortSignal.timeout(REDRAW_MS));
+    if (isBlank && this.relay?.sessionId === sessionId) this.#cleared(modesOn(before));
+  }
+
+  #cleared(modesBefore: readonly string[]): void {
     if (this.#threadIsFresh) return;
     this.#threadIsFresh = true;
-    const { modes } = this.#submitted;
-    if (modes.length > 0) await sleep(REDRAW_MS);
-    const kept = modesOn(this.context.keyboard.agentScreen().lines);
-    if (this.#threadIsFresh) this.#listener?.cleared(modes.filter((mode) => !kept.includes(mode)));
+    const kept = modesOn(this.#lines());
+    this.#listener?.cleared(modesBefore.filter((mode) => !kept.includes(mode)));
   }
 
   /** Fills the pane before the first prompt. A fork shows its parent until then, which holds the same. */
