@@ -20,6 +20,7 @@ export interface RelayParts {
 export class HookRelay extends EventEmitter<{ heard: [event: HookEvent] }> {
   readonly #parts: RelayParts;
   readonly #sessionIds = new Set<string>();
+  readonly #strangers = new Set<string>();
   #current?: { session: SessionRef; opened: Promise<void> };
 
   constructor(parts: RelayParts, socket: HostSocket) {
@@ -96,9 +97,13 @@ export class HookRelay extends EventEmitter<{ heard: [event: HookEvent] }> {
 
   /** An agent started from the hosted agent's shell inherits our socket, but is not ours. */
   async #isHosted({ agent, event }: { agent: string; event: HookEvent }): Promise<OwnerReply> {
-    const isKnown = (): boolean => this.#sessionIds.has(event.session.id);
+    const { id } = event.session;
+    const isKnown = (): boolean => this.#sessionIds.has(id);
     // A resumed Codex thread can compact before it has started.
     const mayBeNew = agent === this.#parts.agentId && (event.name === 'started' || event.name === 'compacting');
-    return { hosted: isKnown() || (mayBeNew && (await waitUntil(isKnown, AbortSignal.timeout(TWIN_LAG_MS)))) };
+    if (mayBeNew && !this.#strangers.has(id) && !(await waitUntil(isKnown, AbortSignal.timeout(TWIN_LAG_MS)))) {
+      this.#strangers.add(id);
+    }
+    return { hosted: isKnown() };
   }
 }

@@ -27,7 +27,16 @@ function marked(item: Item, mark: Item | undefined): Item {
   const { pinned, edited, dropped, delegatedTo, text, section, kind, topic } = mark;
   const origin = mark.origin === 'added' ? 'added' : item.origin;
   const moved = edited && section !== item.section && { section, kind, topic };
-  return { ...item, origin, pinned, edited, dropped, ...(delegatedTo && { delegatedTo }), ...(edited && { text }), ...moved };
+  return {
+    ...item,
+    origin,
+    pinned,
+    edited,
+    dropped,
+    ...(delegatedTo && { delegatedTo }),
+    ...(edited && { text }),
+    ...moved,
+  };
 }
 
 /** What becomes of a mark on something that the transcript does not yield, or no longer does. */

@@ -26,7 +26,9 @@ export class Reception {
       if (id) this.#charactersById.set(id, Math.max(text.length, this.#charactersById.get(id) ?? 0));
       return { type: 'injected', text, source: event.source };
     });
-    if (event.type === 'injected') return events;
+    // One hook may carry several handoffs.
+    if (event.type === 'injected')
+      return embedded ? [...events, ...this.sort({ ...event, text: embedded.after })] : events;
     const words = (embedded ? embedded.before + embedded.after : rest).replace(CONTINUE_PROMPT, '').trim();
     const isBareCommand = event.channel === 'command' && handoffs.length === 0;
     return words || isBareCommand ? [...events, { ...event, text: excerpt(words, EXCERPT.message) }] : events;

@@ -93,7 +93,14 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
       return 'Inner done.';
     };
     world.model.on('Start another', { run: `${run} "Inner $((1+1)) job" </dev/null` });
-    world.model.on('Inner 2 job', { run: 'echo warm' }, { run: 'echo up' }, { run: 'echo inner', tokens: FULL[agent] }, innerEnd, 'Outer done.');
+    world.model.on(
+      'Inner 2 job',
+      { run: 'echo warm' },
+      { run: 'echo up' },
+      { run: 'echo inner', tokens: FULL[agent] },
+      innerEnd,
+      'Outer done.',
+    );
     await screen.converse('Start another', 'Outer done.');
 
     expectOneWholeHandoff(inner);

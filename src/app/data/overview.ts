@@ -1,7 +1,8 @@
 import type { RunningSession } from '../../delivery/running-sessions.ts';
 import type { Handoff, Item, SessionStatus } from '../../handoff/model.ts';
-import { renderHandoff } from '../../handoff/render.ts';
+import type { Settings } from '../../settings/definitions.ts';
 import type { ArchiveEntry } from '../../store/archive.ts';
+import { composeHandover } from '../unreviewed.ts';
 
 const GROUP_NAMES = ['goal', 'pinned', 'task', 'changed-file', 'failure', 'job'] as const;
 export type GroupName = (typeof GROUP_NAMES)[number];
@@ -35,12 +36,13 @@ function groupOf(item: Item): GroupName | undefined {
   return GROUP_NAMES.find((name) => name === item.kind) ?? (item.pinned ? 'pinned' : undefined);
 }
 
-export function overviewOf(handoff: Handoff, status: SessionStatus, budget: number): SessionOverview {
+export function overviewOf(handoff: Handoff, status: SessionStatus, settings: Settings): SessionOverview {
+  const { budget } = settings;
   const kept = handoff.items.filter((item) => !item.dropped);
   const groups = GROUP_NAMES.map((name) => {
     const items = kept.filter((item) => groupOf(item) === name);
     return { name, items: items.slice(0, MAX_GROUP_ITEMS), total: items.length };
   });
-  const characters = renderHandoff(handoff, { budget, now: new Date() }).text.length;
+  const characters = composeHandover(handoff, { purpose: 'continue', settings, capacity: budget }).text.length;
   return { id: handoff.origin.sessionId, status, groups, characters, budget };
 }

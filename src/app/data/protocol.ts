@@ -1,5 +1,5 @@
 import type { Handoff, SessionStatus } from '../../handoff/model.ts';
-import type { HandoffOptions } from '../../handoff/options.ts';
+import type { Settings } from '../../settings/definitions.ts';
 import type { Annotations } from '../../store/journal.ts';
 import type { Reading } from '../annotate.ts';
 import type { Overview } from './overview.ts';
@@ -7,7 +7,7 @@ import type { Subject } from './session-watcher.ts';
 
 export interface DataWorkerSetup {
   project: string;
-  options: HandoffOptions;
+  options: Settings;
 }
 
 export interface DataFunctions {

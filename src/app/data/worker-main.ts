@@ -27,8 +27,7 @@ let following: { watcher: SessionWatcher; annotations: Annotations; shown?: Read
 
 function publish(): void {
   const reading = following?.shown;
-  const session =
-    following && reading && overviewOf(annotate(reading, following.annotations), reading.status, options.budget);
+  const session = following && reading && overviewOf(annotate(reading, following.annotations), reading.status, options);
   void main.overviewChanged({ session, running, archive });
 }
 

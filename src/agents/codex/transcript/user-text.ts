@@ -24,7 +24,7 @@ export function readUserMessage(message: JsonObject): { words: string; readings:
 function readMachineText(text: string): Reading[] {
   const skill = /^<skill>\s*<name>(.+?)<\/name>/.exec(text)?.[1];
   if (skill) return [{ type: 'skill', name: skill }];
-  if (text.startsWith('<hook_prompt')) return [{ type: 'injected', text }];
+  if (text.startsWith('<hook_prompt')) return [{ type: 'injected', text: hookPromptIn(text) }];
   if (!text.startsWith('<subagent_notification>')) return [];
   const notice = parseObject(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)) ?? {};
   return [
@@ -34,4 +34,12 @@ function readMachineText(text: string): Reading[] {
       failed: 'errored' in objectIn(notice.status),
     },
   ];
+}
+
+const ENTITIES: Record<string, string> = { lt: '<', gt: '>', quot: '"', apos: "'", amp: '&' };
+
+/** What a Stop hook said, out of the XML that Codex wraps it in. */
+function hookPromptIn(text: string): string {
+  const escaped = text.replace(/^<hook_prompt[^>]*>|<\/hook_prompt>\s*$/g, '');
+  return escaped.replace(/&(\w+);/g, (entity, name: string) => ENTITIES[name] ?? entity);
 }
