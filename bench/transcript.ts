@@ -47,6 +47,9 @@ function compare(agent: AgentName): object[] {
       'handoff, ms': Math.round(ours),
       'readline + JSON.parse, ms': Math.round(peer),
       'times as fast': Number((peer / ours).toFixed(2)),
+      'by CPU time': Number(
+        median(rounds.map((round) => round.peer.cpuMilliseconds / round.ours.cpuMilliseconds)).toFixed(2),
+      ),
       'peak memory, MB': Math.round(Math.max(...rounds.map((round) => round.ours.peakMegabytes))),
       'one more turn, ms': Math.round(median(measure('ours', transcript, ...turns).appendMilliseconds)),
     };

@@ -9,6 +9,8 @@ import { HandoffTracker } from '../../src/handoff/tracker.ts';
 
 export interface Measurement {
   milliseconds: number;
+  /** On all threads. Other work on the machine disturbs it less than it does the time on the clock. */
+  cpuMilliseconds: number;
   peakMegabytes: number;
   /** From each append to the new text. */
   appendMilliseconds: number[];
@@ -37,11 +39,14 @@ async function timed(work: () => Promise<void>): Promise<number> {
   return performance.now() - start;
 }
 
+const cpuBefore = process.cpuUsage();
 const milliseconds = await timed(contender === 'peer' ? parseEveryLine : buildHandoff);
+const { user, system } = process.cpuUsage(cpuBefore);
+const cpuMilliseconds = (user + system) / 1000;
 const peakMegabytes = process.resourceUsage().maxRSS / 1024;
 const appendMilliseconds: number[] = [];
 for (const appendix of appendices) {
   appendFileSync(transcript, readFileSync(appendix));
   appendMilliseconds.push(await timed(buildHandoff));
 }
-console.log(JSON.stringify({ milliseconds, peakMegabytes, appendMilliseconds } satisfies Measurement));
+console.log(JSON.stringify({ milliseconds, cpuMilliseconds, peakMegabytes, appendMilliseconds } satisfies Measurement));

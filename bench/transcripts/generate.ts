@@ -8,7 +8,8 @@ import type { Scribe, SessionIdentity } from './scribe.ts';
 export const SCRIBES = { claude: ClaudeScribe, codex: CodexScribe };
 export type AgentName = keyof typeof SCRIBES;
 
-const TOOL_CALLS_PER_TURN = 12;
+/** As in the public sessions. */
+const TOOL_CALLS_PER_TURN: Record<AgentName, number> = { claude: 15, codex: 28 };
 
 /**
  * A working session without end. Its make-up follows 18 public sessions of Claude Code: by bytes about 70% tool
@@ -18,19 +19,21 @@ export class SyntheticSession {
   readonly sessionId: string;
   readonly #scribe: Scribe;
   readonly #author: Author;
+  readonly #callsPerTurn: number;
 
   constructor(agent: AgentName, seed: number, identity: Partial<SessionIdentity> = {}, author = new Author(seed)) {
     const digest = createHash('sha256').update(`${agent} ${seed}`).digest('hex');
     this.sessionId = identity.sessionId ?? digest.replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
     this.#scribe = new SCRIBES[agent]({ sessionId: this.sessionId, directory: identity.directory ?? '/home/dev/shop' });
     this.#author = author;
+    this.#callsPerTurn = TOOL_CALLS_PER_TURN[agent];
   }
 
-  /** The lines of the next turn. `scale` shrinks the tools' output, for a transcript that is small but eventful. */
+  /** The lines of the next turn. A `scale` below 1 shrinks it, for a transcript that is small but eventful. */
   nextTurn(scale = 1): string {
     const author = this.#author;
     this.#scribe.prompt(author.request());
-    for (let calls = author.size(TOOL_CALLS_PER_TURN); calls > 0; calls--) this.#step(scale);
+    for (let calls = author.size(this.#callsPerTurn * Math.sqrt(scale)); calls > 0; calls--) this.#step(scale);
     if (author.random() < 0.04) return this.#scribe.interrupt().take();
     this.#scribe.conclude(author.prose(author.size(1100 * scale)));
     if (author.random() < 0.05) this.#scribe.compact(author.prose(12_000 * scale));

@@ -99,8 +99,11 @@ function stepsOf(items: readonly Item[]): Step[] {
   for (const [topic, { ladder, favours, cut }] of Object.entries(CLAIMS)) {
     const peers = items.filter((item) => topicOf(item) === topic);
     for (const [age, item] of (favours === 'first' ? peers : peers.reverse()).entries()) {
-      for (const [length, turn, ageing] of ladder) {
-        all.push({ item, length, turn: turn + age * ageing, cut });
+      let turn = 0;
+      for (const [length, base, ageing] of ladder) {
+        // Rungs age at different rates, but an item must climb them in order.
+        turn = Math.max(turn, base + age * ageing);
+        all.push({ item, length, turn, cut });
         if (length >= item.text.length) break;
       }
     }

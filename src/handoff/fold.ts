@@ -24,6 +24,9 @@ import type { HandoffOptions } from './options.ts';
 import { findHandoff, itemsOf } from './parse.ts';
 import { inReadingOrder } from './topics.ts';
 
+/** Some 700 tool calls: far more than any failure, command or announced step stays in a handoff. */
+const RECENT_EVENTS = 2000;
+
 interface Surroundings {
   directory(): string;
   /** Whether that session's own events come through this fold. */
@@ -35,7 +38,10 @@ export class Fold {
   readonly #surroundings: Surroundings;
   readonly #dialogue = new Dialogue();
   readonly #finished = new Set<string>();
+  readonly #scene: Scene;
   readonly #extractors: Extractor[];
+  /** Those whose facts do not lapse, and which therefore need the distant past too. */
+  readonly #lasting: Extractor[];
   readonly #messages: Messages;
   readonly #followUps: FollowUps;
   readonly #files: ChangedFiles;
@@ -48,39 +54,35 @@ export class Fold {
       options,
       dialogue: this.#dialogue,
       finished: this.#finished,
+      isDistant: false,
       directory: surroundings.directory,
     };
-    const rules = new Rules(scene);
+    const rules = new Rules();
+    this.#scene = scene;
     this.#surroundings = surroundings;
     this.#messages = new Messages(scene, rules);
     this.#followUps = new FollowUps(scene, () => board.openSubjects());
     const board: TaskBoard = new TaskBoard(scene, this.#followUps);
     this.#files = new ChangedFiles(scene);
     this.#mends = new Mends(scene);
+    const [owedGit, failures] = [new OwedGit(scene), new Failures(scene)];
+    const passing = [this.#mends, new Replies(scene), new Lookups(scene, this.#files), new RecentCommands(scene)];
+    // Section A lists its tasks in this order.
     this.#extractors = [
-      board,
-      new OpenTurn(scene),
-      this.#followUps,
-      new OwedGit(scene),
-      new Jobs(scene),
-      new Failures(scene),
-      this.#mends,
-      new ApprovedPlan(scene),
-      rules,
-      new Decisions(),
-      this.#messages,
-      new Replies(scene),
-      this.#files,
-      new Lookups(scene, this.#files),
-      new RecentCommands(scene),
-      new Skills(),
+      ...[board, new OpenTurn(scene), this.#followUps, owedGit, new Jobs(scene), failures, new ApprovedPlan(scene)],
+      ...[rules, new Decisions(), this.#messages, this.#files, new Skills(), ...passing],
     ];
+    const forgetful: Extractor[] = [owedGit, failures, ...passing];
+    this.#lasting = this.#extractors.filter((extractor) => !forgetful.includes(extractor));
   }
 
-  take(event: SessionEvent): void {
-    if (event.type === 'injected') this.#receive(event);
-    for (const beat of this.#dialogue.follow(event)) {
-      for (const extractor of this.#extractors) extractor.take(beat);
+  take(events: readonly SessionEvent[]): void {
+    for (const [index, event] of events.entries()) {
+      this.#scene.isDistant = index < events.length - RECENT_EVENTS;
+      if (event.type === 'injected') this.#receive(event);
+      for (const beat of this.#dialogue.follow(event)) {
+        for (const extractor of this.#scene.isDistant ? this.#lasting : this.#extractors) extractor.take(beat);
+      }
     }
   }
 
@@ -117,7 +119,10 @@ export class Fold {
         for (const extractor of this.#extractors) extractor.inherit?.(item);
       }
     }
-    if (handoff.purpose === 'background') this.#messages.expectNewGoal();
+    if (handoff.purpose !== 'background') return;
+    this.#messages.expectNewGoal(
+      this.#dialogue.requests.find((request) => request.source.transcript === source.transcript),
+    );
   }
 }
 

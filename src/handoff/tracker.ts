@@ -14,6 +14,8 @@ import type { HandoffOptions } from './options.ts';
 import { Reception } from './reception.ts';
 import { Vitals } from './vitals.ts';
 
+/** Two or three full contexts. Commands and look-ups from further back would not reach a handoff anyway. */
+const RECENT_BYTES = 8 * 2 ** 20;
 const DEFAULT_WINDOW: ReadWindow = { headLines: 30_000, tailBytes: 16 * 2 ** 20 };
 
 export interface TrackerSetup {
@@ -140,7 +142,10 @@ export class HandoffTracker {
       headLines: headLines || DEFAULT_WINDOW.headLines,
       tailBytes: tailBytes || DEFAULT_WINDOW.tailBytes,
     };
-    return SessionFollower.open(path, this.#setup.formats, headLines || tailBytes ? window : undefined);
+    return SessionFollower.open(path, this.#setup.formats, {
+      window: headLines || tailBytes ? window : undefined,
+      recentBytes: this.#setup.onEvent ? undefined : RECENT_BYTES,
+    });
   }
 
   #advance(follower: SessionFollower): ReturnType<SessionFollower['advance']> {
@@ -163,7 +168,7 @@ export class HandoffTracker {
         [...(progress.earlier ?? []), progress.own].some((follower) => follower?.hasRead(sessionId));
       progress.fold = new Fold(this.#setup.options, { directory: () => this.directory, isRead });
     }
-    for (const event of events) progress.fold.take(event);
+    progress.fold.take(events);
     return progress.fold;
   }
 

@@ -21,18 +21,19 @@ export class LineSplitter {
     this.#limit = limit;
   }
 
-  *split(chunk: Buffer): Generator<Line> {
+  split(chunk: Buffer): Line[] {
+    const lines: Line[] = [];
     let start = 0;
     for (let end = chunk.indexOf(LINE_FEED); end >= 0; end = chunk.indexOf(LINE_FEED, start)) {
       this.#add(chunk.subarray(start, end));
-      const line = this.unfinished();
+      lines.push(this.unfinished());
       this.discardUnfinished();
       this.#offset++;
       start = end + 1;
-      yield line;
     }
     // Copied, because the caller reuses its chunk.
     if (start < chunk.length) this.#add(Buffer.from(chunk.subarray(start)));
+    return lines;
   }
 
   /** What has come since the last line feed. */
@@ -43,7 +44,7 @@ export class LineSplitter {
 
   discardUnfinished(): void {
     this.#offset += this.#length;
-    this.#pieces = [];
+    this.#pieces.length = 0;
     this.#length = 0;
   }
 

@@ -24,15 +24,27 @@ export async function* readBytes(file: FileHandle, from: number): AsyncGenerator
   yield* magic.equals(ZSTD_MAGIC) ? inflate(file, from) : chunksOf(file, from, LARGEST_CHUNK_BYTES);
 }
 
-/** Starts small, since most reads are of a short append or of a file's first records. */
+/**
+ * Starts small, since most reads are of a short append or of a file's first records. The next chunk is read into a
+ * second buffer while the caller works on this one.
+ */
 async function* chunksOf(file: FileHandle, from: number, largest: number): AsyncGenerator<Buffer> {
-  let buffer = Buffer.allocUnsafe(FIRST_CHUNK_BYTES);
-  for (let position = from; ; ) {
-    const { bytesRead } = await file.read(buffer, 0, buffer.length, position);
-    if (bytesRead === 0) return;
-    position += bytesRead;
-    yield buffer.subarray(0, bytesRead);
-    if (bytesRead === buffer.length && buffer.length < largest) buffer = Buffer.allocUnsafe(buffer.length * 4);
+  let spare = Buffer.alloc(0);
+  let reading = file.read(Buffer.allocUnsafe(FIRST_CHUNK_BYTES), 0, FIRST_CHUNK_BYTES, from);
+  try {
+    for (let position = from; ; ) {
+      const { buffer, bytesRead } = await reading;
+      if (bytesRead === 0) return;
+      position += bytesRead;
+      const size = bytesRead === buffer.length ? Math.min(largest, 4 * bytesRead) : FIRST_CHUNK_BYTES;
+      reading = file.read(spare.length < size ? Buffer.allocUnsafe(size) : spare, 0, size, position);
+      // Its failure is thrown where it is awaited, and not in the meantime.
+      reading.catch(() => {});
+      spare = buffer;
+      yield buffer.subarray(0, bytesRead);
+    }
+  } finally {
+    await reading.catch(() => {});
   }
 }
 

@@ -2,28 +2,34 @@ import { concernsParent } from './events.ts';
 import type { JsonObject } from './json.ts';
 import { unreadable } from './read-bytes.ts';
 import { identify } from './read-records.ts';
-import type { ReadWindow, SessionLabels, TranscriptFormat } from './transcript-format.ts';
-import { type Emit, type Growth, TranscriptTail } from './transcript-tail.ts';
+import type { SessionLabels, TranscriptFormat } from './transcript-format.ts';
+import { type Emit, type Growth, type TailLimits, TranscriptTail } from './transcript-tail.ts';
 
 /** Follows one session through all its files: the history that it forked from, its own, and its subagents'. */
 export class SessionFollower {
   readonly format: TranscriptFormat;
+  readonly #recentBytes?: number;
   readonly #own: TranscriptTail;
   /** Oldest first, ending with the session's own file. */
   readonly #thread: TranscriptTail[];
   readonly #subagents = new Map<string, TranscriptTail>();
   readonly #trouble = new Map<string, string>();
 
-  static async open(path: string, formats: readonly TranscriptFormat[], window?: ReadWindow): Promise<SessionFollower> {
+  static async open(
+    path: string,
+    formats: readonly TranscriptFormat[],
+    limits: Omit<TailLimits, 'endOffset'> = {},
+  ): Promise<SessionFollower> {
     const { format, firstRecord } = await identify(path, formats);
-    const follower = new SessionFollower(path, format, window);
+    const follower = new SessionFollower(path, format, limits);
     await follower.#findHistory(firstRecord, path);
     return follower;
   }
 
-  private constructor(path: string, format: TranscriptFormat, window?: ReadWindow) {
+  private constructor(path: string, format: TranscriptFormat, limits: Omit<TailLimits, 'endOffset'> = {}) {
     this.format = format;
-    this.#own = new TranscriptTail(path, format, { window });
+    this.#own = new TranscriptTail(path, format, limits);
+    this.#recentBytes = limits.recentBytes;
     this.#thread = [this.#own];
   }
 
@@ -95,7 +101,9 @@ export class SessionFollower {
       this.#trouble.set(`before ${path}`, `${path} continues a transcript that is gone, so its start is missing.`);
       return;
     }
-    this.#thread.unshift(new TranscriptTail(base.path, this.format, { endOffset: base.endOffset }));
+    this.#thread.unshift(
+      new TranscriptTail(base.path, this.format, { endOffset: base.endOffset, recentBytes: this.#recentBytes }),
+    );
     await this.#findHistory(opened.firstRecord, base.path);
   }
 }

@@ -12,6 +12,7 @@ const DECLARATION_WEIGHT = 2;
 
 /** The names that a piece of changed code is about: those that it declares and those that it uses most come first. */
 export function symbolsIn(code: string): string[] {
+  if (code.trim() === '') return [];
   // A name is shown without its surroundings, which are all that tell a password from a variable.
   const text = redact(code.slice(0, SCANNED_CHARACTERS));
   const weights = new Map<string, number>();

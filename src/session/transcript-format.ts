@@ -60,6 +60,11 @@ export interface RecordReader {
    * exactly as it would the real one, so that the line is never decoded.
    */
   skim(line: Buffer): JsonObject | undefined;
+  /**
+   * Skims harder, for the distant past of a huge file. It keeps what lasts (the user's words, the replies that end
+   * turns, tasks, jobs, which files changed) and passes over commands, look-ups, interim replies and edited code.
+   */
+  skimDistant(line: Buffer): JsonObject | undefined;
   read(record: JsonObject, offset: number): Reading[];
   subagentTranscripts(): Promise<string[]>;
 }

@@ -11,8 +11,9 @@ import type { ReadWindow, RecordReader, TranscriptFormat } from './transcript-fo
 /** Enough of a file's two ends to hold a record's id or time. */
 const FINGERPRINT_BYTES = 1024;
 /** A shorter line is parsed sooner than it is searched. */
-const SKIM_FROM_BYTES = 700;
+const SKIM_FROM_BYTES = 300;
 const CLOSING_BRACE = 0x7d;
+const SPACE = 0x20;
 
 export type Emit = (event: SessionEvent) => void;
 export type Growth = 'none' | 'grew' | 'replaced';
@@ -20,6 +21,8 @@ export type Growth = 'none' | 'grew' | 'replaced';
 export interface TailLimits {
   endOffset?: number;
   window?: ReadWindow;
+  /** When set, what lies further than this before the file's end is read as the distant past. */
+  recentBytes?: number;
 }
 
 /** Follows one file: each `advance` reads only the bytes that have come since the last. */
@@ -29,9 +32,11 @@ export class TranscriptTail {
   records = 0;
   readonly #format: TranscriptFormat;
   readonly #endOffset: number;
+  readonly #recentBytes: number;
   readonly #window?: ReadWindow;
   #splitter = new LineSplitter();
   #position = 0;
+  #recentFrom = 0;
   #seen?: { size: number; mtimeMs: number; fingerprint: Buffer };
   #tornLines = 0;
   #overlongLines = 0;
@@ -40,12 +45,13 @@ export class TranscriptTail {
   constructor(
     path: string,
     format: TranscriptFormat,
-    { endOffset = Number.POSITIVE_INFINITY, window }: TailLimits = {},
+    { endOffset = Number.POSITIVE_INFINITY, window, recentBytes = Number.POSITIVE_INFINITY }: TailLimits = {},
   ) {
     this.path = path;
     this.reader = format.createReader(path);
     this.#format = format;
     this.#endOffset = endOffset;
+    this.#recentBytes = recentBytes;
     this.#window = format.honoursReadWindow ? window : undefined;
   }
 
@@ -58,6 +64,7 @@ export class TranscriptTail {
       if (this.#seen && !this.#seen.fingerprint.equals(await fingerprint(file, this.#seen.size))) return 'replaced';
       const seen = { size, mtimeMs, fingerprint: await fingerprint(file, size) };
       const before = this.records + this.#tornLines + this.#overlongLines;
+      this.#recentFrom = Math.min(size, this.#endOffset) - this.#recentBytes;
       if (this.#window && !this.#seen) await this.#readHead(file, size, this.#window, emit);
       await this.#readOn(file, emit);
       this.#seen = seen;
@@ -103,7 +110,7 @@ export class TranscriptTail {
     }
     // A last line with no line feed is either complete or still being written.
     const last = this.#splitter.unfinished();
-    if (last.bytes?.at(-1) !== CLOSING_BRACE || parseLine(last.bytes, this.#isRecord).torn === 'end') return;
+    if (!last.bytes || !endsInBrace(last.bytes) || parseLine(last.bytes, this.#isRecord).torn === 'end') return;
     this.#readLine(last, emit);
     this.#splitter.discardUnfinished();
   }
@@ -113,18 +120,31 @@ export class TranscriptTail {
       this.#overlongLines++;
       return;
     }
-    const skimmed = bytes.length >= SKIM_FROM_BYTES && bytes.at(-1) === CLOSING_BRACE && this.reader.skim(bytes);
+    const skimmed = endsInBrace(bytes) && this.#skim(bytes, offset);
     const { records, torn } = skimmed ? { records: [skimmed], torn: undefined } : parseLine(bytes, this.#isRecord);
     if (torn) this.#tornLines++;
     for (const record of records) {
       this.records++;
       for (const reading of this.reader.read(record, offset)) {
-        emit(Object.assign(reading, { source: { transcript: this.path, offset: reading.offset ?? offset } }));
+        const event = reading as SessionEvent;
+        event.source = { transcript: this.path, offset: reading.offset ?? offset };
+        emit(event);
       }
     }
   }
 
+  #skim(line: Buffer, offset: number): JsonObject | undefined {
+    if (offset < this.#recentFrom) return this.reader.skimDistant(line);
+    return line.length >= SKIM_FROM_BYTES ? this.reader.skim(line) : undefined;
+  }
+
   readonly #isRecord = (record: JsonObject): boolean => this.#format.recognises(record);
+}
+
+function endsInBrace(line: Buffer): boolean {
+  let last = line.length - 1;
+  while (last > 0 && (line[last] as number) <= SPACE) last--;
+  return line[last] === CLOSING_BRACE;
 }
 
 /** The two ends of the file's first `size` bytes: an append leaves them alone, and a rewrite hardly can. */

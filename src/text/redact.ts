@@ -43,7 +43,7 @@ const RANDOM_VARIABLE =
   /(\b[A-Z][A-Z\d_]{2,60}=["']?)(?=[\w+-]{0,200}[a-z])(?=[\w+-]{0,200}[A-Z])(?=[\w+-]{0,200}\d)[A-Za-z\d+]{24,}[\w+/-]*=*/g;
 
 const ASSIGNMENT =
-  /((?:secret|token|passw(?:or)?d|passphrase|credentials?|(?:api|access|private|secret|account)-?key|_(?:key(?:_base)?|pass|pwd|auth|dsn|salt))\\?["']?[ \t]*(?::=|[:=])[ \t]*)(?:(\\?["'])([^\n"'\\]{1,500})|([^\s"'`,;&\\]+))/gi;
+  /((?:secret|token|passw(?:or)?d|passphrase|credentials?|(?:api|access|private|secret|account)-?key|_(?:key(?:_base)?|pass|pwd|auth|dsn|salt))\\?["']?[ \t]*(?::=|[:=])[ \t]*)(?:(\\?["'])([^\n"'\\]{1,500})|([^\s"'`,;&\\]{1,4000}))/gi;
 const ENVIRONMENT_NAME = /^[A-Z_]+=$/;
 const PLACEHOLDER = /^(?:[$<{[(%=>]|\*+$|\.{3}|…|(?:true|false|null|none|undefined|\d{1,5})$)/i;
 const CODE = /[([<]|^[A-Za-z_]+(?:\.\w+)+[)}!]*$/;
@@ -59,9 +59,25 @@ export function redact(text: string): string {
   if (!CONTEXT_HINT.test(result)) return result;
   result = result.replace(PRIVATE_KEY, REDACTED);
   for (const rule of SECRETS_BY_POSITION) result = result.replace(rule, `$1${REDACTED}`);
-  return result.replace(ASSIGNMENT, (whole, name: string, quote = '', quoted?: string, bare?: string) =>
-    isSecretValue(name, quoted ?? bare ?? '', quoted !== undefined) ? name + quote + REDACTED : whole,
-  );
+  return withoutAssignedSecrets(result);
+}
+
+/** A value that is no secret is searched in its turn: in `token: API_KEY=abc` it holds one. */
+function withoutAssignedSecrets(text: string): string {
+  let result = '';
+  let copiedTo = 0;
+  ASSIGNMENT.lastIndex = 0;
+  for (let match = ASSIGNMENT.exec(text); match; match = ASSIGNMENT.exec(text)) {
+    const [, name = '', quote = '', quoted, bare = ''] = match;
+    const valueStart = match.index + name.length + quote.length;
+    if (isSecretValue(name, quoted ?? bare, quoted !== undefined)) {
+      result += text.slice(copiedTo, valueStart) + REDACTED;
+      copiedTo = ASSIGNMENT.lastIndex;
+    } else {
+      ASSIGNMENT.lastIndex = valueStart;
+    }
+  }
+  return result + text.slice(copiedTo);
 }
 
 /** Plain first, so that an escape sequence in the middle of a secret cannot hide it. */

@@ -3,6 +3,7 @@ import { distance } from 'fastest-levenshtein';
 /** Edit distance is quadratic, so long texts are compared by this much of each end. */
 const COMPARED_END = 300;
 const NEGATION = /\b(?:not|no|never|don['’]?t)\b/g;
+const NAME = /\b\w+(?:[./_]\w+)+/g;
 const FILLER = new Set(
   `the and for with that this these those from into onto then than also just now not don never always please can could
   should would will must need needs use using make sure you your our are was were has have had its all any but out
@@ -19,7 +20,7 @@ export function normalised(text: string): string {
 /** A text made ready to be compared with many others. */
 export interface Likeness {
   letters: string;
-  /** What must agree exactly: "merge 36" is not "merge 37", however few keystrokes apart they are. */
+  /** What must agree exactly: "merge 36" is not "merge 37", nor "a.ts" "b.ts", however few keystrokes apart they are. */
   distinctions: string;
   length: number;
 }
@@ -27,7 +28,7 @@ export interface Likeness {
 export function likenessOf(text: string): Likeness {
   const ends = text.length > 2 * COMPARED_END ? `${text.slice(0, COMPARED_END)} ${text.slice(-COMPARED_END)}` : text;
   const letters = normalised(ends) || ends;
-  const distinctions = `${letters.match(/\d+/g)} ${letters.match(NEGATION)?.length}`;
+  const distinctions = `${letters.match(/\d+/g)} ${letters.match(NEGATION)?.length} ${ends.match(NAME)}`;
   return { letters, distinctions, length: ends === text ? letters.length : text.length };
 }
 
@@ -48,7 +49,9 @@ export function topicWords(text: string): Set<string> {
 }
 
 function stem(word: string): string {
-  return word.replace(/(?<=\p{L}{3})(?:ing|e[ds]?|s)$/u, '').replace(/(?<=\p{L}{2})(\p{L})\1$/u, '$1');
+  if (word.length <= 3 || word < 'a') return word;
+  const bare = word.replace(/(?<=...)(?:ing|e[ds]?|s)$/, '');
+  return bare.length > 3 && bare.at(-1) === bare.at(-2) ? bare.slice(0, -1) : bare;
 }
 
 /** The share of `topic` that `words` mention, from 0 to 1. It is 0 if they miss one of its numbers. */

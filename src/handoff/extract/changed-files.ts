@@ -9,7 +9,8 @@ import { isPath, isScratch, shownPath } from './paths.ts';
 import { invocationsOf } from './shell.ts';
 
 const MOST_FILES = 500;
-const SYMBOLS_KEPT = 60;
+const FILES_WITH_NAMES = 50;
+const EDITS_KEPT = 20;
 const SYMBOLS_SHOWN = 40;
 /** What is left of a name's weight after each further edit of its file. */
 const FADING = 0.8;
@@ -19,8 +20,8 @@ const WRITTEN_MEMORY = /^Memory file, (new|updated|deleted): (.+)$/;
 
 interface Changed {
   change: FileChange;
-  /** The names in the code that changed, weighted by how often and how lately. */
-  symbols: Map<string, number>;
+  /** The names in the code of each of its last edits, oldest first. */
+  edits: string[][];
   source?: SourcePointer;
   memory?: boolean;
   at: number;
@@ -66,7 +67,7 @@ export class ChangedFiles implements Extractor {
     const age = { at: 0, sequence: -this.#files.size };
     this.#files.set(path, {
       change: change as FileChange,
-      symbols: reweighed(names),
+      edits: [names],
       source,
       memory: Boolean(memory),
       ...age,
@@ -78,9 +79,13 @@ export class ChangedFiles implements Extractor {
     const work = files.filter(([path, { memory }]) => !memory && !isScratch(path));
     // Each name is given once, and a file's own name has been given by its path.
     const named = new Set(work.map(([path]) => /([^\\/.]*)[^\\/]*$/.exec(path)?.[1]));
-    const changes = work.slice(0, MOST_FILES).map(([path, { change, symbols, source }]) => {
+    const changes = work.slice(0, MOST_FILES).map(([path, { change, edits, source }], age) => {
       const fresh =
-        change === 'deleted' ? [] : [...symbols.keys()].filter((name) => !named.has(name)).slice(0, SYMBOLS_SHOWN);
+        change === 'deleted' || age >= FILES_WITH_NAMES
+          ? []
+          : namesIn(edits)
+              .filter((name) => !named.has(name))
+              .slice(0, SYMBOLS_SHOWN);
       for (const name of fresh) named.add(name);
       const note = fresh.length > 0 ? `: ${fresh.join(', ')}` : '';
       return makeItem('changed-file', `${path} (${change})${note}`, { key: path, source });
@@ -113,7 +118,7 @@ export class ChangedFiles implements Extractor {
       const isListed = (path: string): boolean => this.#files.has(shownPath(path, this.directory));
       const isRename = verb === 'mv' && operands.length === 2 && isListed(from) && /\.\w+$/.test(to);
       const gone = verb === 'rm' ? operands.filter(isListed) : isRename ? [from] : [];
-      const symbols = [...(this.#files.get(shownPath(from, this.directory))?.symbols.keys() ?? [])];
+      const symbols = namesIn(this.#files.get(shownPath(from, this.directory))?.edits ?? []);
       for (const path of gone) this.#record({ type: 'file-change', path, change: 'deleted', symbols: [], source });
       if (isRename) this.#record({ type: 'file-change', path: to, change: 'added', symbols, source });
     }
@@ -129,14 +134,17 @@ export class ChangedFiles implements Extractor {
     const latest = isLatest ? { change, source, memory, at, sequence: ++this.#sequence } : old;
     const isNew = latest.change !== 'deleted' && (isLatest ? (old?.change ?? change) : change) === 'added';
     const net = isNew ? 'added' : latest.change === 'deleted' ? 'deleted' : 'updated';
-    this.#files.set(path, { ...latest, change: net, symbols: reweighed(symbols, old?.symbols) });
+    this.#files.set(path, { ...latest, change: net, edits: [...(old?.edits ?? []), symbols].slice(-EDITS_KEPT) });
   }
 }
 
-/** The heaviest first. */
-function reweighed(edited: readonly string[], before: ReadonlyMap<string, number> = new Map()): Map<string, number> {
-  const weights = new Map([...before].map(([name, weight]) => [name, weight * FADING]));
-  for (const [rank, name] of edited.entries())
-    weights.set(name, (weights.get(name) ?? 0) + 1 / (1 + rank / SYMBOLS_SHOWN));
-  return new Map([...weights].sort(([, a], [, b]) => b - a).slice(0, SYMBOLS_KEPT));
+/** Those that were edited most often and most lately come first. */
+function namesIn(edits: readonly string[][]): string[] {
+  const weights = new Map<string, number>();
+  for (const [age, names] of edits.toReversed().entries()) {
+    for (const [rank, name] of names.entries()) {
+      weights.set(name, (weights.get(name) ?? 0) + FADING ** age / (1 + rank / SYMBOLS_SHOWN));
+    }
+  }
+  return [...weights].sort(([, a], [, b]) => b - a).map(([name]) => name);
 }

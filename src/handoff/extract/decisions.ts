@@ -4,13 +4,13 @@ import { coverage, topicWords } from '../../text/similarity.ts';
 import { makeItem } from '../item.ts';
 import type { Item } from '../model.ts';
 import type { Beat } from './dialogue.ts';
-import { type Extractor, keepLast } from './extractor.ts';
+import type { Extractor } from './extractor.ts';
 import { spoken } from './quoting.ts';
 
 const MOST_DECISIONS = 16;
 /** A cause is mostly mended within the hour, so only the last few are worth their room. */
 const MOST_CAUSES = 3;
-const REPLIES_KEPT = 100;
+const REPLIES_SEARCHED = 100;
 const SHORTEST = 30;
 const LONGEST = 400;
 /** A later sentence with this share of an earlier one's words is the newer word on the same matter. */
@@ -45,9 +45,7 @@ export class Decisions implements Extractor {
   #unread: EventOf<'reply'>[] = [];
 
   take(beat: Beat): void {
-    if (beat.type !== 'reply' || !HINT.test(beat.text)) return;
-    this.#unread.push(beat);
-    keepLast(this.#unread, REPLIES_KEPT);
+    if (beat.type === 'reply') this.#unread.push(beat);
   }
 
   inherit(item: Item): void {
@@ -55,7 +53,11 @@ export class Decisions implements Extractor {
   }
 
   items(): Item[] {
-    for (const finding of this.#unread.flatMap(findingsIn)) {
+    const telling: EventOf<'reply'>[] = [];
+    for (const reply of this.#unread.toReversed()) {
+      if (telling.length < REPLIES_SEARCHED && HINT.test(reply.text)) telling.unshift(reply);
+    }
+    for (const finding of telling.flatMap(findingsIn)) {
       const standing = this.#settled.filter(({ words }) => coverage(words, finding.words) < RESTATED);
       const peers = standing.filter(({ isCause }) => isCause === finding.isCause);
       const oldest = peers.length >= (finding.isCause ? MOST_CAUSES : MOST_DECISIONS) ? peers[0] : undefined;

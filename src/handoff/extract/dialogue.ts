@@ -7,12 +7,32 @@ import { spoken } from './quoting.ts';
 const MOST_REQUESTS = 4;
 
 /** The reply with which the agent ended a turn. */
-export interface Conclusion {
-  text: string;
-  source: SourcePointer;
-  requests: readonly Message[];
+export class Conclusion {
+  readonly source: SourcePointer;
+  readonly requests: readonly Message[];
   /** Whether files changed in the turn. */
-  worked: boolean;
+  readonly worked: boolean;
+  readonly #written: string;
+  #spoken?: string;
+
+  constructor({ text, source }: EventOf<'reply'>, requests: readonly Message[], worked: boolean) {
+    this.#written = text;
+    this.source = source;
+    this.requests = requests;
+    this.worked = worked;
+  }
+
+  /** A quick look, which spares most replies a reading: false if it lacks half the words of every one of the topics. */
+  mayMention(topics: readonly ReadonlySet<string>[]): boolean {
+    const text = this.#written.toLowerCase();
+    return topics.some((topic) => [...topic].filter((word) => text.includes(word)).length >= topic.size / 2);
+  }
+
+  /** Redacted only when it is needed, which for most old turns is never. */
+  get text(): string {
+    this.#spoken ??= spoken(this.#written);
+    return this.#spoken;
+  }
 }
 
 /** An event, or what the flow of the conversation makes of it. */
@@ -38,7 +58,7 @@ export class Dialogue {
   get conclusion(): Conclusion | undefined {
     const { reply, requests } = this;
     if (!reply || !this.#replyIsLast || !(reply.final ?? !reply.text.endsWith(':'))) return undefined;
-    return { text: spoken(reply.text), source: reply.source, requests, worked: this.#worked };
+    return new Conclusion(reply, requests, this.#worked);
   }
 
   follow(event: SessionEvent): Beat[] {
@@ -78,7 +98,7 @@ export class Dialogue {
   #hear(event: EventOf<'user-words'>): Beat[] {
     const opensTurn = event.channel === 'prompt' || event.channel === 'command' || event.channel === 'goal';
     const concluded = opensTurn || this.reply?.final ? this.#conclude() : [];
-    const message = messageOf(event, opensTurn ? this.#lastConclusion?.text : undefined);
+    const message = messageOf(event, opensTurn ? this.#lastConclusion : undefined);
     if (event.channel === 'focus') return [...concluded, { type: 'message', message }];
     this.#lastConclusion = undefined;
     this.#replyIsLast = false;

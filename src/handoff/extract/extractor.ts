@@ -17,6 +17,8 @@ export interface Scene {
   readonly dialogue: Dialogue;
   /** The ids of items that were open once and are no longer. */
   readonly finished: Set<string>;
+  /** Set while taking in events so far back that whatever lapses will have lapsed, and need not be worked out. */
+  isDistant: boolean;
   directory(): string;
 }
 

@@ -54,7 +54,7 @@ export class FollowUps implements Extractor {
     // An agent that plans with a tool has put there what it still means to do.
     if (beat.type === 'task-list' || (beat.type === 'task' && beat.created))
       this.#keepOnly(this.#open.filter(({ author }) => author !== 'agent'));
-    if (beat.type === 'conclusion') this.#keepOnly(after(beat.conclusion, this.#open));
+    if (beat.type === 'conclusion') this.#keepOnly(after(beat.conclusion, this.#open, this.#scene.isDistant));
   }
 
   inherit(item: Item): void {
@@ -122,13 +122,13 @@ export class FollowUps implements Extractor {
 }
 
 /** What is open once the agent has ended a turn with these words. */
-function after(conclusion: Conclusion, before: readonly FollowUp[]): FollowUp[] {
-  const { text, source, requests, worked } = conclusion;
-  const announced = announcedSteps(conclusion).map((step) =>
+function after(conclusion: Conclusion, before: readonly FollowUp[], isDistant = false): FollowUp[] {
+  const { source, requests, worked } = conclusion;
+  const announced = (isDistant ? [] : announcedSteps(conclusion)).map((step) =>
     followUpOf(makeItem('task', `${step} - the agent's words`, { source }), 'agent', SHELF_LIFE),
   );
   if (before.length === 0) return announced;
-  const done = reportedDone(text);
+  const done = conclusion.mayMention(before.map(({ topic }) => topic)) ? reportedDone(conclusion.text) : [];
   const asked = worked ? requests.map(({ words }) => topicWords(words.slice(0, LONGEST_TODO))) : [];
   const isRestated = ({ topic }: FollowUp): boolean => announced.some((step) => isSameTask(topic, step.topic));
   const isOver = (followUp: FollowUp): boolean => {

@@ -41,7 +41,10 @@ export interface Message {
 }
 
 /** `reply` is what the agent had just said. */
-export function messageOf({ channel, text, about = '', source }: EventOf<'user-words'>, reply?: string): Message {
+export function messageOf(
+  { channel, text, about = '', source }: EventOf<'user-words'>,
+  reply?: { text: string },
+): Message {
   const words = withoutPlumbing(safeText(text).trim());
   const isAssent = words.length < LONGEST_ANSWER && ASSENT.test(words);
   const { asked, isChoice } = (reply && channel === 'prompt' && answered(words, reply)) || {};
@@ -68,12 +71,12 @@ export function messageOf({ channel, text, about = '', source }: EventOf<'user-w
 }
 
 /** The question that the words answer, or the option that they pick. */
-function answered(words: string, reply: string): { asked: string; isChoice: boolean } | undefined {
+function answered(words: string, reply: { text: string }): { asked: string; isChoice: boolean } | undefined {
   if (words.length > LONGEST_ANSWER || isQuestion(words)) return undefined;
   const marker = CHOICE.exec(words)?.[1]?.toUpperCase();
-  const option = marker && optionsIn(reply).get(marker);
+  const option = marker && optionsIn(reply.text).get(marker);
   if (option) return { asked: option, isChoice: true };
-  const question = (marker || ANSWER.test(words) || ASSENT.test(words)) && closingQuestion(reply);
+  const question = (marker || ANSWER.test(words) || ASSENT.test(words)) && closingQuestion(reply.text);
   return question ? { asked: question, isChoice: false } : undefined;
 }
 

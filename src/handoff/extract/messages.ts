@@ -4,28 +4,32 @@ import { type Likeness, likenessOf, nearlySame } from '../../text/similarity.ts'
 import { makeItem } from '../item.ts';
 import type { Item } from '../model.ts';
 import type { Beat } from './dialogue.ts';
-import { type Extractor, keepLast, type Scene } from './extractor.ts';
+import { type Extractor, type Scene, setNewest } from './extractor.ts';
 import type { Message } from './message.ts';
-import { brief } from './quoting.ts';
+import { brief, withoutBlankLines } from './quoting.ts';
 import type { Rules } from './rules.ts';
 
 const MOST_MESSAGES = 300;
 /** How far back a near-duplicate is looked for. */
-const MERGE_REACH = 50;
+const MERGE_REACH = 30;
 const OLDER_LENGTH = 240;
 
 interface Said {
-  item: Item;
+  text: string;
   words: string;
-  likeness: Likeness;
   isInstruction: boolean;
+  source?: SourcePointer;
+  /** Worked out when first needed. */
+  item?: Item;
+  likeness?: Likeness;
 }
 
 /** The goal, the latest instruction, and the user's other messages. */
 export class Messages implements Extractor {
   readonly #scene: Scene;
   readonly #rules: Rules;
-  #said: Said[] = [];
+  /** By their texts, oldest first. */
+  readonly #said = new Map<string, Said>();
   #opening?: Said;
   /** Set with /goal. */
   #declared?: Said;
@@ -36,49 +40,46 @@ export class Messages implements Extractor {
     this.#rules = rules;
   }
 
-  /** After the user's own /clear, their next request is the goal. */
-  expectNewGoal(): void {
-    this.#goalIsOpen = true;
+  /** After the user's own /clear, their next request is the goal. It may be on record before the handoff is. */
+  expectNewGoal(request: Message | undefined): void {
+    const said = request && this.#said.get(request.text);
+    if (said) this.#setGoal(said);
+    else this.#goalIsOpen = true;
   }
 
   take(beat: Beat): void {
     if (beat.type === 'message') this.#hear(beat.message);
     if (beat.type === 'goal-ended') this.#declared = undefined;
-    if (beat.type === 'withdrawn') this.#said = this.#said.filter(({ words }) => words !== safeText(beat.text));
+    if (beat.type === 'withdrawn') this.#said.delete(withoutBlankLines(safeText(beat.text)));
   }
 
   inherit({ topic, text, source }: Item): void {
     if (topic !== 'goal' && topic !== 'latest' && topic !== 'message') return;
     // A handoff that is added to a conversation of its own does not take over that conversation's header.
-    const leads = topic === 'goal' ? this.#goalIsOpen : topic === 'latest' && this.#opening?.item.source === source;
-    const said = saidOf(text, text, leads, source);
+    const leads = topic === 'goal' ? this.#goalIsOpen : topic === 'latest' && this.#opening?.source === source;
+    const said = { text, words: text, isInstruction: leads, source };
     this.#add(said);
     if (topic === 'goal' && leads) this.#setGoal(said);
   }
 
   items(): Item[] {
     const goal = this.#declared ?? this.#opening;
-    const opening = this.#opening && !this.#said.includes(this.#opening) ? [this.#opening] : [];
-    const latest = this.#said.findLast(({ isInstruction }) => isInstruction);
-    const inSectionB = this.#rules.texts();
-    const others = [...opening, ...this.#said].filter(
-      (said) => said !== goal && said !== latest && said.words !== '' && !inSectionB.has(said.item.text),
-    );
+    const kept = [...this.#said.values()];
+    const latest = kept.findLast(({ isInstruction }) => isInstruction);
+    const elsewhere = new Set([goal?.text, latest?.text, ...this.#rules.texts()]);
+    const all = this.#opening && !this.#said.has(this.#opening.text) ? [this.#opening, ...kept] : kept;
+    const others = all.filter(({ text, words }) => words !== '' && !elsewhere.has(text)).map(itemOf);
     const older = others.length - Math.max(0, this.#scene.options.maxUserMessages - 1);
     return [
-      ...(goal ? [{ ...goal.item, kind: 'goal', topic: 'goal' } as const] : []),
-      ...(latest && latest !== goal ? [{ ...latest.item, kind: 'goal', topic: 'latest' } as const] : []),
-      ...others.map(({ item }, index) =>
-        index < older && item.text.length > OLDER_LENGTH
-          ? { ...item, text: brief(item.text.slice(0, 4 * OLDER_LENGTH), OLDER_LENGTH) }
-          : item,
-      ),
+      ...(goal ? [{ ...itemOf(goal), kind: 'goal', topic: 'goal' } as const] : []),
+      ...(latest && latest.text !== goal?.text ? [{ ...itemOf(latest), kind: 'goal', topic: 'latest' } as const] : []),
+      ...others.map((item, index) => (index < older ? shortened(item) : item)),
     ];
   }
 
   #hear({ channel, text, words, source, isPreamble, isAssent }: Message): void {
     const isInstruction = channel !== 'answer' && channel !== 'refusal' && channel !== 'focus';
-    const said = saidOf(text, words, isInstruction, source);
+    const said = { text, words, isInstruction, source };
     this.#add(said);
     if (isInstruction && this.#goalIsOpen && !(this.#opening && isAssent)) {
       this.#setGoal(said);
@@ -93,24 +94,28 @@ export class Messages implements Extractor {
     this.#goalIsOpen = false;
   }
 
-  /** Takes the place of a near-duplicate, unless that is the goal in other words: the goal stays as it was put. */
+  /** Takes the place of a near-duplicate. The goal is held apart, and stays as it was first put. */
   #add(said: Said): void {
-    const { dedupThreshold } = this.#scene.options;
-    const twin = this.#said.findLast(
-      (old, index) =>
-        old.item.id === said.item.id ||
-        (old !== this.#opening &&
-          index >= this.#said.length - MERGE_REACH &&
-          nearlySame(old.likeness, said.likeness, dedupThreshold)),
+    const recent = this.#scene.isDistant ? [] : [...this.#said.values()].slice(-MERGE_REACH);
+    const twin = recent.findLast((old) =>
+      nearlySame(likeness(old), likeness(said), this.#scene.options.dedupThreshold),
     );
-    if (twin) this.#said.splice(this.#said.indexOf(twin), 1);
-    if (this.#opening?.item.id === said.item.id) this.#opening = said;
-    if (twin && twin === this.#declared) this.#declared = said;
-    this.#said.push(said);
-    keepLast(this.#said, MOST_MESSAGES);
+    if (twin) this.#said.delete(twin.text);
+    setNewest(this.#said, said.text, said, MOST_MESSAGES);
   }
 }
 
-function saidOf(text: string, words: string, isInstruction: boolean, source?: SourcePointer): Said {
-  return { item: makeItem('message', text, { source }), words, likeness: likenessOf(text), isInstruction };
+function itemOf(said: Said): Item {
+  said.item ??= makeItem('message', said.text, { source: said.source });
+  return said.item;
+}
+
+function likeness(said: Said): Likeness {
+  said.likeness ??= likenessOf(said.text);
+  return said.likeness;
+}
+
+function shortened(item: Item): Item {
+  const { text } = item;
+  return text.length > OLDER_LENGTH ? { ...item, text: brief(text.slice(0, 4 * OLDER_LENGTH), OLDER_LENGTH) } : item;
 }

@@ -35,6 +35,8 @@ export class Replies implements Extractor {
     if (beat.type === 'conclusion') this.#lastIsPatter = false;
     if (beat.type !== 'reply') return;
     if (this.#lastIsPatter) this.#replies.pop();
+    const twin = this.#replies.findIndex(({ text }) => text === beat.text);
+    if (twin >= 0) this.#replies.splice(twin, 1);
     this.#replies.push(beat);
     this.#lastIsPatter =
       beat.text.length <= LONGEST_PATTER || /^[^\n]*:$/.test(beat.text.split('</thinking>').at(-1)?.trim() ?? '');

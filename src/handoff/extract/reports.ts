@@ -20,11 +20,11 @@ const SHORTFALL =
   /\b(?:still (?:needs?|fails?|failing|broken|missing|to do)|(?:not|n['’]t) (?:\w+ ){0,6}yet\b|not yet\b|remains? to be|(?:one|only|the) remaining (?:gap|step|task|item|issue)|(?:is|are) (?:next|left to do))/i;
 const OFFER = /\b(?:if you|let me know|would you|you (?:can|could|may)|nothing|none)\b/i;
 const NOT_DONE =
-  /\b(?:not|still|yet|next|will|remain\w*|needs?|should|could|going to|let me|unable|failed)\b|n['’]t\b|['’]ll\b/i;
+  /\b(?:not|still|yet|next|will|remain\w*|needs?|should|could|going to|let me|unable|failed|noted|understood|acknowledged|later|todo|to (?:my|the) list)\b|n['’]t\b|['’]ll\b/i;
 const DONE =
   /\w{2}ed\b|\b(?:done|complete|wrote|written|built|made|ran|set|put|split|sent|now|pass(?:es|ing)?|green|(?:is|are) in)\b|[✓✔✅]|完成|已/i;
 const MAY_ANNOUNCE =
-  /next|remain|to[- ]?do|still|left|outstanding|follow|open|yet|not done|pending|later|after|then,? (?:I|we)|now,? (?:I|we)|下一步|待/i;
+  /\[ \]|next|remain|to[- ]?do|still|left|outstanding|follow|open|yet|not done|pending|later|after|then,? (?:I|we)|now,? (?:I|we)|下一步|待/i;
 
 /** The steps that a reply says are still to come. */
 export function announcedSteps({ text: reply, worked }: Conclusion): string[] {

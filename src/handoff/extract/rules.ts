@@ -1,10 +1,10 @@
 import { safeText } from '../../text/redact.ts';
 import { isQuestion, sentencesOf } from '../../text/sentences.ts';
-import { coverage, likenessOf, nearlySame, topicWords } from '../../text/similarity.ts';
+import { coverage, normalised, topicWords } from '../../text/similarity.ts';
 import { makeItem } from '../item.ts';
 import type { Item } from '../model.ts';
 import type { Beat } from './dialogue.ts';
-import type { Extractor, Scene } from './extractor.ts';
+import type { Extractor } from './extractor.ts';
 import { LONGEST_TYPED, type Message } from './message.ts';
 
 const MOST_RULES = 80;
@@ -32,20 +32,17 @@ const POINTS_BACK = /\b(?:scratch|forget|ignore|undo|never ?mind) that\b|^never 
 
 interface Rule {
   item: Item;
+  words: string;
   topic: Set<string>;
+  isNegative: boolean;
   /** The number of the message that it came in. */
   turn: number;
 }
 
 /** The user's rules, corrections, refusals and answers, less those that they have since taken back. */
 export class Rules implements Extractor {
-  readonly #scene: Scene;
   #rules: Rule[] = [];
   #turn = 0;
-
-  constructor(scene: Scene) {
-    this.#scene = scene;
-  }
 
   take(beat: Beat): void {
     if (beat.type === 'message' && beat.message.channel !== 'focus') this.#hear(beat.message);
@@ -90,11 +87,13 @@ export class Rules implements Extractor {
   /** Removes the earlier rules that this sentence goes back on. True if there were any. */
   #overrule(sentence: string, isCorrection: boolean): boolean {
     const words = topicWords(sentence);
-    const isOverruled = ({ item, topic, turn }: Rule): boolean => {
+    const forbids = NEGATIVE.test(sentence);
+    const replaces = isCorrection || /\binstead\b/i.test(sentence);
+    const isOverruled = ({ item, topic, turn, isNegative }: Rule): boolean => {
       if (turn === this.#turn) return false;
       const shared = coverage(topic, words);
-      if (NEGATIVE.test(item.text) !== NEGATIVE.test(sentence) && shared >= 0.75) return true;
-      if (!isCorrection && !/\binstead\b/i.test(sentence)) return false;
+      if (isNegative !== forbids && shared >= 0.75) return true;
+      if (!replaces) return false;
       const isLast = turn === this.#turn - 1;
       return shared >= 0.6 || (isLast && (POINTS_BACK.test(sentence) || (isChoice(item.text) && isChoice(sentence))));
     };
@@ -103,20 +102,21 @@ export class Rules implements Extractor {
     return this.#rules.length < count;
   }
 
+  /** Only the same words merge. "Never edit a.ts" is close to "never edit b.ts", and is another rule. */
   #add(item: Item): void {
-    const likeness = likenessOf(item.text);
-    const { dedupThreshold } = this.#scene.options;
-    this.#rules = this.#rules.filter((old) => !nearlySame(likenessOf(old.item.text), likeness, dedupThreshold));
-    this.#rules.push({ item, topic: topicWords(item.text), turn: this.#turn });
+    const words = normalised(item.text);
+    this.#rules = this.#rules.filter((old) => old.words !== words);
+    this.#rules.push({
+      item,
+      words,
+      topic: topicWords(item.text),
+      turn: this.#turn,
+      isNegative: NEGATIVE.test(item.text),
+    });
+    if (this.#rules.length <= MOST_RULES) return;
     // A correction is of its moment; "never" and "always" are for good.
-    if (this.#rules.length > MOST_RULES)
-      this.#rules.splice(
-        Math.max(
-          0,
-          this.#rules.findIndex((rule) => !isFirm(rule.item.text)),
-        ),
-        1,
-      );
+    const passing = this.#rules.findIndex((rule) => !isFirm(rule.item.text));
+    this.#rules.splice(passing === MOST_RULES ? 0 : Math.max(0, passing), 1);
   }
 }
 

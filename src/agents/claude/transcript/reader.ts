@@ -6,13 +6,16 @@ import { listFiles } from '../../../session/list-files.ts';
 import type { Reading, RecordReader } from '../../../session/transcript-format.ts';
 import { ClaudeLabels } from './labels.ts';
 import { readAttachment, readQueueOperation } from './side-records.ts';
-import { skimLine } from './skim.ts';
+import { type PendingCalls, skimDistantLine, skimLine } from './skim.ts';
 import type { ToolCall } from './tool-call.ts';
 import { needsResultBody, readToolCall, readToolResult } from './tools.ts';
 import { readUserRecord, readUserText } from './user-text.ts';
 
 /** The model named in replies that Claude Code writes itself: API errors and limits. */
 const SYNTHETIC_MODEL = '<synthetic>';
+
+/** A result can outlive its call's record, and may still hold the user's reason for refusing it. */
+const UNSEEN_CALL: ToolCall = { name: 'a tool call', input: {}, offset: 0, directory: '' };
 
 export class ClaudeReader implements RecordReader {
   sessionId: string | undefined;
@@ -25,6 +28,11 @@ export class ClaudeReader implements RecordReader {
   readonly #pendingCalls = new Map<string, ToolCall>();
   /** Two prompts with one parent are all the trace that a rewind leaves. */
   readonly #promptOffsetByParent = new Map<string, number>();
+  readonly #calls: PendingCalls = {
+    count: () => this.#pendingCalls.size,
+    has: (id) => this.#pendingCalls.has(id),
+    needsBody: (id) => needsResultBody(this.#pendingCalls.get(id) ?? UNSEEN_CALL),
+  };
   #userHasSpoken = false;
   #mode: string | undefined;
 
@@ -33,11 +41,11 @@ export class ClaudeReader implements RecordReader {
   }
 
   skim(line: Buffer): JsonObject | undefined {
-    if (!this.directory) return undefined;
-    return skimLine(line, (callId) => {
-      const call = this.#pendingCalls.get(callId);
-      return call !== undefined && needsResultBody(call);
-    });
+    return this.directory ? skimLine(line, this.#calls) : undefined;
+  }
+
+  skimDistant(line: Buffer): JsonObject | undefined {
+    return this.directory ? skimDistantLine(line, this.#calls) : undefined;
   }
 
   read(record: JsonObject, offset: number): Reading[] {
@@ -121,8 +129,7 @@ export class ClaudeReader implements RecordReader {
     if (blocks.length === 0) return undefined;
     return blocks.flatMap((block) => {
       const id = stringIn(block.tool_use_id);
-      const call = this.#pendingCalls.get(id);
-      if (!call) return [];
+      const call = this.#pendingCalls.get(id) ?? UNSEEN_CALL;
       this.#pendingCalls.delete(id);
       const result = { id, text: textIn(block.content), failed: block.is_error === true };
       return readToolResult(call, { ...result, details: objectIn(record.toolUseResult) });

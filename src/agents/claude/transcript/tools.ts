@@ -37,7 +37,7 @@ const STATUSES: Record<string, TaskStatus> = {
 export function needsResultBody({ name, input }: ToolCall): boolean {
   if (SHELL_TOOLS.has(name))
     return input.run_in_background === true || OPENS_PULL_REQUEST.test(stringIn(input.command));
-  return !BODY_IS_IRRELEVANT.has(name) && !name.startsWith('mcp__');
+  return !BODY_IS_IRRELEVANT.has(name) && !name.startsWith('mcp__') && readerOf(name) !== undefined;
 }
 
 export function readToolCall({ name, input }: ToolCall): Reading[] {

@@ -28,10 +28,11 @@ export function readOutcome(output: string): Outcome {
 
 /** The results that a script printed whole, in order. */
 export function readPrintedOutcomes(output: string): Outcome[] {
+  if (!output.includes('_code":') && !output.includes('_id":')) return [];
   return [...output.matchAll(PRINTED_RESULT)].map(({ 1: field, 2: value, index }) => {
     const start = output.indexOf('"output":', index);
     const literal =
-      start < 0
+      start < 0 || value === '0'
         ? undefined
         : /"(?:[^"\\]|\\.){0,4000}/.exec(output.slice(start + '"output":'.length, start + 9000))?.[0];
     const text = stringIn(parseObject(`{"text":${literal}"}`)?.text);

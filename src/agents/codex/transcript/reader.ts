@@ -2,7 +2,7 @@ import { EXCERPT, excerpt } from '../../../session/excerpt.ts';
 import { type JsonObject, numberIn, objectIn, stringIn, textIn, textsIn, timeIn } from '../../../session/json.ts';
 import type { Reading, RecordReader, SessionLabels } from '../../../session/transcript-format.ts';
 import { findRollout, isSubagent } from './rollouts.ts';
-import { skimLine } from './skim.ts';
+import { skimDistantLine, skimLine } from './skim.ts';
 import { Tools } from './tools.ts';
 import { readUserMessage } from './user-text.ts';
 
@@ -32,7 +32,11 @@ export class CodexReader implements RecordReader {
   }
 
   skim(line: Buffer): JsonObject | undefined {
-    return skimLine(line, (callId) => this.#tools.awaits(callId));
+    return skimLine(line, this.#tools.awaits);
+  }
+
+  skimDistant(line: Buffer): JsonObject | undefined {
+    return skimDistantLine(line, this.#tools.awaits);
   }
 
   read(record: JsonObject, offset: number): Reading[] {

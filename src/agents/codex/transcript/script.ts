@@ -1,6 +1,10 @@
 import { type AnyNode, parse } from 'acorn';
 import { simple } from 'acorn-walk';
 
+import { parseObject } from '../../../session/json.ts';
+
+const ONE_COMMAND = /^(?:const \w+ = )?await tools\.exec_command\(\{\s*cmd: *("[^\n]*?(?<!\\)")\s*[,}]/;
+
 /** A call to one of Codex's tools, made from the JavaScript that the model gave to `exec`. */
 export interface ScriptCall {
   name: string;
@@ -10,6 +14,13 @@ export interface ScriptCall {
 
 /** The tool calls in a script, in the order written. The script is parsed, never run. */
 export function callsIn(source: string): ScriptCall[] {
+  // Most scripts run one plainly quoted command, and parsing them all takes a third of the time of a whole rollout.
+  const literal = source.indexOf('tools.') === source.lastIndexOf('tools.') ? ONE_COMMAND.exec(source)?.[1] : undefined;
+  const argument = literal && parseObject(`{"cmd":${literal}}`);
+  return argument ? [{ name: 'exec_command', argument }] : parsedCalls(source);
+}
+
+function parsedCalls(source: string): ScriptCall[] {
   const constants = new Map<string, unknown>();
   const calls: ScriptCall[] = [];
   const literalOf = (node: AnyNode | null | undefined): unknown => {

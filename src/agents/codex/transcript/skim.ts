@@ -1,18 +1,67 @@
-import type { JsonObject } from '../../../session/json.ts';
+import { type JsonObject, objectIn, parseObject } from '../../../session/json.ts';
 
 // Inside a JSON string every quote is escaped, so none of these patterns can match a file's or a command's text.
 
 /** A record's type, and an output's call, are named within this many bytes. */
-const HEAD_BYTES = 320;
+const HEAD_BYTES = 280;
 const BOOKKEEPING =
   /^\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(?:world_state"|token_usage_record"|\w+","payload":\{"type":"(?:reasoning|agent_reasoning|additional_tools|thread_settings_applied)")|"item":\{"type":"Reasoning"/;
-const OUTPUT = /"payload":\{"type":"(?:function|custom_tool)_call_output",(?:"id":"[^"]*",)?"call_id":"([^"]+)"/;
-const GLUED_RECORD = Buffer.from('{"timestamp":');
+const OUTPUT = /_call_output",(?:"id":"[^"]*",)?"call_id":"([^"]+)"/;
+const COMMAND_END = /"type":"(?:exec_command_end|CommandExecution)"/;
 
-/** Stands in for bookkeeping, for reasoning, and for the output of a call that an event has already settled. */
-export function skimLine(line: Buffer, isAwaited: (callId: string) => boolean): JsonObject | undefined {
-  const head = line.toString('latin1', 0, HEAD_BYTES);
+const GLUED_RECORD = Buffer.from('{"timestamp":');
+const OUTPUT_START = Buffer.from('_output":"');
+const SUCCESS = Buffer.from('","exit_code":0,');
+
+const PASSING =
+  /"type":"(?:token_count|agent_reasoning|reasoning|exec_command_end|CommandExecution|mcp_tool_call_end|McpToolCall|AgentMessage|agent_message","message)"|"name":"(?:exec_command|write_stdin|wait)"/;
+const SCRIPT = '"name":"exec"';
+const ASSISTANT = '"role":"assistant"';
+const PATCH_END = /"type":"(?:patch_apply_end|FileChange)"/;
+const INTERIM = Buffer.from('phase":"commentary"');
+/** A script that plans or patches. */
+const LASTING_SCRIPT = [Buffer.from('_plan('), Buffer.from('_patch(')];
+
+type IsAwaited = (callId: string) => boolean;
+
+/** Stands in for bookkeeping, for reasoning, and for output that nothing needs. */
+export function skimLine(line: Buffer, isAwaited: IsAwaited, head = headOf(line)): JsonObject | undefined {
   const callId = OUTPUT.exec(head)?.[1];
   const saysNothing = callId ? !isAwaited(callId) : BOOKKEEPING.test(head);
-  return saysNothing && !line.includes(GLUED_RECORD, 1) ? {} : undefined;
+  if (!saysNothing && (callId || !COMMAND_END.test(head))) return undefined;
+  if (line.includes(GLUED_RECORD, 1)) return undefined;
+  return saysNothing ? {} : withoutOutput(line);
+}
+
+export function skimDistantLine(line: Buffer, isAwaited: IsAwaited): JsonObject | undefined {
+  const head = headOf(line);
+  const isPassing =
+    PASSING.test(head) ||
+    (head.includes(SCRIPT) && !LASTING_SCRIPT.some((mark) => line.includes(mark))) ||
+    (head.includes(ASSISTANT) && line.includes(INTERIM));
+  if (isPassing) return line.includes(GLUED_RECORD, 1) ? undefined : {};
+  return PATCH_END.test(head) ? withoutCode(line) : skimLine(line, isAwaited, head);
+}
+
+function withoutCode(line: Buffer): JsonObject | undefined {
+  const record = parseObject(line.toString());
+  const payload = objectIn(record?.payload);
+  for (const change of Object.values(objectIn(objectIn(payload.item ?? payload).changes))) {
+    Object.assign(objectIn(change), { content: '', unified_diff: '' });
+  }
+  return record;
+}
+
+function headOf(line: Buffer): string {
+  return line.toString('latin1', 0, HEAD_BYTES);
+}
+
+/** The record of a command that passed, less what it printed. */
+function withoutOutput(line: Buffer): JsonObject | undefined {
+  const start = line.indexOf(OUTPUT_START);
+  const end = line.lastIndexOf(SUCCESS);
+  if (start < 0 || end < start) return undefined;
+  const before = line.toString('utf8', 0, start + OUTPUT_START.length);
+  // A new pull request's address is worth having.
+  return before.includes('pr create') ? undefined : parseObject(before + line.toString('utf8', end));
 }

@@ -50,9 +50,7 @@ export class Tools {
   readonly #commands = new Commands();
   #patchesAreReported = false;
 
-  awaits(callId: string): boolean {
-    return this.#pending.has(callId);
-  }
+  readonly awaits = (callId: string): boolean => this.#pending.has(callId);
 
   called(payload: JsonObject, offset: number): Reading[] {
     const name = stringIn(payload.name) || 'local_shell';
@@ -163,7 +161,8 @@ export class Tools {
     const failed = output.startsWith('Script failed');
     const printed = cell ? [] : readPrintedOutcomes(output);
     const tellsMore = failed || script.input.includes('update_plan') || printed.some(({ processId }) => processId);
-    if (cell || (this.scriptsAreReported && !tellsMore)) return [];
+    const onlyPatches = this.#patchesAreReported && !/tools\.(?!apply_patch)/.test(script.input);
+    if (cell || ((this.scriptsAreReported || onlyPatches) && !tellsMore)) return [];
 
     const calls = callsIn(script.input);
     const runs = calls.filter(({ name }) => SHELL_TOOLS.has(name) || name === 'write_stdin');
