@@ -1,0 +1,206 @@
+import { appendFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { CONTINUE_PROMPT } from '../../src/handoff/continue-prompt.ts';
+import { applyMarks } from '../../src/handoff/marks.ts';
+import { splitIntoParts } from '../../src/handoff/parts.ts';
+import { AGENTS, read, render, save, session } from '../transcript/fixtures.ts';
+import { anyHandoff } from './handoffs.ts';
+
+const ID = '0badf00d';
+const PIN = { id: 'added-1', section: 'B', kind: 'rule', text: 'Ask before deploying', origin: 'added', pinned: true };
+const ADDED_TASK = { id: 'added-2', section: 'A', kind: 'task', text: 'Renew the certificate', origin: 'added' };
+
+const marksOf = (...items) => new Map(items.map((item) => [item.id, item]));
+const itemWith = (handoff, words) => handoff.items.find(({ text, kind }) => kind !== 'goal' && text.includes(words));
+const body = (text) => text.replace(/^> (?:from|Transcript|Directory).*\n/gm, '');
+
+function firstSession(agent) {
+  const scribe = session(agent).prompt('Fix the cart. Never use floats.').read('tax.ts', 'x');
+  scribe.edit('cart.ts', 'function roundToCents() {}').run('npm test', { exitCode: 1, output: 'FAIL rounding' });
+  scribe.todos([
+    { text: 'Migrate the invoices', status: 'in_progress' },
+    { text: 'Update the README', status: 'pending' },
+  ]);
+  return scribe
+    .conclude('I chose integer cents because floats drift.')
+    .prompt('Look at refunds too')
+    .conclude('Refunds look fine.');
+}
+
+describe.each(AGENTS)('%s', (agent) => {
+  test.each([
+    ['with the earlier transcripts', true, true],
+    ['with the marks alone', false, true],
+    ['from the text alone', false, false],
+  ])('the tenth handoff says what the first did, %s', async (_name, keepsTranscripts, keepsMarks) => {
+    const paths = [save(firstSession(agent))];
+    const { handoff } = await read(paths[0]);
+    const marks = marksOf(
+      PIN,
+      ADDED_TASK,
+      { ...itemWith(handoff, 'README'), dropped: true },
+      { ...itemWith(handoff, 'I chose'), text: 'Cents, as agreed', edited: true },
+    );
+    const texts = [render(applyMarks(handoff, marks), { id: ID }).text];
+    while (texts.length < 10) {
+      const path = save(session(agent).inject(texts.at(-1)).prompt(CONTINUE_PROMPT).conclude('OK.'));
+      const next = await read(path, { earlier: keepsTranscripts ? [...paths] : paths.map((old) => `${old}.gone`) });
+      texts.push(render(applyMarks(next.handoff, keepsMarks ? marks : new Map()), { id: ID }).text);
+      paths.push(path);
+    }
+    const last = texts.at(-1);
+    const facts = [
+      'Goal: Fix the cart.',
+      'Latest instruction: Look at refunds too',
+      '(in progress) Migrate the invoices',
+      ADDED_TASK.text,
+      '(pinned) Ask before deploying',
+      '- Never use floats.',
+      'Cents, as agreed',
+      'cart.ts (updated): roundToCents',
+      'Read: tax.ts',
+      'Get this to pass',
+      'FAIL rounding',
+      '# Session handoff',
+    ];
+    expect(facts.filter((fact) => last.split(fact).length !== 2)).toEqual([]);
+    expect(last).not.toMatch(/README|Continue from/);
+    expect(body(last)).toBe(body(texts[1]));
+  });
+
+  test.each([true, false])('carried work ends when it is done (earlier transcript at hand: %s)', async (hasEarlier) => {
+    const first = save(firstSession(agent));
+    const { handoff } = await read(first);
+    const marks = marksOf(ADDED_TASK, {
+      ...itemWith(handoff, 'README'),
+      text: 'Update the README examples',
+      edited: true,
+    });
+    const scribe = session(agent)
+      .inject(render(applyMarks(handoff, marks)).text)
+      .prompt(CONTINUE_PROMPT)
+      .run('npm test');
+    scribe
+      .todos([{ text: 'Migrate invoices', status: 'completed' }])
+      .conclude('I renewed the certificate, and updated the README examples.');
+    const next = applyMarks((await read(scribe, { earlier: hasEarlier ? [first] : [] })).handoff, marks);
+    expect(next.items.filter(({ kind }) => kind === 'task' || kind === 'failure')).toEqual([]);
+  });
+
+  test('a native compaction loses nothing', async () => {
+    const scribe = firstSession(agent);
+    const path = save(scribe);
+    const before = await read(path);
+    appendFileSync(path, scribe.compact(`A summary that quotes\n${render(before.handoff, { id: ID }).text}`).take());
+    const after = await read(path);
+    expect(after.handoff.items).toEqual(before.handoff.items);
+    expect(after.status.received).toEqual([]);
+  });
+
+  test("after the user's own /clear, their next request is the goal and the rules stay", async () => {
+    const { text } = render((await read(firstSession(agent))).handoff, { purpose: 'background' });
+    expect((await read(session(agent).inject(text))).of('goal')).toEqual(['Fix the cart. Never use floats.']);
+    const { of } = await read(session(agent).inject(text).prompt('Write the release notes'));
+    expect([of('goal'), of('latest'), of('rule')]).toEqual([['Write the release notes'], [], ['Never use floats.']]);
+  });
+
+  test('the same holds when that handoff is recorded after the request that it came with', async () => {
+    const first = save(firstSession(agent));
+    const { text } = render((await read(first)).handoff, { purpose: 'background' });
+    for (const earlier of [[], [first]]) {
+      const scribe = session(agent)
+        .prompt('Write the release notes')
+        .inject(text)
+        .conclude('Written.')
+        .prompt('Shorter');
+      expect((await read(scribe, { earlier })).of('goal')).toEqual(['Write the release notes']);
+    }
+  });
+
+  test("another session's handoff adds its tasks to a conversation, and leaves that one's goal", async () => {
+    const { text } = await read(firstSession(agent));
+    const { of, tasks } = await read(session(agent).prompt('Write the notes').conclude('Written.').inject(text));
+    expect([of('goal'), of('latest')]).toEqual([['Write the notes'], []]);
+    expect(tasks).toContain('Update the README');
+  });
+
+  test("a pasted handoff is received, and only what was typed round it is the user's", async () => {
+    const { text } = render((await read(firstSession(agent))).handoff, { id: ID });
+    const { status, of } = await read(session(agent).prompt(`${text.replaceAll('\n', '\r\n')}\nStart with the README`));
+    expect(status.received).toEqual([{ id: ID, characters: text.length }]);
+    expect([of('goal'), of('latest')]).toEqual([['Fix the cart. Never use floats.'], ['Start with the README']]);
+  });
+
+  test('parts arrive in any order, and count only when all are there', async () => {
+    const property = fc.asyncProperty(
+      anyHandoff(),
+      fc.integer({ min: 200, max: 4000 }),
+      fc.nat(),
+      async (handoff, limit, turn) => {
+        const { text } = render(handoff, { id: ID, budget: Infinity });
+        const parts = splitIntoParts(text, ID, limit);
+        expect(parts.filter((part) => part.length > limit || !part.isWellFormed())).toEqual([]);
+        const [late, ...early] = parts.map((_, index) => parts[(turn + parts.length - index) % parts.length]);
+        const scribe = session(agent).prompt('Hello');
+        for (const part of early) scribe.inject(part);
+        const path = save(scribe);
+        expect((await read(path)).status.received).toEqual([]);
+        appendFileSync(path, scribe.inject(late).take());
+        expect((await read(path)).status.received).toEqual([{ id: ID, characters: text.length }]);
+      },
+    );
+    await fc.assert(property, { seed: 1, numRuns: 20 });
+  });
+});
+
+test.each([
+  ['in place of the conversation', (scribe, text) => scribe.user(text, { rowSource: 'hook' })],
+  [
+    'as a note',
+    (scribe, text) => scribe.user(`<system-reminder>A note:\n${text}\n</system-reminder>`, { isMeta: true }),
+  ],
+  ['as a reminder on a prompt', (scribe, text) => scribe.user(`<system-reminder>${text}\n</system-reminder>`)],
+])("a session's own handoff, delivered %s, is confirmed and changes nothing", async (_name, deliver) => {
+  const scribe = firstSession('claude');
+  const path = save(scribe);
+  const before = await read(path);
+  const { text } = render(before.handoff, { id: ID });
+  appendFileSync(path, deliver(scribe, text).take());
+  const after = await read(path);
+  expect(after.status).toMatchObject({
+    received: [{ id: ID, characters: text.length }],
+    activity: before.status.activity,
+  });
+  expect(after.handoff.items).toEqual(before.handoff.items);
+});
+
+test('a handoff that was cut short is reported with the length that arrived', async () => {
+  const { text } = render((await read(firstSession('claude'))).handoff, { id: ID });
+  expect((await read(session().inject(text.slice(0, 200)))).status.received).toEqual([
+    { id: ID, characters: text.slice(0, 200).trimEnd().length },
+  ]);
+});
+
+test('a pinned task that is finished stays, ticked; a pinned message stays pinned as it grows older', async () => {
+  const scribe = firstSession('claude');
+  const path = save(scribe);
+  const { handoff } = await read(path);
+  const marks = marksOf(
+    ...[itemWith(handoff, 'Migrate'), handoff.items.find(({ topic }) => topic === 'latest')].map((item) => ({
+      ...item,
+      pinned: true,
+    })),
+  );
+  appendFileSync(
+    path,
+    scribe
+      .prompt('Go for the invoices')
+      .todos([{ text: 'Migrate the invoices', status: 'completed' }])
+      .conclude('Done.')
+      .take(),
+  );
+  const { text } = render(applyMarks((await read(path)).handoff, marks));
+  expect(text).toContain('- [x] (pinned) Migrate the invoices');
+  expect(text).toContain('\n- (pinned) Look at refunds too');
+});
