@@ -5,6 +5,10 @@ import { identify } from './read-records.ts';
 import type { SessionLabels, TranscriptFormat } from './transcript-format.ts';
 import { type Emit, type Growth, type TailLimits, TranscriptTail } from './transcript-tail.ts';
 
+/** A session can have hundreds of subagents. Those that have been quiet this long are looked at only now and then. */
+const QUIET_MS = 60_000;
+const SWEEP_MS = 5000;
+
 /** Follows one session through all its files: the history that it forked from, its own, and its subagents'. */
 export class SessionFollower {
   readonly format: TranscriptFormat;
@@ -14,6 +18,7 @@ export class SessionFollower {
   readonly #thread: TranscriptTail[];
   readonly #subagents = new Map<string, TranscriptTail>();
   readonly #trouble = new Map<string, string>();
+  #sweptAt = 0;
 
   static async open(
     path: string,
@@ -67,8 +72,11 @@ export class SessionFollower {
       growths.push(await (tail === this.#own ? tail.advance(emit) : this.#advanceIfReadable(tail, emit)));
       await this.#findSubagents(tail);
     }
+    const sweeps = growths.includes('grew') || Date.now() - this.#sweptAt > SWEEP_MS;
+    if (sweeps) this.#sweptAt = Date.now();
     // The map grows as it is walked, so that subagents' own subagents are read too.
     for (const tail of this.#subagents.values()) {
+      if (!sweeps && Date.now() - (tail.modifiedAt ?? Date.now()) > QUIET_MS) continue;
       const growth = await this.#advanceIfReadable(tail, (event) => concernsParent(event) && emit(event));
       if (growth === 'grew') await this.#findSubagents(tail);
       growths.push(growth);

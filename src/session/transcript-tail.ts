@@ -55,6 +55,11 @@ export class TranscriptTail {
     this.#window = format.honoursReadWindow ? window : undefined;
   }
 
+  /** When the file had last been written to, as of the last `advance`. */
+  get modifiedAt(): number | undefined {
+    return this.#seen?.mtimeMs;
+  }
+
   /** After 'replaced', what was emitted no longer describes the file, and this tail is of no further use. */
   async advance(emit: Emit): Promise<Growth> {
     const file = await openTranscript(this.path);

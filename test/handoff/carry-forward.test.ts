@@ -2,6 +2,7 @@ import { appendFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { CONTINUE_PROMPT } from '../../src/handoff/continue-prompt.ts';
+import { mergeDraft, parseDraft } from '../../src/handoff/draft.ts';
 import { applyMarks } from '../../src/handoff/marks.ts';
 import { splitIntoParts } from '../../src/handoff/parts.ts';
 import { AGENTS, read, render, save, session } from '../transcript/fixtures.ts';
@@ -203,4 +204,25 @@ test('a pinned task that is finished stays, ticked; a pinned message stays pinne
   const { text } = render(applyMarks((await read(path)).handoff, marks));
   expect(text).toContain('- [x] (pinned) Migrate the invoices');
   expect(text).toContain('\n- (pinned) Look at refunds too');
+});
+
+test('a pinned step that merely lapses is not ticked off', async () => {
+  const scribe = session().prompt('Fix it').conclude("Next, I'll migrate the invoices.");
+  const path = save(scribe);
+  const marks = marksOf({ ...itemWith((await read(path)).handoff, 'Migrate'), pinned: true });
+  for (const name of 'abcd') scribe.prompt(`Change ${name}.ts`).edit(`${name}.ts`, 'x').conclude('Done.');
+  appendFileSync(path, scribe.take());
+  const { handoff, tasks } = await read(path);
+  expect(tasks).toEqual([]);
+  expect(render(applyMarks(handoff, marks)).text).toContain('- [ ] (pinned) Migrate the invoices');
+});
+
+test('a drafted task that was handed off stays, as drafted, until it is done', async () => {
+  const scribe = session().prompt('Fix it').conclude('Fixed.');
+  const path = save(scribe);
+  const drafted = mergeDraft((await read(path)).handoff, parseDraft('{"tasks": ["Migrate the invoices"]}'));
+  appendFileSync(path, scribe.inject(render(drafted).text).prompt('What time is it?').conclude('Noon.').take());
+  expect((await read(path)).text).toContain('- [ ] (drafted) Migrate the invoices');
+  appendFileSync(path, scribe.prompt('go on').conclude('I migrated the invoices.').take());
+  expect((await read(path)).tasks).toEqual([]);
 });

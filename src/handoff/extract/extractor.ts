@@ -7,7 +7,7 @@ export interface Extractor {
   take(beat: Beat): void;
   /** Takes up an item from the text of a handoff whose session cannot be read. */
   inherit?(item: Item): void;
-  /** Changes nothing. An item marked `done` is reported as finished instead of being shown. */
+  /** An item marked `done` is reported as finished instead of being shown. */
   items(): Item[];
 }
 
@@ -15,7 +15,7 @@ export interface Extractor {
 export interface Scene {
   readonly options: HandoffOptions;
   readonly dialogue: Dialogue;
-  /** The ids of items that were open once and are no longer. */
+  /** The ids of items that were open and have been seen to end. One that merely lapsed is not among them. */
   readonly finished: Set<string>;
   /** Set while taking in events so far back that whatever lapses will have lapsed, and need not be worked out. */
   isDistant: boolean;

@@ -105,9 +105,9 @@ export class Failures implements Extractor {
   #tick(isMended: (key: string, failed: Failed) => boolean): void {
     this.#clock++;
     for (const [key, failed] of this.#open) {
-      if (failed.expiresAt >= this.#clock && !isMended(key, failed)) continue;
-      this.#open.delete(key);
-      this.#scene.finished.add(idOf('failure', key)).add(idOf('task', key));
+      const mended = isMended(key, failed);
+      if (mended || failed.expiresAt < this.#clock) this.#open.delete(key);
+      if (mended) this.#scene.finished.add(idOf('failure', key)).add(idOf('task', key));
     }
   }
 }

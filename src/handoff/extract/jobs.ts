@@ -39,7 +39,8 @@ export class Jobs implements Extractor {
     if (beat.type === 'job-start') this.#start(beat);
     if (beat.type === 'job-end') this.#end(beat);
     if (beat.type === 'command') this.#ran(beat.command);
-    if (beat.type === 'conclusion') for (const [id, job] of this.#failed) if (--job.turnsLeft === 0) this.#forget(id);
+    if (beat.type === 'conclusion')
+      for (const [id, job] of this.#failed) if (--job.turnsLeft === 0) this.#failed.delete(id);
   }
 
   inherit({ section, text, source }: Item): void {
@@ -92,12 +93,10 @@ export class Jobs implements Extractor {
   }
 
   #retried(command: string): void {
-    for (const [id, { description }] of this.#failed) if (description.endsWith(command)) this.#forget(id);
-  }
-
-  #forget(id: string): void {
-    const job = this.#failed.get(id);
-    if (job) this.#scene.finished.add(job.item.id);
-    this.#failed.delete(id);
+    for (const [id, { description, item }] of this.#failed) {
+      if (!description.endsWith(command)) continue;
+      this.#scene.finished.add(item.id);
+      this.#failed.delete(id);
+    }
   }
 }

@@ -56,7 +56,7 @@ export class OwedGit implements Extractor {
   }
 
   #hear({ words, sentences, source }: Message): void {
-    for (const [duty, owed] of this.#owed) if (--owed.messagesLeft === 0) this.#release(duty);
+    for (const [duty, owed] of this.#owed) if (--owed.messagesLeft === 0) this.#owed.delete(duty);
     if (words.length > LONGEST_TYPED) return;
     for (const duty of DUTIES) {
       const sentence = sentences.findLast((candidate) =>

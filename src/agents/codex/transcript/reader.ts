@@ -25,7 +25,7 @@ export class CodexReader implements RecordReader {
   #speaker: 'user' | 'user-until-brief' | 'parent' = 'user';
   #turn: 'none' | 'empty' | 'under-way' = 'none';
   #goal = '';
-  #mode?: string;
+  #isPlanning?: boolean;
 
   constructor(transcript: string) {
     this.#transcript = transcript;
@@ -188,9 +188,10 @@ export class CodexReader implements RecordReader {
 
   #startTurn(event: JsonObject): Reading[] {
     this.#turn = 'empty';
-    const mode = event.collaboration_mode_kind === 'plan' ? 'plan' : undefined;
-    const changed: Reading[] = mode === this.#mode ? [] : [{ type: 'mode', mode }];
-    this.#mode = mode;
+    const isPlanning = event.collaboration_mode_kind === 'plan';
+    const changed: Reading[] =
+      isPlanning === this.#isPlanning ? [] : [{ type: 'mode', mode: isPlanning ? 'plan' : undefined }];
+    this.#isPlanning = isPlanning;
     return [{ type: 'usage', window: numberIn(event.model_context_window) }, ...changed];
   }
 
