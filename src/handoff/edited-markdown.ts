@@ -1,6 +1,7 @@
 import { Failure } from '../failure.ts';
 import { oneLine, plainText } from '../text/plain-text.ts';
 import { redact } from '../text/redact.ts';
+import { withPlainSpaces } from '../text/sentences.ts';
 import { coverage, likenessOf, similarity, topicWords } from '../text/similarity.ts';
 import { idOf, makeItem } from './item.ts';
 import { type Entry, readOutline } from './markdown.ts';
@@ -19,7 +20,7 @@ interface Shown {
 /** The marks that turn a handoff into the text that the user saved in their editor. */
 export function marksFromMarkdown(handoff: Handoff, rendering: Rendering, edited: string): Item[] {
   const before = readOutline(rendering.text);
-  const after = readOutline(plainText(edited.replace(/^\ufeff/, '')));
+  const after = readOutline(withPlainSpaces(plainText(edited.replace(/^\ufeff/, ''))));
   if (after.sections.size === 0) {
     throw new Failure('The edited text has none of the headings "## A." to "## E.", so nothing was changed.');
   }

@@ -4,14 +4,21 @@ const SENTENCE_GAP = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|etc|\d)\.)\s+|(?<=[。！�
 
 export const LIST_MARKER = /^\s*(?:[-*+•]|\d{1,2}[.)])\s+/;
 
+/** Option+Space types a no-break space, which its typist means as a plain one. */
+export function withPlainSpaces(text: string): string {
+  return text.replace(/[\u00a0\u202f]/g, ' ');
+}
+
 /** The lines that the writer says in their own voice: no code blocks, quotations or tables. */
 export function proseLines(text: string): string[] {
   let fenced = false;
-  return text.split('\n').filter((line) => {
-    if (!FENCE.test(line)) return !fenced && !QUOTE_OR_TABLE.test(line) && line.trim() !== '';
-    fenced = !fenced;
-    return false;
-  });
+  return withPlainSpaces(text)
+    .split('\n')
+    .filter((line) => {
+      if (!FENCE.test(line)) return !fenced && !QUOTE_OR_TABLE.test(line) && line.trim() !== '';
+      fenced = !fenced;
+      return false;
+    });
 }
 
 export function withoutMarkup(line: string): string {

@@ -26,6 +26,7 @@ test('saving without a change marks nothing, at any budget and as any editor sav
     (text) => `${text}\n`,
     (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`,
     (text) => text.replace(/ +$/gm, ''),
+    (text) => text.replaceAll(' ', '\u00a0'),
     (text) => text.replaceAll('\n', ' \n'),
     (text) => text.replace(/^- /gm, '* ').replace(/^ {2}/gm, '\t'),
     (text) => text.replace(/^(## .*)$/gm, '\n$1\n'),

@@ -111,9 +111,9 @@ describe.each(AGENTS)('%s', (agent) => {
     ]);
   });
 
-  test('a greeting is not the goal', async () => {
-    expect(
-      (await read(session(agent).prompt('Hi there!').conclude('Hello.').prompt('Fix the cart'))).of('goal'),
-    ).toEqual(['Fix the cart']);
+  test.each(['Hi there!', "yeah let's do it"])('%j is not the goal once a request follows', async (opening) => {
+    expect((await read(session(agent).prompt(opening).conclude('Hello.').prompt('Fix the cart'))).of('goal')).toEqual([
+      'Fix the cart',
+    ]);
   });
 });

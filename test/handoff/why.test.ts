@@ -10,6 +10,7 @@ function saying(...messages) {
 test.each([
   ['Add tax. Never touch the billing tables.', ['Never touch the billing tables.']],
   ["Please don't add dependencies", ["Please don't add dependencies"]],
+  ['Do\u00a0not round.', ['Do not round.']],
   ['Prices must stay in cents.', ['Prices must stay in cents.']],
   ['No, the other file. It is in lib.', ['No, the other file. It is in lib.']],
   ['不要修改資料庫。', ['不要修改資料庫。']],

@@ -83,7 +83,7 @@ export class Messages implements Extractor {
     this.#add(said);
     if (isInstruction && this.#goalIsOpen && !(this.#opening && isAssent)) {
       this.#setGoal(said);
-      this.#goalIsOpen = isPreamble;
+      this.#goalIsOpen = isPreamble || isAssent;
     }
     if (channel === 'goal') this.#declared = said;
   }
