@@ -7,7 +7,8 @@ export interface ModelRequest {
   text: string;
   /** What has been said to the model since it last spoke. */
   news: string;
-  offersTools: boolean;
+  /** The names of the tools that it is offered. */
+  tools: string[];
 }
 
 export interface ModelReply {

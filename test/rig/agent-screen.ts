@@ -3,6 +3,7 @@ import { KEY, Screen } from './screen.ts';
 
 /** Between the presses of a key that may go unheard. */
 const KEY_MS = 300;
+export const IS_OLDER = process.env.TEST_AGENTS !== undefined;
 const PROMPT_SIGNS = { claude: '❯', codex: '›' };
 
 /** A screen with an agent on it, worked as a person would. */
@@ -32,7 +33,9 @@ export class AgentScreen extends Screen {
 
   async #trustHooks() {
     const asks = () => this.text.includes('Trust all and continue');
-    await this.until(() => asks() || this.state === 'idle', 'Codex to start');
+    // An older Codex reports no state.
+    const isReady = () => this.state === 'idle' || (IS_OLDER && /model: +gpt/.test(this.text) && this.promptLine);
+    await this.until(() => asks() || isReady(), 'Codex to start');
     if (!asks()) return;
     // Codex ignores keys for a moment after it shows a dialog. Going down past the last choice comes round again.
     await this.until(async () => {
@@ -41,7 +44,7 @@ export class AgentScreen extends Screen {
       return this.text.includes('› 2. Trust all');
     }, 'the choice to trust');
     this.press(KEY.enter);
-    await this.until(() => !asks() && this.state === 'idle', 'Codex to be ready');
+    await this.until(() => !asks() && isReady(), 'Codex to be ready');
   }
 
   async type(text) {
@@ -62,7 +65,7 @@ export class AgentScreen extends Screen {
   }
 
   idle() {
-    if (this.agent === 'codex') return this.until(() => this.state !== 'working', 'the turn to end');
+    if (this.state) return this.until(() => this.state !== 'working', 'the turn to end');
     return this.hides(/esc to interrupt/);
   }
 

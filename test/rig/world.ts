@@ -5,7 +5,7 @@ import { onTestFinished } from 'vitest';
 import { agentCalled } from '../../src/agents/registry.ts';
 import { startModelServer } from '../../src/demo/model-server.ts';
 import { createSandbox } from '../../src/demo/sandbox.ts';
-import { AgentScreen } from './agent-screen.ts';
+import { AgentScreen, IS_OLDER } from './agent-screen.ts';
 import { ScriptedModel } from './scripted-model.ts';
 
 export const CLI = resolve('dist/cli.js');
@@ -20,7 +20,7 @@ const PATH = [AGENT_BINARIES, dirname(process.execPath), '/usr/local/bin', '/usr
 export async function createWorld(agentId = 'claude', { onEnd = onTestFinished } = {}) {
   const sandbox = await createSandbox({ 'src/cart.js': 'exports.total = () => 0;\n' });
   const { root, home, project } = sandbox;
-  const env = { ...sandbox.env, PATH, HANDOFF_DRAFT: 'off' };
+  const env = { ...sandbox.env, PATH, HANDOFF_DRAFT: 'off', ...(IS_OLDER && { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '400000' }) };
   const model = new ScriptedModel();
   const screens = [];
   const servers = [];
@@ -71,7 +71,7 @@ export async function createWorld(agentId = 'claude', { onEnd = onTestFinished }
     },
     /** The agent alone, ready for a prompt. */
     plain(args = [], { agent = agentId, ...options } = {}) {
-      const own = agent === 'codex' ? ['--no-daemon'] : [];
+      const own = agent === 'codex' && !IS_OLDER ? ['--no-daemon'] : [];
       return open(join(AGENT_BINARIES, agent), [...own, ...unattended[agent], ...args], { agent, ...options }).ready();
     },
   };

@@ -10,7 +10,7 @@ const KEY_TAIL = 20;
 
 const Body = v.object({
   messages: v.array(v.object({ role: v.string(), content: v.unknown() })),
-  tools: v.optional(v.array(v.unknown()), []),
+  tools: v.optional(v.array(v.object({ name: v.string() })), []),
   output_config: v.optional(v.unknown()),
 });
 
@@ -67,7 +67,7 @@ export const claudeStandIn: StandIn = {
       kind: isTitle ? 'title' : /create a detailed summary of/i.test(news) ? 'summary' : 'turn',
       text: stringsIn(messages).join('\n'),
       news,
-      offersTools: tools.length > 0,
+      tools: tools.map(({ name }) => name),
     };
   },
 

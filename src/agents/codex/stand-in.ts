@@ -6,34 +6,39 @@ import { type ModelReply, type StandIn, stringsIn } from '../stand-in.ts';
 
 const Body = v.object({
   input: v.array(v.looseObject({ type: v.optional(v.string()), role: v.optional(v.string()) })),
-  tools: v.nullish(v.array(v.unknown()), []),
+  tools: v.nullish(v.array(v.object({ name: v.optional(v.string(), '') })), []),
   text: v.nullish(v.object({ format: v.optional(v.unknown()) })),
 });
 
 const idOf = (kind: string): string => `${kind}_${randomBytes(8).toString('hex')}`;
 
-/** Today's models reach every tool through a script. */
-function scriptOf({ run, create }: ModelReply): string {
-  const added = create?.content.trimEnd().replace(/^/gm, '+');
-  const patch = create && `*** Begin Patch\n*** Add File: ${create.path}\n${added}\n*** End Patch\n`;
-  return [
-    ...(patch ? [`text(await tools.apply_patch(${JSON.stringify(patch)}));`] : []),
-    ...(run ? [`text((await tools.exec_command(${JSON.stringify({ cmd: run })})).output);`] : []),
-  ].join('\n');
+function patchOf({ path, content }: NonNullable<ModelReply['create']>): string {
+  return `*** Begin Patch\n*** Add File: ${path}\n${content.trimEnd().replace(/^/gm, '+')}\n*** End Patch\n`;
 }
 
-function itemsOf(reply: ModelReply): object[] {
-  const { say, call } = reply;
-  const script = scriptOf(reply);
-  const phase = script || call ? 'commentary' : 'final_answer';
-  const content = [{ type: 'output_text', text: say }];
-  return [
-    ...(say ? [{ type: 'message', id: idOf('msg'), role: 'assistant', phase, content }] : []),
-    ...(script ? [{ type: 'custom_tool_call', call_id: idOf('call'), name: 'exec', input: script }] : []),
-    ...(call
-      ? [{ type: 'function_call', call_id: idOf('call'), name: call.name, arguments: JSON.stringify(call.input) }]
-      : []),
-  ];
+function functionCall(name: string, input: object): object {
+  return { type: 'function_call', call_id: idOf('call'), name, arguments: JSON.stringify(input) };
+}
+
+/** Today's models reach every tool through a script. Older ones call the shell directly. */
+function callsOf({ run, create, call }: ModelReply, tools: readonly string[]): object[] {
+  if (call) return [functionCall(call.name, call.input)];
+  if (tools.includes('exec_command')) {
+    const commands = [create && `apply_patch <<'PATCH'\n${patchOf(create)}PATCH`, run];
+    return commands.filter(Boolean).map((cmd) => functionCall('exec_command', { cmd }));
+  }
+  const script = [
+    create && `text(await tools.apply_patch(${JSON.stringify(patchOf(create))}));`,
+    run && `text((await tools.exec_command(${JSON.stringify({ cmd: run })})).output);`,
+  ].filter(Boolean);
+  return script.map((input) => ({ type: 'custom_tool_call', call_id: idOf('call'), name: 'exec', input }));
+}
+
+function itemsOf(reply: ModelReply, tools: readonly string[]): object[] {
+  const calls = callsOf(reply, tools);
+  const phase = calls.length > 0 ? 'commentary' : 'final_answer';
+  const content = [{ type: 'output_text', text: reply.say }];
+  return [...(reply.say ? [{ type: 'message', id: idOf('msg'), role: 'assistant', phase, content }] : []), ...calls];
 }
 
 export const codexStandIn: StandIn = {
@@ -73,16 +78,16 @@ trust_level = "trusted"
       kind: isSummary ? 'summary' : text?.format ? 'title' : 'turn',
       text: stringsIn(messages).join('\n'),
       news: stringsIn(input.slice(lastReply + 1).filter((item) => messages.includes(item))).join('\n'),
-      offersTools: tools.length > 0 || messages.length < input.length,
+      tools: tools.map(({ name }) => name),
     };
   },
 
-  streamReply(reply) {
+  streamReply(reply, { tools }) {
     const id = idOf('resp');
     const usage = { input_tokens: reply.tokens, output_tokens: 1, total_tokens: reply.tokens + 1 };
     return [
       { type: 'response.created', response: { id } },
-      ...itemsOf(reply).map((item) => ({ type: 'response.output_item.done', item })),
+      ...itemsOf(reply, tools).map((item) => ({ type: 'response.output_item.done', item })),
       { type: 'response.completed', response: { id, usage } },
     ];
   },
