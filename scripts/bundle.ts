@@ -10,6 +10,7 @@ const forNode: BuildOptions = {
 };
 
 await rm('dist', { recursive: true, force: true });
+await cp('plugin', 'dist/plugin', { recursive: true, filter: (path) => !path.endsWith('.ts') });
 await Promise.all([
   build({
     ...forNode,
@@ -45,6 +46,5 @@ await Promise.all([
     external: ['./unattended.js'],
   }),
   build({ entryPoints: ['plugin/hooks/mod.ts'], outdir: 'dist/plugin/hooks', bundle: true, format: 'esm' }),
-  cp('plugin', 'dist/plugin', { recursive: true, filter: (path) => !path.endsWith('.ts') }),
 ]);
 await chmod('dist/cli.js', 0o755);

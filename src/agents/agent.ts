@@ -61,7 +61,8 @@ export interface Agent {
   executableSetting: 'claudeBin' | 'codexBin';
   /** How to get it, or to say where it is. */
   installAdvice: string;
-  dialect: HookDialect;
+  /** Older versions may speak a variant, which their hooks name. */
+  dialect(variant?: string): HookDialect;
   /** False for a run that has no conversation to watch, such as a subcommand. */
   isInteractive(args: readonly string[]): boolean;
   /** Whether an option's value follows it, and so is not to be taken for one of our flags. */

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { AgentStatus, HookState, LinkEvents, LinkListener, SessionRef, Usage } from '../delivery/agent-link.ts';
+import type { HookDialect } from '../delivery/hook-event.ts';
 import { HookRelay } from '../delivery/hook-relay.ts';
 import { Outbox } from '../delivery/outbox.ts';
 import type { Agent, LinkContext } from './agent.ts';
@@ -16,14 +17,16 @@ export abstract class HookedLink extends EventEmitter<LinkEvents> {
   protected readonly promptBox: PromptBox;
   protected relay?: HookRelay;
   readonly #agent: Agent;
+  readonly #dialect: HookDialect;
 
-  constructor(agent: Agent, box: BoxShape, context: LinkContext) {
+  constructor(agent: Agent, box: BoxShape, context: LinkContext, variant?: string) {
     super();
+    this.#dialect = agent.dialect(variant);
     this.#agent = agent;
     this.context = context;
-    this.outbox = new Outbox(context.socket.dueFlag, agent.dialect.allowance);
-    this.capacity = agent.dialect.capacity;
-    this.summaryComesFirst = agent.dialect.summaryComesFirst;
+    this.outbox = new Outbox(context.socket.dueFlag, this.#dialect);
+    this.capacity = this.#dialect.capacity;
+    this.summaryComesFirst = this.#dialect.summaryComesFirst;
     this.promptBox = new PromptBox(box, context.keyboard, () => this.status());
   }
 
@@ -39,8 +42,8 @@ export abstract class HookedLink extends EventEmitter<LinkEvents> {
   }
 
   protected relayHooksTo(listener: LinkListener): HookRelay {
-    const { id: agentId, dialect } = this.#agent;
-    this.relay = new HookRelay({ agentId, dialect, outbox: this.outbox, listener }, this.context.socket);
+    const parts = { agentId: this.#agent.id, dialect: this.#dialect, outbox: this.outbox, listener };
+    this.relay = new HookRelay(parts, this.context.socket);
     this.relay.once('heard', () => this.update({ hooks: { name: 'working' } }));
     return this.relay;
   }

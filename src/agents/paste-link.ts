@@ -23,7 +23,7 @@ export class PasteLink extends EventEmitter<LinkEvents> implements AgentLink {
   constructor(keyboard: AgentKeyboard, socket: HostSocket) {
     super();
     this.#keyboard = keyboard;
-    this.outbox = new Outbox(socket.dueFlag, this.capacity);
+    this.outbox = new Outbox(socket.dueFlag, { allowance: 0, sizeOf: ({ length }) => length });
   }
 
   listen(): void {}

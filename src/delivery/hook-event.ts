@@ -3,9 +3,10 @@ import type { SessionRef } from './agent-link.ts';
 
 /** Where the agents' hooks differ. Their payloads have one shape. */
 export interface HookDialect {
-  /** The most characters of context that one hook may give. */
+  /** The most context that one hook may give, as `sizeOf` counts it. */
   allowance: number;
-  /** The most that the hooks of one event carry together. */
+  sizeOf(text: string): number;
+  /** The most characters that the hooks of one event carry together. */
   capacity: number;
   /** Whether the agent's own summary is in the transcript by the time that its hooks can add to it. */
   summaryComesFirst: boolean;

@@ -1,4 +1,4 @@
-// The program that the agent's hooks run: `launch` for a wrapper's own, or an agent's id for an installed one.
+// The program that the agent's hooks run: `launch` for a wrapper's own, or `agent[/variant]` for an installed one.
 // It never fails the agent: silence means "carry on" to every event.
 import { readFileSync } from 'node:fs';
 import { messageOf } from '../failure.ts';
@@ -13,7 +13,7 @@ const PATIENCE_MS = 50_000;
 const UNATTENDED: string = './unattended.js';
 
 interface Unattended {
-  respondUnattended(agentId: string, event: HookEvent): Promise<object | undefined>;
+  respondUnattended(agentId: string, event: HookEvent, variant?: string): Promise<object | undefined>;
 }
 
 async function respond(caller: string): Promise<object | undefined> {
@@ -27,11 +27,12 @@ async function respond(caller: string): Promise<object | undefined> {
     logHookTrouble(`${event.nameInAgent} took more than ${PATIENCE_MS / 1000} seconds`);
     process.exit(0);
   }, PATIENCE_MS).unref();
-  const question = { agent: caller, event };
+  const [agent = '', variant] = caller.split('/');
+  const question = { agent, event };
   const owner = socket ? await askSocket<OwnerReply>(socket, OWNER_PATH, question).catch(() => undefined) : undefined;
   if (owner?.hosted) return undefined;
   const { respondUnattended }: Unattended = await import(UNATTENDED);
-  return respondUnattended(caller, event);
+  return respondUnattended(agent, event, variant);
 }
 
 respond(process.argv[2] ?? '')

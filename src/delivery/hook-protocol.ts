@@ -29,6 +29,8 @@ export interface HookSpec {
   copies?: number;
   /** Fires often, so a shell check stands in front of Node. */
   onlyWhenDue?: boolean;
+  /** The variant of the agent's dialect that the hook is to speak. */
+  variant?: string;
   /** The rest goes into the entry as it is. */
   fields: { timeout: number } & Record<string, unknown>;
 }

@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { splitIntoParts } from '../handoff/parts.ts';
 import type { Handover } from './agent-link.ts';
+import type { HookDialect } from './hook-event.ts';
 
 /** When an agent lets a hook add to the conversation. A `notice` is a prompt that no person sent. */
 export type Moment = 'start' | 'compaction' | 'prompt' | 'notice' | 'tool' | 'turn-end';
@@ -12,24 +13,32 @@ export interface Parcel {
   release(): Promise<Handover | undefined>;
 }
 
-/** Takes from the head of `parts` what one hook may carry. */
-export function takeParts(parts: string[], allowance: number): string | undefined {
-  let text = parts.shift();
-  while (text !== undefined && parts[0] !== undefined && text.length + 2 + parts[0].length <= allowance) {
-    text += `\n\n${parts.shift()}`;
+type Allowance = Pick<HookDialect, 'allowance' | 'sizeOf'>;
+
+/** Parts are cut by characters. Where an agent counts bytes, they are cut smaller until each fits. */
+export function partsOf({ id, text }: Handover, { allowance, sizeOf }: Allowance): string[] {
+  for (let limit = allowance; ; limit = Math.floor(limit * 0.95)) {
+    const parts = splitIntoParts(text, id, limit);
+    if (parts.every((part) => sizeOf(part) <= allowance)) return parts;
   }
+}
+
+/** Takes from the head of `parts` what one hook may carry. */
+export function takeParts(parts: string[], { allowance, sizeOf }: Allowance): string | undefined {
+  let text = parts.shift();
+  while (parts[0] !== undefined && sizeOf(`${text}\n\n${parts[0]}`) <= allowance) text += `\n\n${parts.shift()}`;
   return text;
 }
 
 /** What the wrapper has for the agent's hooks. The hooks of one event run side by side, and each takes a share. */
 export class Outbox {
   readonly #dueFlag: string;
-  readonly #allowance: number;
+  readonly #allowance: Allowance;
   readonly #parcels = new Set<Parcel>();
   #parts: string[] = [];
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(dueFlag: string, allowance: number) {
+  constructor(dueFlag: string, allowance: Allowance) {
     this.#dueFlag = dueFlag;
     this.#allowance = allowance;
   }
@@ -56,7 +65,7 @@ export class Outbox {
       for (const parcel of [...this.#parcels].filter(({ goesAt }) => goesAt.includes(moment))) {
         // It stays in until it is made, so that the flag stays up for the hooks that are still starting.
         const handover = await parcel.release().finally(() => this.#parcels.delete(parcel));
-        if (handover) this.#parts.push(...splitIntoParts(handover.text, handover.id, this.#allowance));
+        if (handover) this.#parts.push(...partsOf(handover, this.#allowance));
       }
       return takeParts(this.#parts, this.#allowance);
     } finally {

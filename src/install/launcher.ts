@@ -11,9 +11,9 @@ export const LAUNCHER = join(directories.data, LAUNCHER_NAME);
 
 const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 
-export function installedHookCommand(agentId: string, { onlyWhenDue }: HookSpec): string {
+export function installedHookCommand(agentId: string, { onlyWhenDue, variant }: HookSpec): string {
   const run = '[ -f "$0" ] || exec cat >/dev/null; . "$0"';
-  return `sh -c ${quoted(run)} ${quoted(LAUNCHER)} ${agentId} ${onlyWhenDue ? 'when-due' : 'always'}`;
+  return `sh -c ${quoted(run)} ${quoted(LAUNCHER)} ${agentId}${variant ? `/${variant}` : ''} ${onlyWhenDue ? 'when-due' : 'always'}`;
 }
 
 export function writeLauncher(): void {

@@ -88,7 +88,7 @@ describe.each(Object.entries(ROUTES))('/compact: %s', (_name, { agent, env, args
 
   it('delivers a handoff of over 10,000 characters whole, and sets the agent to work on c', async () => {
     const { world, screen } = await afterWork();
-    const lines = Array.from({ length: 700 }, (_, index) => `Check é coupon number ${index} twice.`);
+    const lines = Array.from({ length: 600 }, (_, index) => `Check é coupon number ${index} twice.`);
     await screen.review();
     screen.press('a');
     screen.paste(lines.join('\n'));

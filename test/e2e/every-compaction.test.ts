@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { IS_OLDER } from '../rig/agent-screen.ts';
 import {
   countHandoffs,
   expectOneWholeHandoff,
@@ -27,11 +28,14 @@ async function start(agent, how, env = {}) {
 /** A turn whose first step fills the context. Resolves to the request that follows the compaction. */
 function overflow({ model }, screen, agent) {
   return new Promise((resolve) => {
-    const second = (request) => {
+    const resolving = (reply) => (request) => {
       resolve(request.text);
-      return { run: 'echo second', tokens: 9000 };
+      return reply;
     };
-    model.on('Now the long part', { run: 'echo first', tokens: FULL[agent] }, second, 'The long part is over.');
+    const [second, last] = [{ run: 'echo second', tokens: 9000 }, 'The long part is over.'];
+    // An older Codex can be given nothing until the next tool call.
+    const rest = IS_OLDER && agent === 'codex' ? [second, resolving(last)] : [resolving(second), last];
+    model.on('Now the long part', { run: 'echo first', tokens: FULL[agent] }, ...rest);
     void screen.submit('Now the long part');
   });
 }

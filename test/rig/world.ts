@@ -20,7 +20,12 @@ const PATH = [AGENT_BINARIES, dirname(process.execPath), '/usr/local/bin', '/usr
 export async function createWorld(agentId = 'claude', { onEnd = onTestFinished } = {}) {
   const sandbox = await createSandbox({ 'src/cart.js': 'exports.total = () => 0;\n' });
   const { root, home, project } = sandbox;
-  const env = { ...sandbox.env, PATH, HANDOFF_DRAFT: 'off', ...(IS_OLDER && { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '400000' }) };
+  const env = {
+    ...sandbox.env,
+    PATH,
+    HANDOFF_DRAFT: 'off',
+    ...(IS_OLDER && { CLAUDE_CODE_AUTO_COMPACT_WINDOW: '400000' }),
+  };
   const model = new ScriptedModel();
   const screens = [];
   const servers = [];

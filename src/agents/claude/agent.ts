@@ -9,7 +9,7 @@ export const claude: Agent = {
   executableSetting: 'claudeBin',
   installAdvice:
     'Install it with "npm install -g @anthropic-ai/claude-code", or name it with --claude-bin PATH or CLAUDE_BIN.',
-  dialect: claudeDialect,
+  dialect: () => claudeDialect,
   isInteractive,
   takesValue,
   hookedArguments: ({ args, socket }) => ['--plugin-dir', copyPlugin(socket.directory), ...args],

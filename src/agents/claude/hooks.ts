@@ -7,6 +7,7 @@ const COPIES = 6;
 
 export const claudeDialect: HookDialect = {
   allowance: ALLOWANCE,
+  sizeOf: ({ length }) => length,
   // One hook is spare, because parts lose room to their labels and end at line breaks.
   capacity: (COPIES - 1) * ALLOWANCE,
   summaryComesFirst: false,

@@ -2,27 +2,44 @@ import type { HookDialect } from '../../delivery/hook-event.ts';
 import { type HookSpec, hookTable, launchHookCommand } from '../../delivery/hook-protocol.ts';
 import { isOlder } from '../version.ts';
 
-/** Before this, SessionStart waits for the next turn after a compaction, so only a tool call can deliver mid-turn. */
-const DELIVERS_MID_TURN_FROM = '0.177.0';
+/**
+ * Before this, SessionStart waits for the next turn after a compaction, so only a tool call can deliver in mid-turn,
+ * and what a hook says is cut at 10,000 bytes whatever it asks for.
+ */
+const CURRENT_FROM = '0.145.0';
+const CAPPED = 'capped';
+const CAPPED_BYTES = 10_000;
+const CAPPED_COPIES = 9;
 
-export const codexDialect: HookDialect = {
-  allowance: Number.POSITIVE_INFINITY,
-  capacity: Number.POSITIVE_INFINITY,
-  summaryComesFirst: true,
-  refuseCompaction: (stopReason) => ({ continue: false, stopReason }),
-  prolongTurn: (reason) => ({ decision: 'block', reason }),
-  compactionAskedBy: (prompt) => /^\/compact\s+(\S.*)/s.exec(prompt.trim())?.[1],
-};
+export function variantOf(version: string | undefined): string | undefined {
+  return isOlder(version, CURRENT_FROM) ? CAPPED : undefined;
+}
+
+export function codexDialect(variant?: string): HookDialect {
+  const isCapped = variant === CAPPED;
+  return {
+    allowance: isCapped ? CAPPED_BYTES : Number.POSITIVE_INFINITY,
+    sizeOf: (text) => Buffer.byteLength(text),
+    // A character may take three bytes, and parts lose room to their labels.
+    capacity: isCapped ? 25_000 : Number.POSITIVE_INFINITY,
+    summaryComesFirst: true,
+    refuseCompaction: (stopReason) => ({ continue: false, stopReason }),
+    prolongTurn: (reason) => ({ decision: 'block', reason }),
+    compactionAskedBy: (prompt) => /^\/compact\s+(\S.*)/s.exec(prompt.trim())?.[1],
+  };
+}
 
 // Codex asks for trust again when any part of a hook changes, and knows each by its place. Add; never alter.
 const fields = { timeout: 60 };
 const uncut = { ...fields, additionalContextLimit: 0 };
 
 function commonHooks(version: string | undefined): HookSpec[] {
+  const variant = variantOf(version);
+  const copies = variant ? CAPPED_COPIES : 1;
   return [
-    { event: 'SessionStart', fields: uncut },
+    { event: 'SessionStart', variant, copies, fields: uncut },
     { event: 'PostCompact', fields },
-    ...(isOlder(version, DELIVERS_MID_TURN_FROM) ? [{ event: 'PreToolUse', onlyWhenDue: true, fields: uncut }] : []),
+    ...(variant ? [{ event: 'PreToolUse', variant, copies, onlyWhenDue: true, fields }] : []),
   ];
 }
 
@@ -30,7 +47,7 @@ export function installedHooks(version: string | undefined): HookSpec[] {
   return [
     ...commonHooks(version),
     { event: 'PreCompact', fields },
-    { event: 'UserPromptSubmit', onlyWhenDue: true, fields: uncut },
+    { event: 'UserPromptSubmit', variant: variantOf(version), onlyWhenDue: true, fields: uncut },
     { event: 'SessionEnd', fields: { timeout: 3 } },
   ];
 }

@@ -4,8 +4,10 @@ import { waitUntil } from '../../delivery/wait-until.ts';
 import { findSession } from '../../session/find-session.ts';
 import type { Agent, LinkContext } from '../agent.ts';
 import { HookedLink } from '../hooked-link.ts';
+import { rememberedVersion } from '../version.ts';
 import { resumedBy } from './arguments.ts';
 import { codexBox, isBlankThread, modesOn } from './box-shape.ts';
+import { variantOf } from './hooks.ts';
 import { codexTranscript } from './transcript/format.ts';
 import { TrustWatch } from './trust-watch.ts';
 
@@ -23,7 +25,7 @@ export class CodexLink extends HookedLink implements AgentLink {
   #threadIsFresh = true;
 
   constructor(agent: Agent, context: LinkContext) {
-    super(agent, codexBox, context);
+    super(agent, codexBox, context, variantOf(rememberedVersion(context.executable)));
   }
 
   listen(listener: LinkListener): void {

@@ -1,10 +1,10 @@
 import { createReadStream, statSync } from 'node:fs';
-import type { Agent } from '../../agents/agent.ts';
 import type { Handover } from '../../delivery/agent-link.ts';
+import type { HookDialect } from '../../delivery/hook-event.ts';
 import { logHookTrouble } from '../../delivery/hook-log.ts';
+import { partsOf } from '../../delivery/outbox.ts';
 import { messageOf } from '../../failure.ts';
 import type { Handoff, SessionStatus } from '../../handoff/model.ts';
-import { splitIntoParts } from '../../handoff/parts.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { Journal } from '../../store/journal.ts';
 import type { Occasion } from '../../store/rolling-handoff.ts';
@@ -28,11 +28,11 @@ async function holds(transcript: string, offset: number, id: string): Promise<bo
 
 /** Makes a session's handoff from its transcript, cold, and lines it up in the thread for the hooks to fetch. */
 export class Courier {
-  readonly #agent: Agent;
+  readonly #dialect: HookDialect;
   readonly #settings: Settings;
 
-  constructor(agent: Agent, settings: Settings) {
-    this.#agent = agent;
+  constructor(dialect: HookDialect, settings: Settings) {
+    this.#dialect = dialect;
     this.#settings = settings;
   }
 
@@ -50,7 +50,7 @@ export class Courier {
   }
 
   async supplement(thread: Thread): Promise<void> {
-    const { capacity, summaryComesFirst } = this.#agent.dialect;
+    const { capacity, summaryComesFirst } = this.#dialect;
     thread.owed = false;
     const { handoff, status } = await this.#read(thread.session.transcript);
     const summary = summaryComesFirst ? status.summary : undefined;
@@ -63,7 +63,7 @@ export class Courier {
   async restore(thread: Thread, { session }: Thread): Promise<void> {
     const handoff = await this.save(session.transcript, 'clear');
     if (!handoff || this.#settings.onClear === 'off') return;
-    const { capacity } = this.#agent.dialect;
+    const { capacity } = this.#dialect;
     this.#send(thread, composeHandover(handoff, { purpose: 'background', settings: this.#settings, capacity }));
     Journal.ofSession(thread.session.id).continueFrom(Journal.ofSession(session.id), session.transcript);
   }
@@ -86,7 +86,7 @@ export class Courier {
   }
 
   #send(thread: Thread, { id, text }: Handover): void {
-    thread.parts = splitIntoParts(text, id, this.#agent.dialect.allowance);
+    thread.parts = partsOf({ id, text }, this.#dialect);
     thread.sent = { id, text, offset: sizeOf(thread.session.transcript), at: Date.now() };
   }
 

@@ -1,7 +1,6 @@
 // What installed hooks do for an agent that runs without the wrapper.
-import type { Agent } from '../../agents/agent.ts';
 import { agentCalled } from '../../agents/registry.ts';
-import { contextOutput, type HookEvent } from '../../delivery/hook-event.ts';
+import { contextOutput, type HookDialect, type HookEvent } from '../../delivery/hook-event.ts';
 import { logHookTrouble } from '../../delivery/hook-log.ts';
 import { takeParts } from '../../delivery/outbox.ts';
 import { callingAgent } from '../../delivery/processes.ts';
@@ -16,19 +15,23 @@ import { endings, flagDue, type Thread, withThread } from './thread.ts';
 const QUICKLY_READ_BYTES = 8 * 1024 * 1024;
 
 interface Call {
-  agent: Agent;
+  dialect: HookDialect;
   settings: Settings;
   courier: Courier;
   thread: Thread;
   isNew: boolean;
 }
 
-export async function respondUnattended(agentId: string, event: HookEvent): Promise<object | undefined> {
-  const agent = agentCalled(agentId);
+export async function respondUnattended(
+  agentId: string,
+  event: HookEvent,
+  variant?: string,
+): Promise<object | undefined> {
+  const dialect = agentCalled(agentId).dialect(variant);
   const { session } = event;
   const { settings, warnings } = loadSettings({}, process.env, session.directory);
   warnings.forEach(logHookTrouble);
-  const courier = new Courier(agent, settings);
+  const courier = new Courier(dialect, settings);
   if (event.name === 'ended') {
     endings.write(session.id, { cleared: event.cleared, at: Date.now() });
     flagDue(session.id, false);
@@ -37,11 +40,11 @@ export async function respondUnattended(agentId: string, event: HookEvent): Prom
     return undefined;
   }
   const fresh = { agent: agentId, session, process: callingAgent(), parts: [] };
-  return withThread(fresh, (thread, isNew) => respond(event, { agent, settings, courier, thread, isNew }));
+  return withThread(fresh, (thread, isNew) => respond(event, { dialect, settings, courier, thread, isNew }));
 }
 
 async function respond(event: HookEvent, call: Call): Promise<object | undefined> {
-  const { agent, courier, thread } = call;
+  const { dialect, courier, thread } = call;
   switch (event.name) {
     case 'compacting':
       thread.compacting = true;
@@ -65,7 +68,7 @@ async function respond(event: HookEvent, call: Call): Promise<object | undefined
     default:
       return undefined;
   }
-  const context = takeParts(thread.parts, agent.dialect.allowance);
+  const context = takeParts(thread.parts, dialect);
   return context === undefined ? undefined : contextOutput(event, context);
 }
 
