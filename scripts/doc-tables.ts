@@ -1,5 +1,6 @@
 // The manual's tables of keys and settings, made from the tables that the program runs on.
 import { type Binding, EDITOR_KEYS, labelOf, PANE_KEYS, REVIEW_KEYS } from '../src/app/keys.ts';
+import { PICKER_KEYS } from '../src/app/picker/picker-keys.ts';
 import { DEFINITIONS, SETTING_NAMES } from '../src/settings/definitions.ts';
 
 const code = (text: string): string => `\`${text}\``;
@@ -26,6 +27,7 @@ function settingTable(): string {
 const TABLES: Record<string, string> = {
   pane: keyTable(PANE_KEYS),
   review: keyTable(REVIEW_KEYS),
+  picker: keyTable(PICKER_KEYS),
   editor: keyTable(EDITOR_KEYS),
   settings: settingTable(),
 };

@@ -29,6 +29,7 @@ function hintsOf({ focused, hotkey, newRule, selected, help, canUndo }: PaneView
     selected ? [PANE_KEYS.open, 'open'] : [PANE_KEYS.review, 'review'],
     ...(canUndo ? [[PANE_KEYS.undo, 'undo'] as const] : []),
     [PANE_KEYS.pin, 'pin'],
+    [PANE_KEYS.search, 'search'],
     [PANE_KEYS.hide, 'hide'],
     [PANE_KEYS.help, 'keys'],
   ];

@@ -50,6 +50,15 @@ const LIST_ENDS: Record<ReviewView['purpose'], Hint[]> = {
   ],
 };
 
+function listEnds({ purpose, enterDoes }: ReviewView): Hint[] {
+  return enterDoes
+    ? [
+        [KEYS.accept, enterDoes],
+        [KEYS.cancel, 'back'],
+      ]
+    : LIST_ENDS[purpose];
+}
+
 function listMoves({ items, index, ticked }: ReviewView): Hint[] {
   return [
     ...(ticked.length > 0 ? [[KEYS.send, `send ${ticked.length}`] as const] : []),
@@ -73,9 +82,7 @@ export function Footer({ view, width }: { view: ReviewView; width: number }): Re
   const moves = { list: listMoves(view), editing: EDITING_MOVES, reading: READING_MOVES, choosing: CHOOSING_MOVES }[
     name
   ];
-  const ends = { list: LIST_ENDS[view.purpose], editing: EDITING_ENDS, reading: READING_ENDS, choosing: CHOOSING_ENDS }[
-    name
-  ];
+  const ends = { list: listEnds(view), editing: EDITING_ENDS, reading: READING_ENDS, choosing: CHOOSING_ENDS }[name];
   return (
     <>
       <KeyHints hints={moves} width={width} />

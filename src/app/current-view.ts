@@ -17,13 +17,15 @@ interface Sources {
   usage: Usage;
   pane: ReturnType<Pane['view']>;
   review?: ReviewView;
+  picker?: View['picker'];
   handingOff: boolean;
 }
 
-/** Chooses what is on show: the review, else the pane, else at most one line over the agent. */
+/** Chooses what is on show: the review, else the picker, else the pane, else at most one line over the agent. */
 export function currentView(sources: Sources): View {
   const { size, paneColumns, program, options, messages, overview, usage, pane, review, handingOff } = sources;
   if (review) return { review };
+  if (sources.picker) return { picker: sources.picker };
   const status = overview?.session?.status;
   const hint = options.hint?.({ activity: status?.activity ?? 0, handoffs: status?.received.length ?? 0, handingOff });
   const dropKey = `${pane.focused ? '' : `${labelOf(options.settings.hotkey)} `}${labelOf(PANE_KEYS.dismiss.keys[0])}`;

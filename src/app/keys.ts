@@ -9,6 +9,7 @@ export interface Binding {
 export const PANE_KEYS = {
   review: { keys: ['r'], does: 'review the handoff' },
   pin: { keys: ['p'], does: 'pin the item, or type a rule to pin' },
+  search: { keys: ['/'], does: 'search all sessions' },
   up: { keys: ['up', 'k'], does: 'move up' },
   down: { keys: ['down', 'j'], does: 'move down' },
   open: { keys: ['enter'], does: 'open the item or archived handoff' },

@@ -40,7 +40,7 @@ export class Screen {
     return this.#next;
   }
 
-  targetAt(frame: 'pane' | 'review', { column, row }: Point): string | undefined {
+  targetAt(frame: 'pane' | 'review' | 'picker', { column, row }: Point): string | undefined {
     const within = (at: number, start: number, length: number): boolean => at >= start && at < start + length;
     return this.#shown[frame]?.targets.find(
       (target) => within(column, target.column, target.columns) && within(row, target.row, target.rows),
@@ -61,7 +61,7 @@ export class Screen {
   #show(pictures: Pictures): void {
     this.#shown = pictures;
     if (pictures.pane) this.#terminal.drawPane(pictures.pane);
-    this.#terminal.drawOverlay(pictures.review);
+    this.#terminal.drawOverlay(pictures.review ?? pictures.picker);
     this.#terminal.drawNotice(pictures.notice?.lines[0]);
   }
 }

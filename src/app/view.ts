@@ -4,6 +4,7 @@ import type { Item, Rendering, SectionId } from '../handoff/model.ts';
 import type { Frame, Point, Size } from '../terminal/terminal.ts';
 import type { Overview } from './data/overview.ts';
 import type { Typed } from './editor/text-editor.ts';
+import type { PickerView } from './picker/picker-view.ts';
 
 export interface Message {
   tone: 'plain' | 'good' | 'warning';
@@ -45,6 +46,8 @@ export interface ReviewView {
    * by itself, the handoff can stand in for its summary (`automatic`) or only follow it (`supplement`).
    */
   purpose: 'replace' | 'add' | 'automatic' | 'supplement';
+  /** For a handoff that goes to no conversation of ours, in place of what the purpose says. */
+  enterDoes?: string;
   subtitle?: string;
   counts: Record<SectionId, number>;
   section: SectionId;
@@ -64,6 +67,7 @@ export interface ReviewView {
 export interface View {
   pane?: PaneView;
   review?: ReviewView;
+  picker?: PickerView;
   notice?: { message: Message; columns: number };
 }
 

@@ -13,6 +13,7 @@ import { LiveSession } from './live-session.ts';
 import { Messages, message, problem } from './messages.ts';
 import { Pane } from './pane/pane.ts';
 import type { PaneLayout } from './pane/pane-layout.ts';
+import { wirePicker } from './picker/wire-picker.ts';
 import { Presence } from './presence.ts';
 import type { HostOptions, Program } from './program.ts';
 import { ReviewWindow } from './review/review-window.ts';
@@ -51,6 +52,7 @@ export async function wireSession({ terminal, layout, program, options }: Launch
     currentView({
       ...{ program, options, messages, size: terminal.size, paneColumns: layout.columns(terminal.size) },
       ...{ overview: live.overview, usage: link.usage, pane: pane.view(), review: window.view() },
+      picker: picker.view(),
       handingOff: manual.armed !== undefined,
     }),
   );
@@ -60,20 +62,23 @@ export async function wireSession({ terminal, layout, program, options }: Launch
   const presence = new Presence({ agentName, project, socket: program.socket.path });
   const context: SessionContext = { agentName, project, settings, link, live, window, messages, receipts, presence };
   const { manual, restoration, undo, listener } = createFlows(context, options);
+  const picker = wirePicker(context, { terminal, keyboard, screen });
   const pane = new Pane({
     ...{ layout, terminal, keyboard, screen, live, messages, undo },
     review: (itemId) => manual.openReview({ itemId }),
     reviewArchived: (entry) => reviewArchived(context, entry),
+    search: () => picker.open(),
     showSummaryLoss: async () => manual.openReview({ reading: await summaryLoss(context) }),
     withdraw: () => manual.dispatch({ type: 'cancelled' }),
   });
 
   terminal.on('input', (input) => {
     if (input.type !== 'mouse') keyboard.route(input);
-    else if (input.on === 'overlay') window.handleMouse(input);
-    else pane.handle(input);
+    else if (input.on === 'pane') pane.handle(input);
+    else if (window.isOpen) window.handleMouse(input);
+    else picker.handle(input);
   });
-  terminal.on('hotkey', () => window.isOpen || pane.toggleFocus());
+  terminal.on('hotkey', () => window.isOpen || picker.isOpen || pane.toggleFocus());
   terminal.on('agent-clicked', () => layout.focused && pane.toggleFocus());
   terminal.on('selected', (text) => copyText(text, terminal));
   terminal.on('resize', () => screen.redraw());

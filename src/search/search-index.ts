@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { codeOf, Failure, messageOf } from '../failure.ts';
 import type { Settings } from '../settings/definitions.ts';
-import { Database, INDEX_PATH, isDamage, resultCodeOf } from './index/database.ts';
+import { Database, INDEX_PATH, isDamage } from './index/database.ts';
 import { IndexWriter } from './index/index-writer.ts';
 import { type Progress, purge, refresh } from './index/refresh.ts';
 import { type Results, Searcher, type SearchRequest } from './query/searcher.ts';
@@ -93,12 +93,8 @@ export class SearchIndex {
 }
 
 function worded(error: unknown): unknown {
-  if (resultCodeOf(error) === undefined && codeOf(error) === undefined) return error;
+  if (codeOf(error) === undefined) return error;
   const folder = dirname(INDEX_PATH);
-  return new Failure(
-    `Cannot use the search index in ${folder}: ${messageOf(error)}. It needs room and write access there.`,
-    {
-      cause: error,
-    },
-  );
+  const mend = 'It needs room and write access there, and may be deleted.';
+  return new Failure(`Cannot use the search index in ${folder}: ${messageOf(error)}. ${mend}`, { cause: error });
 }

@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
 import type { Display } from './display.ts';
-import type { AgentProcess } from './process/agent-process.ts';
+import type { Hosted } from './process/agent-process.ts';
 import { isStopped, stopOwnJob } from './process/job-control.ts';
 import type { RealTerminal } from './process/real-terminal.ts';
 
@@ -15,14 +15,14 @@ export function deferSignals(): void {
 /** Gives the terminal back whenever we lose our claim to it: on loan, on Ctrl+Z, and at every kind of ending. */
 export class Lifecycle {
   readonly exited: Promise<number>;
-  readonly #agent: AgentProcess;
+  readonly #agent: Hosted;
   readonly #real: RealTerminal;
   readonly #display: Display;
   #state: 'running' | 'suspending' | 'lent' | 'ended' = 'running';
   #loan: Promise<unknown> = Promise.resolve();
   #endedBy?: EndingSignal;
 
-  constructor(agent: AgentProcess, real: RealTerminal, display: Display) {
+  constructor(agent: Hosted, real: RealTerminal, display: Display) {
     this.#agent = agent;
     this.#real = real;
     this.#display = display;

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { agentSize, Display } from './display.ts';
 import { InputRouter } from './input/router.ts';
 import { deferSignals, Lifecycle } from './lifecycle.ts';
-import { AgentProcess } from './process/agent-process.ts';
+import { AgentProcess, type Hosted } from './process/agent-process.ts';
 import { RealTerminal, realSize } from './process/real-terminal.ts';
 import { PASTE_END, PASTE_START, setClipboard } from './sequences.ts';
 import type { Size, Terminal, TerminalEvents, TerminalOptions } from './terminal.ts';
@@ -13,12 +13,19 @@ const CONTROLS_BUT_WHITESPACE = /[^\P{Cc}\t\n\r]/gu;
 
 /** Starts the agent, then takes over the terminal. Both stdin and stdout must be that terminal. */
 export function openTerminal(options: TerminalOptions): Terminal {
+  return hostInTerminal(options, (size) => new AgentProcess(options, size));
+}
+
+export function hostInTerminal(
+  options: Pick<TerminalOptions, 'hotkey' | 'paneColumns'>,
+  start: (size: Size) => Hosted,
+): Terminal {
   const paneColumnsAt = (size: Size): number =>
     Math.max(0, Math.min(options.paneColumns(size), size.columns - MIN_AGENT_COLUMNS));
   const firstSize = realSize();
   const firstPaneColumns = paneColumnsAt(firstSize);
   deferSignals();
-  const agent = new AgentProcess(options, agentSize(firstSize, firstPaneColumns));
+  const agent = start(agentSize(firstSize, firstPaneColumns));
 
   const events = new EventEmitter<TerminalEvents>();
   const real = new RealTerminal();

@@ -24,7 +24,7 @@ export function nameOf({ agentName, project }: Pick<RunningSession, 'agentName' 
 
 /** Resolves once the other wrapper has the tasks. Its receipt is told to the user whenever that comes. */
 export async function sendTasks(
-  context: SessionContext,
+  context: Pick<SessionContext, 'agentName' | 'project' | 'messages'>,
   { origin, tasks, to }: { origin: HandoffOrigin; tasks: Item[]; to: RunningSession },
 ): Promise<void> {
   const id = newHandoffId();

@@ -25,6 +25,7 @@ export interface PaneParts {
   messages: Messages;
   review(itemId?: string): Promise<void>;
   reviewArchived(entry: ArchiveEntry): Promise<void>;
+  search(): Promise<void>;
   showSummaryLoss(): Promise<void>;
   withdraw(): void;
   undo: Pick<Undo, 'isPossible' | 'perform'>;
@@ -83,6 +84,8 @@ export class Pane {
     switch (command) {
       case 'review':
         return this.#parts.review();
+      case 'search':
+        return this.#parts.search();
       case 'open':
         return selected && 'path' in selected ? this.#parts.reviewArchived(selected) : this.#parts.review(selected?.id);
       case 'pin':

@@ -1,23 +1,35 @@
+import { Failure } from '../../failure.ts';
 import { makeItem } from '../../handoff/item.ts';
+import type { Item } from '../../handoff/model.ts';
 import type { HandoffOptions } from '../../handoff/options.ts';
-import { renderHandoff } from '../../handoff/render.ts';
+import { inPrintedOrder, renderHandoff } from '../../handoff/render.ts';
+import { inHeader, TOPICS, topicOf } from '../../handoff/topics.ts';
 import type { Entry } from '../../search/entry.ts';
 import { findDigest, readDigest, sessionKey } from '../../search/record/digests.ts';
 import { situationOf } from '../../search/situation.ts';
 import { readNote } from '../../search/sources/read-note.ts';
 import { folderNameFor } from '../../store/files.ts';
+import { oneLine } from '../../text/plain-text.ts';
+import { shorten } from '../../text/shorten.ts';
 import { annotate, type Reading } from '../annotate.ts';
 import { readingOfDigest, readRecordedSession } from '../recorded-session.ts';
 import { type JournalName, journalCalled } from './journal-name.ts';
 
+const GOAL_IN_PREVIEW = 140;
+
 /** A past handoff, ready to be reviewed. */
-export interface Recollection {
+export interface Recollection extends Past {
+  /** Its age, and what has become of its branch: an item, so that the receiver is told as the user is. */
+  situation: Item;
+}
+
+interface Past {
   entry: Entry;
   reading: Reading;
   journal: JournalName;
 }
 
-async function stored(entry: Entry): Promise<Recollection> {
+async function stored(entry: Entry): Promise<Past> {
   if (entry.kind === 'session') {
     return { entry, reading: readingOfDigest(readDigest(sessionKey(entry))), journal: { session: entry.id } };
   }
@@ -25,8 +37,9 @@ async function stored(entry: Entry): Promise<Recollection> {
   return { entry, reading: { handoff, status: { activity: 0, received: [], notices: [] } }, journal: { handoff: id } };
 }
 
-async function latest(entry: Entry, options: HandoffOptions): Promise<Recollection> {
+async function latest(entry: Entry, options: HandoffOptions): Promise<Past> {
   if (entry.kind !== 'session') return stored(entry);
+  if (entry.path === '') throw new Failure('No conversation has begun there yet.');
   try {
     const { reading } = await readRecordedSession(entry.path, options);
     return { entry, reading, journal: { session: entry.id } };
@@ -36,12 +49,9 @@ async function latest(entry: Entry, options: HandoffOptions): Promise<Recollecti
   }
 }
 
-/** Its age, and what has become of its branch, go in as an item, so that the receiver is told as the user is. */
 export async function recollect(entry: Entry, options: HandoffOptions): Promise<Recollection> {
-  const [recollection, situation] = await Promise.all([latest(entry, options), situationOf(entry, Date.now())]);
-  const { handoff } = recollection.reading;
-  handoff.items.unshift(makeItem('git', situation.join(' '), { key: `situation of ${entry.id}` }));
-  return recollection;
+  const [past, sentences] = await Promise.all([latest(entry, options), situationOf(entry, Date.now())]);
+  return { ...past, situation: makeItem('git', sentences.join(' '), { key: `situation of ${entry.id}` }) };
 }
 
 export async function preview(entry: Entry, options: HandoffOptions): Promise<string> {
@@ -52,9 +62,13 @@ export async function preview(entry: Entry, options: HandoffOptions): Promise<st
   ]);
   const handoff = annotate(reading, journalCalled(journal).annotations);
   const { text } = renderHandoff(handoff, { budget: options.budget, now: new Date(entry.updatedAt) });
-  // Of the header, only the goal is for the user.
-  const [header = '', ...sections] = text.split(/\n\n(?=## )/);
-  const goals = header.match(/^> (?:Goal|Latest instruction): .*(?:\n> {3}.*)*/gm) ?? [];
-  const filled = sections.filter((section) => !/^.*\nNone\.(?:\n|$)/.test(section));
-  return [[situation.join(' '), ...goals].join('\n').replace(/^> /gm, ''), ...filled].join('\n\n');
+  const goals = inPrintedOrder(handoff.items)
+    .filter(inHeader)
+    .map((item) => `${TOPICS[topicOf(item)].label}: ${shorten(oneLine(item.text), GOAL_IN_PREVIEW)}`);
+  // The header is for the receiver, and the row already names the branch.
+  const sections = text
+    .split(/\n\n(?=## )/)
+    .slice(1)
+    .filter((section) => !/^## C|^.*\nNone\.(?:\n|$)/.test(section));
+  return [[situation.join(' '), ...goals].join('\n'), ...sections].join('\n\n');
 }

@@ -5,7 +5,7 @@ import { installedPath } from '../../installation.ts';
 import type { SearchFunctions, SearchListener, SearchSetup } from './protocol.ts';
 
 /** Indexing makes little but short-lived strings, and V8 would keep 100 MB of room for them. */
-const SMALL_HEAP = ['--max-semi-space-size=4', '--optimize-for-size'];
+const SMALL_HEAP = ['--max-semi-space-size=8'];
 
 export interface SearchProcess {
   remote: BirpcReturn<SearchFunctions, SearchListener>;

@@ -18,6 +18,7 @@ export type Choice =
 export interface DialogOptions {
   document: ReviewDocument;
   purpose: ReviewView['purpose'];
+  enterDoes?: string;
   subtitle?: string;
   budget: number;
   /** Acts on the user's choice. A message, or an error, keeps the review open and is shown there. */
@@ -62,12 +63,12 @@ export class ReviewDialog {
   }
 
   view(): ReviewView {
-    const { document, purpose, subtitle, budget } = this.#options;
+    const { document, purpose, enterDoes, subtitle, budget } = this.#options;
     const { size } = this.#terminal;
     const { rendering, focus } = document.revision;
     return {
       ...this.#review.view(size),
-      ...{ size, purpose, budget, rendering, draft: this.#draft, secondsLeft: this.#secondsLeft },
+      ...{ size, purpose, enterDoes, budget, rendering, draft: this.#draft, secondsLeft: this.#secondsLeft },
       subtitle: subtitle ?? (focus && `focus: ${focus}`),
     };
   }

@@ -27,6 +27,8 @@ export interface DocumentSource {
   settings: Pick<Settings, 'budget'> & RollingPlaces;
   /** The time in the handoff's heading. */
   madeAt: Date;
+  /** Where the whole handoff lies, for one that is not about to be saved. Empty if nowhere. */
+  savedAt?: string;
 }
 
 /** The handoff under review. Every change goes to the journal at once, and can be undone. */
@@ -89,7 +91,7 @@ export class ReviewDocument {
     const id = this.#id;
     const focus = this.#source.focus && redact(plainText(this.#source.focus));
     const handoff = annotate(reading, journal.annotations);
-    const savedAt = rollingHandoffPath(settings, handoff.origin);
+    const savedAt = this.#source.savedAt ?? rollingHandoffPath(settings, handoff.origin);
     const rendering = renderHandoff(handoff, { budget: settings.budget, now: madeAt, id, focus, savedAt, purpose });
     return { id, handoff, rendering, focus, activity: reading.status.activity };
   }

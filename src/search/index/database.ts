@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
-import { codeOf } from '../../failure.ts';
+import { codeOf, messageOf } from '../../failure.ts';
 import { directories } from '../../settings/directories.ts';
 
 /** In the file's name, so that two versions of us can run side by side. Raise it when words.ts changes, too. */
@@ -24,7 +24,9 @@ const SCHEMA = `
   CREATE TABLE scrubs_owed (id INTEGER PRIMARY KEY);
   PRAGMA user_version = ${FORMAT_VERSION};`;
 
-const SQLITE = { error: 1, busy: 5, corrupt: 11, notADatabase: 26 };
+// By their words, since the binding gives no result code for an error that comes while rows are read.
+const LOCKED = /database is locked/;
+const DAMAGED = /malformed|corrupt|not a database|no such|unsupported file format|invalid fts5|vtable constructor/;
 
 type Parameter = string | number | Buffer | null;
 
@@ -82,7 +84,13 @@ export class Database {
   }
 
   close(): void {
-    if (this.#connection.isOpen) this.#connection.close();
+    try {
+      // SQLite would do this itself on closing, were our statements not kept open until they are collected.
+      this.execute('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)');
+    } catch {
+      // The file is damaged, and about to be deleted.
+    }
+    this.#connection.close();
   }
 
   #statement(sql: string): StatementSyncInstance {
@@ -98,7 +106,7 @@ export class Database {
         return;
       } catch (error) {
         // When two copies make the file at once, SQLite refuses one of them instead of having it wait.
-        if (resultCodeOf(error) !== SQLITE.busy || Date.now() > deadline) throw error;
+        if (!LOCKED.test(messageOf(error)) || Date.now() > deadline) throw error;
       }
     }
   }
@@ -107,10 +115,5 @@ export class Database {
 /** Whether an error says that the file does not hold what we wrote. SQLite keeps no checksum of a row's content. */
 export function isDamage(error: unknown): boolean {
   if (error instanceof SyntaxError || codeOf(error)?.startsWith('Z_')) return true;
-  return [SQLITE.error, SQLITE.corrupt, SQLITE.notADatabase].includes(resultCodeOf(error) ?? 0);
-}
-
-export function resultCodeOf(error: unknown): number | undefined {
-  const isFromSqlite = typeof error === 'object' && error !== null && 'errcode' in error;
-  return isFromSqlite ? Number(error.errcode) & 0xff : undefined;
+  return codeOf(error) === 'ERR_SQLITE_ERROR' && DAMAGED.test(messageOf(error));
 }

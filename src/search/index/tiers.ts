@@ -26,7 +26,7 @@ const PLAIN_WORD = /^\p{L}{3,16}$/u;
 const NAME_WORD = /^\p{L}{3,31}$/u;
 
 /** Where a misspelt word is looked for. */
-export const SCOPES = ['names', 'everywhere'] as const;
+export const SCOPES = ['names', 'text'] as const;
 export type Scope = (typeof SCOPES)[number];
 
 export interface Wording {
@@ -62,6 +62,9 @@ export function wordingOf({ entry, passages }: Document): Wording {
     .slice(0, NAME_TIERS)
     .flat()
     .filter((word) => NAME_WORD.test(word));
-  const everywhere = [...names, ...[...counts.keys()].filter((word) => PLAIN_WORD.test(word))];
-  return { tiers, sequence: sequence.join(' '), spellings: { names, everywhere } };
+  const text = tiers
+    .slice(NAME_TIERS)
+    .flat()
+    .filter((word) => counts.has(word) && PLAIN_WORD.test(word));
+  return { tiers, sequence: sequence.join(' '), spellings: { names, text } };
 }

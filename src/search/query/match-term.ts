@@ -1,15 +1,15 @@
 import { LRUCache } from 'lru-cache';
 import type { Database } from '../index/database.ts';
-import { IDS_PER_TIER, NAME_TIERS, type Scope, TIERS } from '../index/tiers.ts';
+import { IDS_PER_TIER, NAME_TIERS, SCOPES, type Scope, TIERS } from '../index/tiers.ts';
 import { keyOf, type Term } from './parse-query.ts';
 import type { Spelling } from './spelling.ts';
 
 /** How much of a whole word's weight goes to one that only starts with what was typed. */
 const PREFIX = 0.75;
 /** And to a guess, when what was typed is found nowhere. */
-const CORRECTION = { scope: 'everywhere', share: 0.7, tiers: TIERS.length } as const;
+const CORRECTION = { scopes: SCOPES, share: 0.7, tiers: TIERS.length } as const;
 /** When it is found, a name that is only like it comes after every true match. */
-const NEAR_MISS = { scope: 'names', share: 0.18, tiers: NAME_TIERS } as const;
+const NEAR_MISS = { scopes: ['names'], share: 0.18, tiers: NAME_TIERS } as const;
 /** To find a phrase that ends in a shorter prefix, FTS5 would merge the positions of a large part of all words. */
 const PHRASE_PREFIX_FROM = 3;
 const REMEMBERED_TERMS = 64;
@@ -54,8 +54,8 @@ export class TermMatcher {
     this.#add(match, quoted([word]), 1, TIERS.length);
     if (exact) return match;
     this.#add(match, `${quoted([word])}*`, PREFIX, TIERS.length);
-    const { scope, share, tiers } = match.count > 0 ? NEAR_MISS : CORRECTION;
-    for (const guess of this.#spellings[scope].guess(word)) {
+    const { scopes, share, tiers } = match.count > 0 ? NEAR_MISS : CORRECTION;
+    for (const guess of scopes.flatMap((scope) => this.#spellings[scope].guess(word))) {
       if (this.#add(match, quoted([guess.word]), share * guess.likeness, tiers)) match.needles.push([guess.word]);
     }
     return match;

@@ -20,6 +20,8 @@ export interface SearchRequest {
   limit: number;
   /** The ids of entries to leave out. */
   omit?: string[];
+  /** The id of an entry whose place in the ranking is wanted. */
+  locate?: string;
   snippets: { count: number; length: number };
 }
 
@@ -35,6 +37,8 @@ export interface Results {
   /** How many match, and how many there are. */
   matching: number;
   total: number;
+  /** -1 if it was not asked for, or is not there. */
+  located: number;
 }
 
 /** Answers queries, from whatever any copy of us has indexed so far. */
@@ -53,7 +57,7 @@ export class Searcher {
     this.#database = database;
     this.#standpoint = standpoint;
     this.#catalog = new Catalog(database);
-    this.#spellings = { names: new Spelling(database, 'names'), everywhere: new Spelling(database, 'everywhere') };
+    this.#spellings = { names: new Spelling(database, 'names'), text: new Spelling(database, 'text') };
   }
 
   /** Loads now what the first typo would have to wait for. */
@@ -76,7 +80,8 @@ export class Searcher {
       const ranked = (matches ? rank(candidates, matches, query) : []).filter(({ entry }) => !omit.includes(entry.id));
       const highlighter = new Highlighter(matches?.map(({ needles }) => needles) ?? []);
       const hits = ranked.slice(offset, offset + limit).map((listing) => this.#hit(listing, highlighter, request));
-      return { hits, matching: ranked.length, total: candidates.length };
+      const located = ranked.findIndex(({ entry }) => entry.id === request.locate);
+      return { hits, matching: ranked.length, total: candidates.length, located };
     }, 'read');
   }
 

@@ -13,6 +13,9 @@ import { type Entry, type Passage, TRAIL_STEP } from '../entry.ts';
 import { labelFrom, Passages, searchable } from '../passages.ts';
 import type { Digest } from '../record/digests.ts';
 
+/** A shorter prompt is a greeting or a go-ahead, and names nothing. */
+const SHORTEST_TITLE = 18;
+
 /** Reads a transcript once, for both its handoff and its text. Nothing, if no conversation began in it. */
 export async function digestSession(
   file: SessionFile,
@@ -42,9 +45,10 @@ export async function digestSession(
   const handoff = withBranchAlone(tracker.handoff({ type: 'no-repository' }), branch);
   const said = (topic: Topic): string | undefined => handoff.items.findLast((item) => item.topic === topic)?.text;
   const opening = passages[0]?.[1] ?? '';
+  const request = passages.find(([voice, text]) => voice === 'user' && text.length >= SHORTEST_TITLE)?.[1];
   const entry: Entry = {
     ...{ kind: 'session', id: file.id, sessionId: file.id, agent: format.agent, path: file.path, directory, branch },
-    title: labelFrom(file.title ?? labels.title ?? said('goal') ?? opening),
+    title: labelFrom(file.title ?? labels.title ?? request ?? said('goal') ?? opening),
     updatedAt: Date.parse(labels.activeAt ?? '') || Math.round(file.modifiedAt),
     lead: labelFrom(said('reply') ?? said('latest') ?? opening),
     trail: labels.promptKeys?.map((key) => hashOf(key + opening)).join(''),

@@ -152,3 +152,6 @@ function send(pid: number, signal: NodeJS.Signals | 0): boolean {
     return false;
   }
 }
+
+/** What the terminal needs of whatever runs in it. */
+export type Hosted = Pick<AgentProcess, keyof AgentProcess>;

@@ -1,0 +1,41 @@
+import type { Settings } from '../../settings/definitions.ts';
+import { openBareTerminal } from '../../terminal/bare-terminal.ts';
+import { sendTasks } from '../flows/delegation.ts';
+import { Keyboard } from '../keyboard.ts';
+import { Messages } from '../messages.ts';
+import { ReviewWindow } from '../review/review-window.ts';
+import { Screen } from '../screen.ts';
+import { PickerWindow } from './picker-window.ts';
+
+/** The picker with no agent behind it. Resolves to the exit code of the agent that it starts, or else to 0. */
+export async function pickAlone(query: string, settings: Settings): Promise<number> {
+  const project = process.cwd();
+  const { terminal, close } = openBareTerminal(settings.hotkey);
+  const keyboard = new Keyboard(terminal);
+  const screen: Screen = new Screen(terminal, () => {
+    const review = window.view();
+    return review ? { review } : { picker: picker.view() };
+  });
+  const sender = { agentName: 'the picker', project, messages: new Messages() };
+  const window = new ReviewWindow(terminal, keyboard, screen, (tasks) => sendTasks(sender, tasks));
+  let outcome: Promise<number> | undefined;
+  const picker = new PickerWindow({
+    ...{ project, settings, terminal, keyboard, screen, window },
+    onClose(started) {
+      outcome = started;
+      void Promise.allSettled([started]).then(close);
+    },
+  });
+  terminal.on('input', (input) => {
+    if (input.type !== 'mouse') keyboard.route(input);
+    else if (window.isOpen) window.handleMouse(input);
+    else picker.handle(input);
+  });
+  terminal.on('resize', () => screen.redraw());
+  try {
+    await picker.open(query);
+  } finally {
+    await terminal.exited;
+  }
+  return (await terminal.exited) || (outcome ?? 0);
+}

@@ -1,0 +1,105 @@
+import type { Agent } from '../../agents/agent.ts';
+import { installedPath } from '../../installation.ts';
+import type { Input } from '../../terminal/terminal.ts';
+import type { Keyboard } from '../keyboard.ts';
+import type { Revision } from '../review/review-document.ts';
+import { runPlainly } from '../run-plainly.ts';
+import type { Screen } from '../screen.ts';
+import { type ActionParts, Actions } from './actions.ts';
+import { Picker } from './picker.ts';
+import type { PickerView } from './picker-view.ts';
+import { type SearchProcess, startSearchProcess } from './search-process.ts';
+
+/** Keeps the states of running sessions, and what other copies have indexed, up to date. */
+const UPDATE_MS = 2000;
+
+export interface PickerHost extends Pick<ActionParts, 'project' | 'settings' | 'terminal' | 'window' | 'add'> {
+  keyboard: Keyboard;
+  screen: Screen;
+  ownId?(): string | undefined;
+  /** `started` resolves to the exit code of the agent that was started from the picker, if one was. */
+  onClose(started?: Promise<number>): void;
+}
+
+/** Opens and closes the picker, with the search process behind it. A review can open over it, and return to it. */
+export class PickerWindow {
+  readonly #host: PickerHost;
+  #open?: { picker: Picker; search: SearchProcess; timer: NodeJS.Timeout };
+  readonly #owner = (input: Input): void => this.handle(input);
+
+  constructor(host: PickerHost) {
+    this.#host = host;
+    host.terminal.on('resize', () => void this.#open?.picker.update());
+    host.keyboard.on('owner', (owner) => {
+      if (owner || !this.#open) return;
+      host.keyboard.giveTo(this.#owner);
+      this.#open.picker.reload();
+    });
+  }
+
+  get isOpen(): boolean {
+    return this.#open !== undefined;
+  }
+
+  view(): PickerView | undefined {
+    return this.#open?.picker.view();
+  }
+
+  /** Rejects, with nothing left open, if the picker cannot be drawn. */
+  async open(query = ''): Promise<void> {
+    if (this.#open) return;
+    const { project, settings, terminal, screen, keyboard, window, add, ownId } = this.#host;
+    const search = startSearchProcess(
+      { project, settings },
+      { statusChanged: (status) => void (this.#open?.picker === picker && picker.indexChanged(status)) },
+    );
+    const parts: ActionParts = {
+      ...{ project, settings, terminal, window, search: search.remote },
+      add: add && ((revision: Revision, continues: boolean) => add(revision, continues).then(() => this.#close())),
+      start: (agent, args, directory) => this.#close(() => this.#start(agent, args, directory)),
+    };
+    const picker: Picker = new Picker(
+      {
+        ...{ terminal, screen, search: search.remote, ownId: ownId?.(), canAdd: add !== undefined },
+        actionsFor: ([first, ...others]) => (first ? new Actions(parts, [first, ...others]).list() : []),
+        close: () => this.#close(),
+      },
+      query,
+    );
+    this.#open = { picker, search, timer: setInterval(() => void picker.update(), UPDATE_MS) };
+    keyboard.giveTo(this.#owner);
+    // What is already indexed is listed first; the rest can wait for that.
+    void picker.update().then(() => {
+      void search.remote.warmUp().catch(() => {});
+      void search.remote.refresh().catch(() => {});
+    });
+    await screen.painted().catch((error: unknown) => {
+      this.#close();
+      throw error;
+    });
+  }
+
+  handle(input: Input): void {
+    this.#open?.picker.handle(input);
+  }
+
+  #close(start?: () => Promise<number>): void {
+    if (!this.#open) return;
+    const { search, timer } = this.#open;
+    const { keyboard, screen, window, onClose } = this.#host;
+    this.#open = undefined;
+    clearInterval(timer);
+    void search.remote.retire().catch(() => {});
+    // Esc would interrupt the agent, and Enter would send its prompt. A review on top gives the keys back itself.
+    if (!window.isOpen)
+      keyboard.giveToAgent((input) => input.type === 'key' && ['escape', 'ctrl+c', 'enter'].includes(input.name));
+    screen.redraw();
+    onClose(start?.());
+  }
+
+  /** Under a wrapper of its own, so that it has a pane too. Whatever was running here waits, and loses nothing. */
+  #start(agent: Agent, args: string[], directory: string): Promise<number> {
+    const command = [installedPath('cli.js'), agent.id, ...args];
+    return this.#host.terminal.lend(() => runPlainly(process.execPath, command, { cwd: directory }));
+  }
+}
