@@ -1,19 +1,23 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import { labelOf, PANE_KEYS } from '../../src/app/keys.ts';
+import { wrapIntoLines } from '../../src/text/rows.ts';
+import { Lines } from '../lines.tsx';
 import { theme } from '../theme.ts';
 
-export function PaneHelp(): ReactElement {
+const KEY_COLUMNS = 6;
+
+export function PaneHelp({ width }: { width: number }): ReactElement {
   return (
     <Box flexDirection="column" flexGrow={1} overflow="hidden">
       {Object.values(PANE_KEYS).map(({ keys, does }) => (
         <Box key={does} flexShrink={0}>
-          <Box width={6} flexShrink={0}>
+          <Box width={KEY_COLUMNS} flexShrink={0}>
             <Text bold color={theme.accent}>
               {labelOf(keys[0])}
             </Text>
           </Box>
-          <Text>{does}</Text>
+          <Lines lines={wrapIntoLines(does, Math.max(1, width - KEY_COLUMNS))} />
         </Box>
       ))}
     </Box>

@@ -59,7 +59,7 @@ export function Pane({ view }: { view: PaneView }): ReactElement {
     <Panel size={size} title="Handoff" active={view.focused}>
       <Box flexDirection="column" height={Math.max(0, size.rows - CHROME_ROWS)} overflow="hidden">
         {view.help ? (
-          <PaneHelp />
+          <PaneHelp width={width} />
         ) : (
           <>
             {overview?.session && (

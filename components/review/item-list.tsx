@@ -4,9 +4,11 @@ import { useScroll } from '../../hooks/use-scroll.ts';
 import { GUTTER_COLUMNS, reviewBodyRows, reviewItemColumns, reviewListColumns } from '../../src/app/geometry.ts';
 import type { ReviewView } from '../../src/app/view.ts';
 import type { Item, SectionId } from '../../src/handoff/model.ts';
+import { TOPICS, topicOf } from '../../src/handoff/topics.ts';
 import { cellsOf, clipped, wrapIntoLines } from '../../src/text/rows.ts';
 import { type EditorLine, EditorRow, editorLines } from '../editor-row.tsx';
 import { markerOf } from '../item-marker.ts';
+import { Lines } from '../lines.tsx';
 import { Region } from '../region.tsx';
 import { theme } from '../theme.ts';
 
@@ -27,6 +29,7 @@ interface Line extends EditorLine {
   first: boolean;
   current: boolean;
   tags?: string;
+  isHeading?: boolean;
 }
 
 function tagsOf(item: Item, { rendering, ticked }: ReviewView): string {
@@ -56,18 +59,29 @@ function itemLines(item: Item, current: boolean, view: ReviewView): Line[] {
   }));
 }
 
+/** The label that stands above an item in the handoff, where it is the first of its topic. */
+function headingOver(item: Item, before: Item | undefined, current: boolean): Line[] {
+  const topic = topicOf(item);
+  const { label } = TOPICS[topic];
+  if (!label || (before && topicOf(before) === topic)) return [];
+  return [{ key: `heading ${topic}`, text: label, first: false, current, isHeading: true }];
+}
+
 function linesOf(view: ReviewView): Line[] {
   const { items, index, mode, size } = view;
-  if (mode.name !== 'editing') return items.flatMap((item, at) => itemLines(item, at === index, view));
+  const listed = (linesFor: (item: Item, at: number) => Line[]): Line[] =>
+    items.flatMap((item, at) => [...headingOver(item, items[at - 1], at === index), ...linesFor(item, at)]);
+  if (mode.name !== 'editing') return listed((item, at) => itemLines(item, at === index, view));
   const editing = editorLines(mode.editor, reviewItemColumns(size)).map((line, row) => {
     return { ...line, key: `editor ${row}`, first: row === 0, current: true };
   });
-  const lines = items.flatMap((item) => (item.id === mode.itemId ? editing : itemLines(item, false, view)));
+  const lines = listed((item) => (item.id === mode.itemId ? editing : itemLines(item, false, view)));
   return items.some((item) => item.id === mode.itemId) ? lines : [...editing, ...lines];
 }
 
 function ItemRow({ line }: { line: Line }): ReactElement {
   const { item, first, current, text, tags } = line;
+  if (line.isHeading) return <Lines lines={[`  ${text}`]} dimColor />;
   return (
     <Region id={item?.id ?? 'editor'} height={1}>
       <Box width={GUTTER_COLUMNS} flexShrink={0}>

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { debug } from '../debug-log.ts';
 import { messageOf } from '../failure.ts';
 import { oneLine, plainText } from '../text/plain-text.ts';
 import type { Message } from './view.ts';
@@ -59,6 +60,7 @@ export class Messages extends EventEmitter<{ change: [] }> {
   announce(said: Message | undefined): void {
     clearTimeout(this.#timer);
     this.notice = said;
+    if (said) debug('message', said);
     if (said) this.#timer = setTimeout(() => this.announce(undefined), NOTICE_MS);
     this.emit('change');
   }

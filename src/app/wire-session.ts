@@ -1,3 +1,5 @@
+import manifest from '../../package.json' with { type: 'json' };
+import { debug, startDebugLog } from '../debug-log.ts';
 import { prune } from '../store/prune.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import { copyText } from './clipboard.ts';
@@ -34,9 +36,22 @@ interface Launch {
 export async function wireSession({ terminal, layout, program, options }: Launch): Promise<void> {
   const { settings } = options;
   const project = process.cwd();
+  startDebugLog(settings.debugLog);
+  const { platform, version: node, env } = process;
+  debug('launch', {
+    version: manifest.version,
+    program: program.name,
+    platform,
+    node,
+    term: env.TERM,
+    ...terminal.size,
+  });
   const messages = new Messages();
   // A fault of ours is told to the user; it never takes the agent down.
-  process.on('unhandledRejection', (error) => messages.say(problem(error)));
+  process.on('unhandledRejection', (error) => {
+    debug('fault', { stack: error instanceof Error ? error.stack : undefined });
+    messages.say(problem(error));
+  });
 
   const keyboard = new Keyboard(terminal);
   const link = await program.connect({
@@ -85,7 +100,8 @@ export async function wireSession({ terminal, layout, program, options }: Launch
   live.on('change', () => screen.redraw());
   messages.on('change', () => screen.redraw());
   link.on('change', () => {
-    const { hooks } = link;
+    const { hooks, usage } = link;
+    debug('link', { hooks: hooks.name, ...usage });
     messages.stand(hooks.name === 'off' && hooks.advice ? message('warning', hooks.advice) : undefined);
     screen.redraw();
   });

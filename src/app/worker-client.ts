@@ -1,5 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
+import { debug } from '../debug-log.ts';
 import { Failure, messageOf } from '../failure.ts';
 
 /** A worker that dies this often will go on dying. */
@@ -46,6 +47,7 @@ export class WorkerClient<Remote extends object, Local extends object> {
     let cause = 'it stopped';
     worker.on('error', (error) => {
       cause = messageOf(error);
+      debug('worker crashed', { path, stack: error.stack });
     });
     worker.on('exit', () => {
       const failure = new Failure(`A worker of handoff-tui crashed: ${cause}.`);

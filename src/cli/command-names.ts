@@ -3,6 +3,7 @@ export const COMMAND_NAMES = [
   'build',
   'check',
   'codex-limits',
+  'completion',
   'demo',
   'export',
   'hooks',

@@ -1,11 +1,13 @@
-import { Command, CommanderError } from 'commander';
+import { Argument, Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import type { BuildOptions } from './build.ts';
 import type { LimitOptions } from './codex-limits.ts';
+import { completionScript, SHELLS } from './completion.ts';
 import type { DemoOptions } from './demo.ts';
 import type { ExportOptions } from './export.ts';
 import type { HooksOptions } from './hooks.ts';
 import { addMemoryCommands } from './memory-commands.ts';
+import { print } from './output.ts';
 import type { PickupOptions } from './pickup.ts';
 import { addSearchCommands } from './search-commands.ts';
 
@@ -126,6 +128,10 @@ export async function runCommand(args: readonly string[]): Promise<number> {
     .action(async (name: string | undefined, value: string | undefined, options: { unset?: boolean }) => {
       await (await import('./settings.ts')).settings(name, value, options);
     });
+
+  command('completion', 'print a script that completes these commands', 'completion bash >> ~/.bashrc')
+    .addArgument(new Argument('<shell>').choices(SHELLS))
+    .action((shell: (typeof SHELLS)[number]) => print(completionScript(program, shell)));
 
   command('wrap', 'run any command beside the pane', 'wrap -- aider')
     .argument('<command>')

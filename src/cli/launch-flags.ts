@@ -8,6 +8,8 @@ const VALUED_FLAGS = new Map<string, SettingName>([
   ['--budget', 'budget'],
 ]);
 
+export const LAUNCH_FLAGS: readonly string[] = [...VALUED_FLAGS.keys(), '--draft', '--no-rewrite', '--quiet'];
+
 export interface LaunchFlags {
   settings: SettingFlags;
   intercepts: boolean;

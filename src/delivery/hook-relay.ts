@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { debug } from '../debug-log.ts';
 import type { CompactionCall, LinkListener, SessionRef } from './agent-link.ts';
 import { contextOutput, type HookDialect, type HookEvent, type Trigger } from './hook-event.ts';
 import { HOOK_PATH, type HookReply, OWNER_PATH, type OwnerReply } from './hook-protocol.ts';
@@ -47,6 +48,7 @@ export class HookRelay extends EventEmitter<{ heard: [event: HookEvent] }> {
 
   async #answer(event: HookEvent, hungUp: AbortSignal): Promise<HookReply> {
     const { dialect, listener, outbox } = this.#parts;
+    debug('hook', { name: event.nameInAgent, session: event.session.id, how: 'how' in event ? event.how : undefined });
     this.emit('heard', event);
     // These can come late, in the middle of the next session.
     if (event.name === 'ended') return {};

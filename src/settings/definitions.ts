@@ -30,6 +30,8 @@ export interface Settings extends Required<HandoffOptions> {
   emailAllowList: string;
   /** A folder, or `auto`. */
   codexHandoverDir: string;
+  /** A file, or `off`. */
+  debugLog: string;
   claudeBin: string;
   codexBin: string;
 }
@@ -239,6 +241,13 @@ export const DEFINITIONS: { readonly [Name in SettingName]: Definition<Settings[
     variables: ['HANDOFF_CODEX_HANDOVER_DIR', 'CODEX_HANDOVER_DIR'],
     fallback: 'auto',
     description: "Where Codex's rolling handoffs go, if not under the root.",
+  },
+  debugLog: {
+    expected: 'off or a file',
+    parse: (text) => (text === 'off' ? text : resolve(withHome(text))),
+    variables: ['HANDOFF_DEBUG_LOG'],
+    fallback: 'off',
+    description: 'Where to log what the wrapper hears and does, for a bug report. It holds no conversation.',
   },
   claudeBin: {
     ...program,

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
@@ -124,6 +124,18 @@ describe('the review', () => {
     await screen.shows('Cannot write to');
     await screen.leaveReview(KEY.escape);
     expect(await nextRequest(world, screen)).toContain(OLD_OUTPUT);
+  });
+
+  it('is traced in the debug log, with nothing of the conversation', async () => {
+    const world = await createWorld();
+    const HANDOFF_DEBUG_LOG = join(world.root, 'debug.log');
+    const screen = await world.wrapped([], { env: { HANDOFF_DEBUG_LOG, HANDOFF_REVIEW: 'never' } });
+    await work(world, screen);
+    await screen.submit('/compact the discount');
+    await screen.paneShows('delivered');
+    const log = readFileSync(HANDOFF_DEBUG_LOG, 'utf8');
+    expect(log).toMatch(/"launch"[\s\S]*"route":"in-place"[\s\S]*\["replace"\][\s\S]*delivered/);
+    for (const kept of ['discount', world.env.ANTHROPIC_API_KEY]) expect(log).not.toContain(kept);
   });
 
   it('stays shut under --no-rewrite', async () => {

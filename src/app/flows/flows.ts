@@ -1,3 +1,4 @@
+import { debug } from '../../debug-log.ts';
 import type { LinkListener } from '../../delivery/agent-link.ts';
 import { problem } from '../messages.ts';
 import type { SessionContext } from '../session-context.ts';
@@ -45,6 +46,7 @@ export function createFlows(context: SessionContext, options: { intercepts: bool
       if (lost.length > 0) messages.append(`/clear has reset ${lost.join(' and ')}.`);
     },
     compacting(call) {
+      debug('compacting', { route: call.route, trigger: call.trigger });
       automatic.forget();
       if (call.trigger === 'manual') manual.compacting(call);
       else void automatic.compacting(call);

@@ -1,3 +1,4 @@
+import { debug } from '../../debug-log.ts';
 import type { AgentInput, CompactionCall, LinkListener } from '../../delivery/agent-link.ts';
 import { claimDelivery, withdrawDelivery } from '../../delivery/ledger.ts';
 import { type Delivery, type Effect, type Event, IDLE, type State, step, waitingIn } from '../../delivery/machine.ts';
@@ -44,6 +45,7 @@ export class ManualCompaction {
   dispatch(event: Event): void {
     const policy = { intercepts: this.#intercepts, clearingLimit: this.#context.link.capacity };
     const { state, effects } = step(this.#state, event, policy);
+    debug('step', { on: event.type, from: this.#state.name, to: state.name, effects: effects.map(({ type }) => type) });
     if (state !== this.#state) {
       this.#stateEnded.abort();
       this.#stateEnded = new AbortController();

@@ -1,0 +1,74 @@
+// Makes the pictures in screenshots/ from the running product: tsx test/screenshots.ts [FOLDER COLUMNS ROWS THEME]
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { THEMES, toGif, toPng, toSvg } from '../scripts/picture.ts';
+import { PROJECT_FILES, story } from '../src/demo/story.ts';
+import { KEY } from './rig/screen.ts';
+import { createWorld } from './rig/world.ts';
+
+const [folder = 'screenshots', columns = 120, rows = 32, theme = 'dark'] = process.argv.slice(2);
+const REQUEST = 'Add discount codes. Never use floats for money.';
+const EARLIER_SESSIONS = {
+  'Why do refunds round the wrong way?': 'The refund rounds each line, where the order rounds once.',
+  'Move the stock counts to Postgres': 'The counts are migrated, and the old table is read-only.',
+  'Add rounding rules for Swiss francs': 'Totals in CHF now round to five centimes.',
+  'Speed up the product search': 'An index on the name took it from 900 ms to 12 ms.',
+};
+
+let cleanUp;
+const world = await createWorld('claude', { onEnd: (end) => (cleanUp = end) });
+const frames = [];
+mkdirSync(folder, { recursive: true });
+try {
+  writeFileSync(join(world.project, 'src/cart.js'), PROJECT_FILES['src/cart.js']);
+  for (const [prompt, reply] of Object.entries(EARLIER_SESSIONS)) {
+    world.model.on(prompt, reply);
+    await world.run(['-p', prompt]);
+  }
+  world.model.on(REQUEST, ...Array(6).fill(story(world.project)));
+  const size = { columns: Number(columns), rows: Number(rows) };
+  const env = { COLORTERM: 'truecolor', HANDOFF_MEMORY: 'off' };
+  const screen = await world.wrapped(['--settings', JSON.stringify({ theme })], { ...size, env });
+
+  async function frame(wanted, milliseconds, name) {
+    await screen.shows(wanted);
+    let last;
+    await screen.until(async () => {
+      last = screen.text;
+      await new Promise((resolve) => setTimeout(resolve, 200));
+      return !name || screen.text === last;
+    });
+    frames.push({ svg: toSvg(screen.terminal, THEMES[theme]), milliseconds });
+    if (name) writeFileSync(join(folder, `${name}.png`), toPng(frames.at(-1).svg));
+  }
+
+  await screen.type(REQUEST);
+  await frame(REQUEST, 1500);
+  screen.press(KEY.enter);
+  await frame('CODES', 900);
+  await screen.shows('Document the codes in README.md');
+  await screen.idle();
+  await frame(size.columns < 100 ? 'Next steps' : 'Failures', 2500, 'pane');
+  await screen.type('/compact');
+  await frame('/compact', 1000);
+  screen.press(KEY.enter);
+  await frame('Review handoff', 1800);
+  screen.press('j', 'j', ' ');
+  await frame('dropped', 1000);
+  screen.press('a');
+  screen.paste('Check that a refund gives back the discounted price');
+  await frame('save the item', 1500);
+  screen.press(KEY.enter, 'p');
+  await frame('pinned', 2000, 'review');
+  screen.press(KEY.enter);
+  await frame('delivered', 3000, 'delivered');
+  writeFileSync(join(folder, 'tour.gif'), toGif(frames));
+
+  await screen.inPane('/');
+  await screen.shows('Speed up the product search');
+  screen.paste('roundng');
+  await screen.hides('Speed up the product search');
+  await frame('Swiss', 0, 'picker');
+} finally {
+  await cleanUp();
+}
