@@ -3,6 +3,7 @@ import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import { useScroll } from '../../hooks/use-scroll.ts';
 import type { GroupName, Overview } from '../../src/app/data/overview.ts';
+import type { ShelfView } from '../../src/app/view.ts';
 import { STATUS_WORDS } from '../../src/delivery/agent-link.ts';
 import { cellsOf, clipped, wrapIntoLines } from '../../src/text/rows.ts';
 import { ageOf, inThousands } from '../../src/text/wording.ts';
@@ -35,7 +36,7 @@ interface List {
   whenEmpty?: string;
 }
 
-function listsOf({ session, running, archive }: Overview, now: number): List[] {
+function listsOf({ session, running, archive }: Overview, shelves: ShelfView[], now: number): List[] {
   const groups = (session?.groups ?? []).map(({ name, items, total }) => ({
     title: TITLES[name],
     entries: items.map((item) => ({
@@ -61,7 +62,8 @@ function listsOf({ session, running, archive }: Overview, now: number): List[] {
   });
   const runningNow = { title: 'Running now', entries: others, total: others.length, whenEmpty: undefined };
   const archived = { title: 'Archive', entries: saved, total: saved.length, whenEmpty: 'Each handoff is kept here.' };
-  return [...groups, runningNow, archived].filter(({ total, whenEmpty }) => total > 0 || whenEmpty);
+  const shelved = shelves.map((shelf): List => ({ ...shelf, total: shelf.entries.length }));
+  return [...groups, ...shelved, runningNow, archived].filter(({ total, whenEmpty }) => total > 0 || whenEmpty);
 }
 
 function linesOf({ marker, text }: Entry, width: number, most: number): string[] {
@@ -122,6 +124,7 @@ function OneList({ list, lines, rows, selected }: ListProps): ReactElement {
 
 interface Props {
   overview: Overview;
+  shelves: ShelfView[];
   selected?: string;
   width: number;
   height: number;
@@ -129,8 +132,8 @@ interface Props {
 }
 
 /** The pane's lists, as airy as the height allows: items wrap and lists stand apart only when there is room. */
-export function Lists({ overview, selected, width, height, now }: Props): ReactElement {
-  const lists = listsOf(overview, now);
+export function Lists({ overview, shelves, selected, width, height, now }: Props): ReactElement {
+  const lists = listsOf(overview, shelves, now);
   const layOut = (linesEach: number): ListProps['lines'][] =>
     lists.map(({ title, entries }) =>
       entries.flatMap((entry) =>

@@ -10,19 +10,31 @@ import { Panel } from '../panel.tsx';
 import { TONES, theme } from '../theme.ts';
 import { GAUGE_ROWS, Gauges } from './gauges.tsx';
 import { Lists } from './lists.tsx';
-import { NewRule } from './new-rule.tsx';
 import { PaneHelp } from './pane-help.tsx';
+import { Sheet } from './sheet.tsx';
 
 /** Two borders and the line of keys. */
 const CHROME_ROWS = 3;
 
-function hintsOf({ focused, hotkey, newRule, selected, help, canUndo }: PaneView): Hint[] {
+function hintsOf({ focused, hotkey, sheet, shelves, selected, help, canUndo }: PaneView): Hint[] {
   if (!focused) return [[{ keys: [hotkey] }, 'use this pane']];
   if (help) return [[PANE_KEYS.leave, 'back']];
-  if (newRule) {
+  if (sheet?.type === 'page')
     return [
-      [EDITOR_KEYS.save, 'pin'],
+      [{ keys: ['↑↓'] }, 'scroll'],
+      [PANE_KEYS.leave, 'back'],
+    ];
+  if (sheet) {
+    return [
+      [EDITOR_KEYS.save, sheet.verb],
       [EDITOR_KEYS.discard, 'discard'],
+    ];
+  }
+  if (shelves.some(({ entries }) => entries.some(({ id, dismissible }) => id === selected && dismissible))) {
+    return [
+      [PANE_KEYS.open, 'keep'],
+      [PANE_KEYS.dismiss, 'dismiss'],
+      [PANE_KEYS.help, 'keys'],
     ];
   }
   return [
@@ -46,7 +58,7 @@ function paragraphsOf({ messages, hint, agentName, overview }: PaneView): { text
 }
 
 export function Pane({ view }: { view: PaneView }): ReactElement {
-  const { size, overview, newRule, selected, now } = view;
+  const { size, overview, sheet, shelves, selected, now } = view;
   const width = innerColumns(size);
   const paragraphs = paragraphsOf(view).map(({ text, colour }) => ({
     text,
@@ -60,6 +72,8 @@ export function Pane({ view }: { view: PaneView }): ReactElement {
       <Box flexDirection="column" height={Math.max(0, size.rows - CHROME_ROWS)} overflow="hidden">
         {view.help ? (
           <PaneHelp width={width} />
+        ) : sheet?.type === 'page' ? (
+          <Sheet sheet={sheet} width={width} height={size.rows - CHROME_ROWS} />
         ) : (
           <>
             {overview?.session && (
@@ -70,10 +84,19 @@ export function Pane({ view }: { view: PaneView }): ReactElement {
             {paragraphs.map(({ text, colour, lines }) => (
               <Lines key={text} lines={lines} color={colour} />
             ))}
-            {newRule ? (
-              <NewRule editor={newRule} width={width} height={height} />
+            {sheet ? (
+              <Sheet sheet={sheet} width={width} height={height} />
             ) : (
-              overview && <Lists overview={overview} selected={selected} width={width} height={height} now={now} />
+              overview && (
+                <Lists
+                  overview={overview}
+                  shelves={shelves}
+                  selected={selected}
+                  width={width}
+                  height={height}
+                  now={now}
+                />
+              )
             )}
           </>
         )}

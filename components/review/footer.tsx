@@ -22,8 +22,8 @@ const READING_ENDS: Hint[] = [
   [KEYS.cancel, 'back'],
 ];
 const CHOOSING_MOVES: Hint[] = [[{ keys: ['↑↓'] }, 'move']];
-const CHOOSING_ENDS: Hint[] = [
-  [KEYS.accept, 'send'],
+const choosingEnds = (verb: string): Hint[] => [
+  [KEYS.accept, verb],
   [KEYS.cancel, 'back'],
 ];
 const LIST_ENDS: Record<ReviewView['purpose'], Hint[]> = {
@@ -42,6 +42,11 @@ const LIST_ENDS: Record<ReviewView['purpose'], Hint[]> = {
     [KEYS.accept, "add to the agent's summary"],
     [KEYS.native, 'the summary alone'],
     [KEYS.cancel, 'add only what it drops'],
+  ],
+  export: [
+    [KEYS.accept, 'export and copy'],
+    [KEYS.receiver, 'receiver'],
+    [KEYS.cancel, 'back'],
   ],
   add: [
     [KEYS.accept, 'add to this conversation'],
@@ -70,6 +75,7 @@ function listMoves({ items, index, ticked }: ReviewView): Hint[] {
     [KEYS.undo, 'undo'],
     [KEYS.editAll, 'editor'],
     [KEYS.copy, 'copy'],
+    [KEYS.share, 'share'],
     [KEYS.source, 'source'],
     [KEYS.text, 'exact text'],
     [KEYS.help, 'keys'],
@@ -82,7 +88,12 @@ export function Footer({ view, width }: { view: ReviewView; width: number }): Re
   const moves = { list: listMoves(view), editing: EDITING_MOVES, reading: READING_MOVES, choosing: CHOOSING_MOVES }[
     name
   ];
-  const ends = { list: listEnds(view), editing: EDITING_ENDS, reading: READING_ENDS, choosing: CHOOSING_ENDS }[name];
+  const ends = {
+    list: listEnds(view),
+    editing: EDITING_ENDS,
+    reading: READING_ENDS,
+    choosing: choosingEnds('verb' in view.mode ? view.mode.verb : ''),
+  }[name];
   return (
     <>
       <KeyHints hints={moves} width={width} />

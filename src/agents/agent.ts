@@ -63,8 +63,12 @@ export interface Agent {
   installAdvice: string;
   /** Older versions may speak a variant, which their hooks name. */
   dialect(variant?: string): HookDialect;
+  /** Its model is not told what a skill is for. */
+  listsSkillsByName?: boolean;
   /** False for a run that has no conversation to watch, such as a subcommand. */
   isInteractive(args: readonly string[]): boolean;
+  /** Whether a hook's environment shows that nobody is at a terminal. Nothing if it does not tell. */
+  saysHeadless?(env: NodeJS.ProcessEnv): boolean | undefined;
   /** Whether an option's value follows it, and so is not to be taken for one of our flags. */
   takesValue(option: string): boolean;
   /** The user's arguments, with those that load our hooks for this launch. */

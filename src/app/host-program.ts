@@ -1,7 +1,13 @@
+import { setTimeout } from 'node:timers/promises';
 import { messageOf } from '../failure.ts';
 import { openTerminal } from '../terminal/open-terminal.ts';
+import { plainText } from '../text/plain-text.ts';
 import { PaneLayout } from './pane/pane-layout.ts';
 import type { HostOptions, Program } from './program.ts';
+import type { Finish } from './wire-session.ts';
+
+/** Outlasts a lock that a killed process left on the store. A stalled disk must not keep the user from their shell. */
+const FINISH_MS = 8000;
 
 /** Runs a program beside the pane, and resolves to its exit code. It starts first; the rest of us loads meanwhile. */
 export async function hostProgram(program: Program, options: HostOptions): Promise<number> {
@@ -15,13 +21,18 @@ export async function hostProgram(program: Program, options: HostOptions): Promi
     hotkey,
     paneColumns: (size) => layout.columns(size),
   });
+  let finish: Finish | undefined;
   try {
     const { wireSession } = await import('./wire-session.ts');
-    await wireSession({ terminal, layout, program, options });
+    finish = await wireSession({ terminal, layout, program, options });
   } catch (error) {
     layout.hidden = true;
     terminal.layOut();
     terminal.drawNotice(`handoff-tui could not start its pane: ${messageOf(error)}`);
   }
-  return terminal.exited;
+  const exitCode = await terminal.exited;
+  const report = (problem: string): unknown => process.stderr.write(`handoff-tui: ${plainText(problem)}\n`);
+  const late = setTimeout(FINISH_MS).then(() => report("Gave up on saving this session's state to memory."));
+  await Promise.race([finish?.(report), late]);
+  return exitCode;
 }

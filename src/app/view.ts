@@ -11,6 +11,16 @@ export interface Message {
   text: string;
 }
 
+export type SheetView =
+  | { type: 'page'; title: string; lines: string[] }
+  /** `verb` is what Enter does. */
+  | { type: 'prompt'; title: string; verb: string; editor: Typed };
+
+export interface ShelfView {
+  title: string;
+  entries: { id: string; marker: string; text: string; dismissible: boolean }[];
+}
+
 export interface PaneView {
   size: Size;
   hotkey: string;
@@ -23,7 +33,8 @@ export interface PaneView {
   usage: Usage;
   /** The id of an item or of an archived handoff. */
   selected?: string;
-  newRule?: Typed;
+  shelves: ShelfView[];
+  sheet?: SheetView;
   help: boolean;
   canUndo: boolean;
   now: number;
@@ -36,16 +47,16 @@ export type ReviewMode =
   | { name: 'list' }
   /** Without an item, a new one is being typed. */
   | { name: 'editing'; itemId?: string; editor: Typed }
-  | { name: 'choosing'; title: string; options: string[]; index: number }
+  | { name: 'choosing'; title: string; options: string[]; verb: string; index: number }
   | { name: 'reading'; title: string; lines: string[]; top: number };
 
 export interface ReviewView {
   size: Size;
   /**
    * `replace` is the live conversation's handoff; `add` is another, to join the conversation. When the agent compacts
-   * by itself, the handoff can stand in for its summary (`automatic`) or only follow it (`supplement`).
+   * by itself, the handoff can stand in for its summary (`automatic`) or only follow it (`supplement`). An `export` goes elsewhere.
    */
-  purpose: 'replace' | 'add' | 'automatic' | 'supplement';
+  purpose: 'replace' | 'add' | 'automatic' | 'supplement' | 'export';
   /** For a handoff that goes to no conversation of ours, in place of what the purpose says. */
   enterDoes?: string;
   subtitle?: string;

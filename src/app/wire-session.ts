@@ -1,13 +1,16 @@
 import manifest from '../../package.json' with { type: 'json' };
 import { debug, startDebugLog } from '../debug-log.ts';
+import type { Report } from '../memory/store.ts';
 import { prune } from '../store/prune.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import { copyText } from './clipboard.ts';
 import { currentView } from './current-view.ts';
 import { reviewArchived } from './flows/archive-review.ts';
+import { bundleCommands } from './flows/bundle-commands.ts';
 import { receiveTasks, sendTasks } from './flows/delegation.ts';
 import { createFlows } from './flows/flows.ts';
 import { Receipts } from './flows/receipts.ts';
+import { shareItem } from './flows/share-item.ts';
 import { summaryLoss } from './flows/summary-loss.ts';
 import { Keyboard } from './keyboard.ts';
 import { labelOf } from './keys.ts';
@@ -25,6 +28,9 @@ import type { SessionContext } from './session-context.ts';
 /** Keeps the archive's ages right, and shows what other launches have saved. */
 const ARCHIVE_REFRESH_MS = 60_000;
 
+/** What is left to do once the program has ended. */
+export type Finish = (report: Report) => Promise<void>;
+
 interface Launch {
   terminal: Terminal;
   layout: PaneLayout;
@@ -33,7 +39,7 @@ interface Launch {
 }
 
 /** Builds the parts of a running session round a program that has already started, and connects them. */
-export async function wireSession({ terminal, layout, program, options }: Launch): Promise<void> {
+export async function wireSession({ terminal, layout, program, options }: Launch): Promise<Finish> {
   const { settings } = options;
   const project = process.cwd();
   startDebugLog(settings.debugLog);
@@ -71,13 +77,17 @@ export async function wireSession({ terminal, layout, program, options }: Launch
       handingOff: manual.armed !== undefined,
     }),
   );
-  const window = new ReviewWindow(terminal, keyboard, screen, (tasks) => sendTasks(context, tasks));
+  const window: ReviewWindow = new ReviewWindow(terminal, keyboard, screen, {
+    sendTasks: (tasks) => sendTasks(context, tasks),
+    share: (item, origin) => shareItem(settings, item, origin),
+  });
   const receipts = new Receipts(live, link, messages);
   const agentName = program.name;
   const presence = new Presence({ agentName, project, socket: program.socket.path });
   const context: SessionContext = { agentName, project, settings, link, live, window, messages, receipts, presence };
-  const { manual, restoration, undo, listener } = createFlows(context, options);
   const picker = wirePicker(context, { terminal, keyboard, screen });
+  const bundles = bundleCommands(context, terminal);
+  const { manual, restoration, undo, memory, listener } = createFlows(context, options, bundles);
   const pane = new Pane({
     ...{ layout, terminal, keyboard, screen, live, messages, undo },
     review: (itemId) => manual.openReview({ itemId }),
@@ -85,6 +95,9 @@ export async function wireSession({ terminal, layout, program, options }: Launch
     search: () => picker.open(),
     showSummaryLoss: async () => manual.openReview({ reading: await summaryLoss(context) }),
     withdraw: () => manual.dispatch({ type: 'cancelled' }),
+    shelves: () => memory.shelves(),
+    reviewForExport: () => bundles.handoff(''),
+    pickUp: bundles.pickup,
   });
 
   terminal.on('input', (input) => {
@@ -117,7 +130,9 @@ export async function wireSession({ terminal, layout, program, options }: Launch
   if (options.warnings.length > 0) messages.say(message('warning', options.warnings.join(' ')));
   else if (program.isAgent && !options.hint)
     messages.announce(message('plain', `${labelOf(settings.hotkey)} opens the Handoff pane.`));
+  if (program.isAgent) memory.preview();
   screen.redraw();
   if (program.isAgent) void restoration.recover();
   prune(settings).catch(() => {});
+  return (report) => memory.remember(report);
 }

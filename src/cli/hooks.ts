@@ -6,6 +6,7 @@ import { runPlainly } from '../app/run-plainly.ts';
 import { Failure } from '../failure.ts';
 import { examineAgent, lookFor, replacedToolFindings } from '../install/examine.ts';
 import { InstalledHooks } from '../install/installed-hooks.ts';
+import { InstalledSkill } from '../install/installed-skill.ts';
 import { installedPath } from '../installation.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import { printFindings } from './check.ts';
@@ -19,6 +20,7 @@ export interface HooksOptions {
 interface Target {
   agent: Agent;
   hooks: InstalledHooks;
+  skill: InstalledSkill;
   afterInstalling: string;
 }
 
@@ -33,6 +35,7 @@ async function targetsOf(options: HooksOptions): Promise<Target[]> {
     targets.push({
       agent,
       hooks: new InstalledHooks(agent, setup, found?.version),
+      skill: new InstalledSkill(setup),
       afterInstalling: setup.afterInstalling,
     });
   }
@@ -44,19 +47,23 @@ const backedUp = (backup: string | undefined): string => (backup ? ` The old fil
 export async function install(options: HooksOptions): Promise<void> {
   const targets = await targetsOf(options);
   if (targets.length === 0) throw new Failure('Found no agent here. Install one, or name it with --agent.');
-  for (const { agent, hooks, afterInstalling } of targets) {
+  for (const { agent, hooks, skill, afterInstalling } of targets) {
     const wasInstalled = hooks.state === 'installed';
     const backup = options.dryRun ? undefined : hooks.install();
     if (wasInstalled) print(`${agent.name}: already installed in ${hooks.path}.`);
     else if (options.dryRun)
       print(`${agent.name}: would add to ${hooks.path}:\n${JSON.stringify(hooks.wanted, null, 2)}`);
     else print(`${agent.name}: installed in ${hooks.path}.${backedUp(backup)} ${afterInstalling}`);
+    if (skill.state === 'foreign') complain(`${skill.path} is not ours, and is left as it is.`);
+    else if (options.dryRun) print(`${agent.name}: would write the skill ${skill.path}.`);
+    else skill.install();
     for (const { text, mend } of replacedToolFindings(hooks)) complain(`${text}. ${mend}`);
   }
 }
 
 export async function uninstall(options: HooksOptions): Promise<void> {
-  for (const { agent, hooks } of await targetsOf(options)) {
+  for (const { agent, hooks, skill } of await targetsOf(options)) {
+    if (!options.dryRun) skill.uninstall();
     if (hooks.state === 'absent') print(`${agent.name}: not installed.`);
     else if (options.dryRun) print(`${agent.name}: would remove our hooks from ${hooks.path}.`);
     else print(`${agent.name}: removed from ${hooks.path}.${backedUp(hooks.uninstall())}`);

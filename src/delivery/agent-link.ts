@@ -61,6 +61,10 @@ export interface LinkListener {
   /** The agent has left a call that we were holding. */
   abandoned(call: CompactionCall): void;
   compacted(trigger: Trigger): void;
+  /** Not every agent reports every prompt. */
+  prompted(text: string): void;
+  /** The user has typed a slash command of ours. Resolves to what the agent shows in place of running it. */
+  commanded(command: 'handoff' | 'pickup', args: string): Promise<string>;
 }
 
 export interface Handover {

@@ -15,6 +15,8 @@ export interface HookDialect {
   prolongTurn?(text: string): object;
   /** For an agent that would send `/compact some text` to its model: that text. */
   compactionAskedBy?(prompt: string): string | undefined;
+  /** For an agent that takes slash commands from us: which of them it means by this name. */
+  ourCommand?(name: string): 'handoff' | 'pickup' | undefined;
 }
 
 export type Trigger = 'manual' | 'auto';
@@ -24,6 +26,7 @@ type Happening =
   | { name: 'compacting'; trigger: Trigger; focus?: string }
   | { name: 'compacted'; trigger: Trigger }
   | { name: 'prompt'; text: string; byUser: boolean }
+  | { name: 'command'; command: string; args: string }
   | { name: 'tool' }
   | { name: 'turn-ended'; window?: number }
   | { name: 'ended'; cleared: boolean };
@@ -46,6 +49,8 @@ const Payload = v.pipe(
     trigger: v.nullish(v.picklist(['manual', 'auto']), 'auto'),
     custom_instructions: text,
     prompt: text,
+    command_name: text,
+    command_args: text,
     context_window: v.nullish(v.object({ context_window_size: v.optional(v.number()) })),
   }),
 );
@@ -66,6 +71,8 @@ function happeningOf(payload: v.InferOutput<typeof Payload>): Happening | undefi
       return { name: 'compacted', trigger };
     case 'UserPromptSubmit':
       return { name: 'prompt', text: prompt, byUser: !prompt.startsWith('<task-notification>') };
+    case 'UserPromptExpansion':
+      return { name: 'command', command: payload.command_name, args: payload.command_args };
     case 'PreToolUse':
       return { name: 'tool' };
     case 'Stop':

@@ -66,9 +66,17 @@ export class HookRelay extends EventEmitter<{ heard: [event: HookEvent] }> {
         listener.compacted(event.trigger);
         return {};
       case 'prompt': {
+        listener.prompted(event.text);
         const focus = dialect.compactionAskedBy?.(event.text);
         if (focus === undefined) return this.#collect(event, event.byUser ? 'prompt' : 'notice');
         return this.#ask({ trigger: 'manual', focus }, (reason) => ({ decision: 'block', reason }), hungUp);
+      }
+      case 'command': {
+        const command = dialect.ourCommand?.(event.command);
+        if (!command) return {};
+        const reason = await listener.commanded(command, event.args);
+        const hookSpecificOutput = { hookEventName: event.nameInAgent, suppressOriginalPrompt: true };
+        return { output: { decision: 'block', reason, hookSpecificOutput } };
       }
       case 'tool':
         return this.#collect(event, 'tool');

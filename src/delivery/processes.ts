@@ -34,3 +34,8 @@ export function callingAgent(pid: number = process.ppid): AgentProcess {
   const { parent, command } = describe(pid);
   return SHELL.test(command) && parent > 1 ? callingAgent(parent) : { pid, shared: /\bapp-server\b/.test(command) };
 }
+
+/** A process's arguments, as words: one with a space in it counts as several. */
+export function argumentsOf(pid: number): string[] {
+  return describe(pid).command.split(' ').slice(1);
+}

@@ -56,7 +56,7 @@ export class Lessons {
   }
 
   /** Looks for lessons in a handoff. `conversation` stays the same when a handoff clears one session for the next. */
-  notice({ items, mends = [] }: Handoff, conversation: string): void {
+  notice({ items, mends = [] }: Pick<Handoff, 'items' | 'mends'>, conversation: string): void {
     const rules = items.filter(({ section, dropped }) => section === 'B' && !dropped);
     this.#change((ledger) => {
       const pinned = rules.filter((rule) => rule.pinned);

@@ -101,15 +101,17 @@ function withAdditions(rendered: string, notes: string): string {
 
 /** A session's second export of the day replaces its first. Another session's of the same name is kept. */
 function freeFolder(home: string, { slug, settings }: ExportRequest, handoff: Handoff, now: Date): string {
-  if (slug !== undefined && looksLikePath(slug)) {
-    throw new Failure(`Refusing the slug "${slug}": a slug is a few words, not a path. For a folder, use --out.`);
-  }
+  refusePathAsSlug(slug);
   const name = folderName(localTimestamp(now).slice(0, 10), slug?.trim() ? slugOf(safeText(slug)) : slugFor(handoff));
   let folder = join(home, name);
   for (let count = 2; existsSync(folder) && !isExportOf(folder, handoff.origin); count++) {
     folder = join(home, `${name}-${count}`);
   }
   return confined(settings.bundleDir === 'auto' ? settings.root : home, folder);
+}
+
+export function refusePathAsSlug(slug = ''): void {
+  if (looksLikePath(slug)) throw new Failure(`Refusing the slug "${slug}": a slug is a few words, not a path.`);
 }
 
 function givenFolder(out: string): string {

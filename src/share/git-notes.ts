@@ -1,5 +1,6 @@
 import { oneLine, plainText } from '../text/plain-text.ts';
 import { safeText } from '../text/redact.ts';
+import { shellWord } from '../text/shell-word.ts';
 import { counted } from '../text/wording.ts';
 import { inlineDiff, PATCH, patchLine } from './bundle-format.ts';
 import { toBytes, toText } from './patch/git.ts';
@@ -60,11 +61,6 @@ function wayToTheBase({ commit, branch, remote, unpushed, operation }: WorkTree,
   if (operation)
     lines.push(`- A ${operation} is under way. The patch has the files as they stand, with any conflict markers.`);
   return lines;
-}
-
-/** A branch's name may hold anything that a shell would run. */
-function shellWord(word: string): string {
-  return /^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 /** A diff is shown only if it can be shown exactly: what is shown may be pasted and applied. */

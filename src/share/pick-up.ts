@@ -1,4 +1,5 @@
 import { Failure } from '../failure.ts';
+import { ADDRESS } from '../handoff/header.ts';
 import { CLOSING_LINE } from '../handoff/markdown.ts';
 import { counted } from '../text/wording.ts';
 import { PATCH, withoutInlineDiff } from './bundle-format.ts';
@@ -31,4 +32,13 @@ export async function pickUp({ text, folder, patch }: Bundle, directory: string,
 function withNote(text: string, note: string): string {
   const end = text.search(new RegExp(`\\n+(?:#+ *D\\.|${CLOSING_LINE}|$)`));
   return end < 0 ? `${text}\n- ${note}` : `${text.slice(0, end)}\n- ${note}${text.slice(end)}`;
+}
+
+/** With the id by which its arrival is read back from the transcript, and a line to say where it ends. */
+export function asDelivery(text: string, id: string): string {
+  const [title, ...lines] = text.split('\n');
+  const isAddressed = ADDRESS.test(lines[0]?.slice('> '.length) ?? '');
+  const address = (isAddressed && lines.shift()) || '> from elsewhere, a bundle, session unknown -> to this session';
+  const closing = lines.at(-1) === CLOSING_LINE ? [] : ['', CLOSING_LINE];
+  return [title, `${address.replace(/ \(handoff \w+\)$/, '')} (handoff ${id})`, ...lines, ...closing].join('\n');
 }

@@ -31,7 +31,7 @@ test('the summary, each task and each decision are posted, redacted, under names
   expect(await offer(handoff, confirm)).toEqual({ complete: true, line: 'Posted 4 episodes to Bonfire.' });
   await offer(handoff, confirm);
 
-  expect(confirm).toHaveBeenCalledExactlyOnceWith(expect.stringMatching(/shop to Bonfire at 127\.0\.0\.1:\d+/));
+  expect(confirm).toHaveBeenCalledExactlyOnceWith(expect.stringMatching(/Bonfire at 127\.0\.0\.1:\d+ .* shop/));
   const parts = ['summary', 'task-1', 'task-2', 'decision-1'];
   expect(requests).toEqual(
     [...parts, ...parts].map((part) => ({

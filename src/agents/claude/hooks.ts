@@ -4,6 +4,7 @@ import type { HookSpec } from '../../delivery/hook-protocol.ts';
 /** Past this, Claude Code gives the model a 2 KB preview of a hook's context instead of the text. */
 const ALLOWANCE = 10_000;
 const COPIES = 6;
+const PLUGIN_NAME = 'handoff';
 
 export const claudeDialect: HookDialect = {
   allowance: ALLOWANCE,
@@ -12,6 +13,8 @@ export const claudeDialect: HookDialect = {
   capacity: (COPIES - 1) * ALLOWANCE,
   summaryComesFirst: false,
   refuseCompaction: (reason) => ({ decision: 'block', reason }),
+  // Without the plugin's name it is a command of the user's own.
+  ourCommand: (name) => (['handoff', 'pickup'] as const).find((command) => name === `${PLUGIN_NAME}:${command}`),
 };
 
 // The message is shown in place of the command.
@@ -29,6 +32,7 @@ export const LAUNCH_HOOKS: HookSpec[] = [
   // An automatic compaction may wait here for a review.
   { event: 'PreCompact', fields: { ...fields, timeout: 600 } },
   { event: 'PostCompact', matcher: 'auto', fields },
+  { event: 'UserPromptExpansion', matcher: `^${PLUGIN_NAME}:.*`, fields },
   { event: 'Stop', fields: { ...fields, async: true } },
 ];
 

@@ -3,24 +3,26 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync,
 import { dirname, join } from 'node:path';
 import { hookTable, launchHookCommand } from '../../delivery/hook-protocol.ts';
 import { installedPath } from '../../installation.ts';
+import { SKILL_PATH, skillText } from '../../memory/skill.ts';
 import { directories } from '../../settings/directories.ts';
 import { LAUNCH_HOOKS } from './hooks.ts';
 
-function pluginFiles(): { name: string; content: string }[] {
+function pluginFiles(withMemory: boolean): { name: string; content: string }[] {
   const source = installedPath('plugin');
   const shipped = readdirSync(source, { recursive: true, encoding: 'utf8' })
-    .filter((name) => statSync(join(source, name)).isFile())
+    .filter((name) => name !== SKILL_PATH && statSync(join(source, name)).isFile())
     .map((name) => ({ name, content: readFileSync(join(source, name), 'utf8') }));
   const hooks = { modules: ['./mod.js'], hooks: hookTable(LAUNCH_HOOKS, launchHookCommand) };
-  return [...shipped, { name: 'hooks/hooks.json', content: JSON.stringify(hooks) }];
+  const skill = withMemory ? [{ name: SKILL_PATH, content: skillText() }] : [];
+  return [...shipped, ...skill, { name: 'hooks/hooks.json', content: JSON.stringify(hooks) }];
 }
 
 /**
  * Claude Code writes into a plugin's folder and reloads it on a change, so it gets a copy, named for its content:
  * an upgrade then never alters the plugin under a running session.
  */
-export function copyPlugin(fallbackDirectory: string): string {
-  const files = pluginFiles();
+export function copyPlugin(fallbackDirectory: string, withMemory: boolean): string {
+  const files = pluginFiles(withMemory);
   const version = createHash('sha256').update(JSON.stringify(files)).digest('hex').slice(0, 12);
 
   function copyInto(folder: string): string {

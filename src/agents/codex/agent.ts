@@ -13,6 +13,7 @@ export const codex: Agent = {
   installAdvice:
     'Install it with "npm install -g @openai/codex", or name it with --codex-bin PATH or HANDOFF_CODEX_BIN.',
   dialect: codexDialect,
+  listsSkillsByName: true,
   isInteractive,
   takesValue,
   hookedArguments({ executable, args }) {

@@ -20,6 +20,8 @@ export interface SessionOverview {
   id: string;
   status: SessionStatus;
   groups: Group[];
+  /** What lessons are drawn from. */
+  teachings: Pick<Handoff, 'items' | 'mends'>;
   characters: number;
   budget: number;
 }
@@ -44,5 +46,6 @@ export function overviewOf(handoff: Handoff, status: SessionStatus, settings: Se
     return { name, items: items.slice(0, MAX_GROUP_ITEMS), total: items.length };
   });
   const characters = composeHandover(handoff, { purpose: 'continue', settings, capacity: budget }).text.length;
-  return { id: handoff.origin.sessionId, status, groups, characters, budget };
+  const teachings = { items: kept.filter(({ section }) => section === 'B'), mends: handoff.mends };
+  return { id: handoff.origin.sessionId, status, groups, teachings, characters, budget };
 }

@@ -1,10 +1,13 @@
 import { debug } from '../../debug-log.ts';
 import type { LinkListener } from '../../delivery/agent-link.ts';
+import { messageOf } from '../../failure.ts';
 import { problem } from '../messages.ts';
 import type { SessionContext } from '../session-context.ts';
 import { AutomaticCompaction } from './automatic-compaction.ts';
+import type { BundleCommands } from './bundle-commands.ts';
 import { ManualCompaction } from './manual-compaction.ts';
 import { Restoration } from './restoration.ts';
+import { SessionMemory } from './session-memory.ts';
 import { Undo } from './undo.ts';
 
 /** The ways in which a handoff comes about, and which of them hears of each thing that the agent does. */
@@ -12,15 +15,17 @@ export interface Flows {
   manual: ManualCompaction;
   restoration: Restoration;
   undo: Undo;
+  memory: SessionMemory;
   listener: LinkListener;
 }
 
-export function createFlows(context: SessionContext, options: { intercepts: boolean }): Flows {
+export function createFlows(context: SessionContext, options: { intercepts: boolean }, bundles: BundleCommands): Flows {
   const { live, messages, presence } = context;
   const undo = new Undo(context);
   const manual = new ManualCompaction(context, undo, options);
   const automatic = new AutomaticCompaction(context);
   const restoration = new Restoration(context);
+  const memory = new SessionMemory(context);
   const report = (error: unknown): void => messages.say(problem(error));
 
   const listener: LinkListener = {
@@ -34,6 +39,7 @@ export function createFlows(context: SessionContext, options: { intercepts: bool
         if (!continues) {
           undo.forget();
           await restoration.sessionStarting(how).catch(report);
+          await memory.sessionStarting(how);
         }
       }
       live.switchTo(session);
@@ -60,6 +66,8 @@ export function createFlows(context: SessionContext, options: { intercepts: bool
       undo.forget();
       automatic.compacted().catch(report);
     },
+    prompted: (text) => memory.prompted(text),
+    commanded: (command, args) => bundles[command](args).catch(messageOf),
   };
-  return { manual, restoration, undo, listener };
+  return { manual, restoration, undo, memory, listener };
 }

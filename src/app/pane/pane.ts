@@ -1,10 +1,9 @@
 import type { Item } from '../../handoff/model.ts';
 import { writeSetting } from '../../settings/settings-file.ts';
 import type { ArchiveEntry } from '../../store/archive.ts';
-import type { Input, Terminal } from '../../terminal/terminal.ts';
-import { type Editor, edit, openEditor, TOO_LONG } from '../editor/text-editor.ts';
+import type { Input, Size, Terminal } from '../../terminal/terminal.ts';
 import type { Undo } from '../flows/undo.ts';
-import { clamp, innerColumns } from '../geometry.ts';
+import { clamp } from '../geometry.ts';
 import type { Keyboard } from '../keyboard.ts';
 import { commandFor, PANE_KEYS, type PaneCommand } from '../keys.ts';
 import type { LiveSession } from '../live-session.ts';
@@ -13,6 +12,8 @@ import { type Messages, message, problem } from '../messages.ts';
 import type { Screen } from '../screen.ts';
 import type { PaneView } from '../view.ts';
 import type { PaneLayout } from './pane-layout.ts';
+import { prompt, type Sheet } from './sheet.ts';
+import type { Shelf, ShelfEntry } from './shelf.ts';
 
 const WIDTH_STEP = 4;
 
@@ -28,6 +29,9 @@ export interface PaneParts {
   search(): Promise<void>;
   showSummaryLoss(): Promise<void>;
   withdraw(): void;
+  shelves(): Shelf[];
+  reviewForExport(): Promise<unknown>;
+  pickUp(typed: string): Promise<unknown>;
   undo: Pick<Undo, 'isPossible' | 'perform'>;
 }
 
@@ -36,7 +40,7 @@ export class Pane {
   readonly #parts: PaneParts;
   readonly #owner = (input: Input): void => this.handle(input);
   #selectedId?: string;
-  #newRule?: Editor;
+  #sheet?: Sheet;
   #help = false;
 
   constructor(parts: PaneParts) {
@@ -44,13 +48,17 @@ export class Pane {
     parts.keyboard.on('owner', (owner) => this.#setFocused(owner === this.#owner));
   }
 
-  view(): Pick<PaneView, 'focused' | 'selected' | 'newRule' | 'help' | 'canUndo'> {
-    const newRule = this.#newRule && { text: this.#newRule.text, cursor: this.#newRule.cursor };
+  view(): Pick<PaneView, 'focused' | 'selected' | 'shelves' | 'sheet' | 'help' | 'canUndo'> {
+    const shelves = this.#parts.shelves().map(({ title, entries }) => ({
+      title,
+      entries: entries.map(({ id, marker, text, dismiss }) => ({ id, marker, text, dismissible: Boolean(dismiss) })),
+    }));
     const { layout, undo } = this.#parts;
     return {
       focused: layout.focused,
       selected: this.#selected()?.id,
-      newRule,
+      shelves,
+      sheet: this.#sheet?.view(this.#size()),
       help: this.#help,
       canUndo: undo.isPossible,
     };
@@ -70,8 +78,8 @@ export class Pane {
   }
 
   async #handle(input: Input): Promise<void> {
+    if (this.#sheet && this.#parts.layout.focused) return this.#passToSheet(this.#sheet, input);
     if (input.type === 'mouse') return this.#point(input);
-    if (this.#newRule) return this.#typeRule(this.#newRule, input);
     const command = input.type === 'key' ? commandFor(PANE_KEYS, input) : undefined;
     const wasHelping = this.#help;
     this.#help = false;
@@ -87,17 +95,33 @@ export class Pane {
       case 'search':
         return this.#parts.search();
       case 'open':
+        if (selected && 'open' in selected) return this.#show(selected.open());
         return selected && 'path' in selected ? this.#parts.reviewArchived(selected) : this.#parts.review(selected?.id);
       case 'pin':
         if (selected && 'section' in selected) return this.#mark(withPinToggled(selected));
         this.#parts.live.requireConversation();
-        this.#newRule = openEditor('');
-        return;
+        return this.#show(
+          prompt({
+            title: 'Pin a rule, word for word',
+            verb: 'pin',
+            answered: (text) => this.#mark({ ...newItem('B', text), pinned: true }),
+          }),
+        );
+      case 'export':
+        return void (await this.#parts.reviewForExport());
+      case 'pickUp':
+        return this.#show(
+          prompt({
+            title: 'Slug, folder or paste [--apply]',
+            verb: 'pick up',
+            answered: (typed) => this.#pickUp(typed),
+          }),
+        );
       case 'up':
       case 'down':
         return this.#move(command === 'up' ? -1 : 1);
       case 'dismiss':
-        return this.#dismiss();
+        return selected && 'open' in selected && selected.dismiss ? selected.dismiss() : this.#dismiss();
       case 'undo':
         await this.#parts.undo.perform();
         return this.#parts.undo.isPossible ? undefined : keyboard.giveToAgent();
@@ -117,6 +141,15 @@ export class Pane {
       case 'leave':
         return keyboard.giveToAgent();
     }
+  }
+
+  #show(sheet: Sheet): void {
+    this.#sheet = sheet;
+  }
+
+  async #pickUp(typed: string): Promise<void> {
+    await this.#parts.pickUp(typed);
+    this.#parts.keyboard.giveToAgent((input) => input.type === 'key' && input.name === 'enter');
   }
 
   #dismiss(): void {
@@ -141,12 +174,13 @@ export class Pane {
     this.#selectedId = clicked;
   }
 
-  #typeRule(editor: Editor, input: Input): void {
-    const { layout, terminal, messages } = this.#parts;
-    const outcome = edit(editor, input, innerColumns({ ...terminal.size, columns: layout.columns(terminal.size) }));
-    if (outcome.type === 'too-long') messages.say(message('warning', TOO_LONG));
-    else this.#newRule = outcome.type === 'editing' ? outcome.editor : undefined;
-    if (outcome.type === 'saved' && outcome.text !== '') this.#mark({ ...newItem('B', outcome.text), pinned: true });
+  async #passToSheet(sheet: Sheet, input: Input): Promise<void> {
+    if (!(await sheet.handle(input, this.#size()))) this.#sheet = undefined;
+  }
+
+  #size(): Size {
+    const { layout, terminal } = this.#parts;
+    return { ...terminal.size, columns: layout.columns(terminal.size) };
   }
 
   #mark(item: Item): void {
@@ -160,12 +194,13 @@ export class Pane {
     this.#selectedId = rows[clamp(index + distance, -1, rows.length - 1)]?.id;
   }
 
-  #rows(): (Item | ArchiveEntry)[] {
+  #rows(): (Item | ShelfEntry | ArchiveEntry)[] {
     const { session, archive = [] } = this.#parts.live.overview ?? {};
-    return [...(session?.groups.flatMap((group) => group.items) ?? []), ...archive];
+    const shelved = this.#parts.shelves().flatMap(({ entries }) => entries);
+    return [...(session?.groups.flatMap((group) => group.items) ?? []), ...shelved, ...archive];
   }
 
-  #selected(): Item | ArchiveEntry | undefined {
+  #selected(): Item | ShelfEntry | ArchiveEntry | undefined {
     return this.#rows().find(({ id }) => id === this.#selectedId);
   }
 
@@ -176,6 +211,8 @@ export class Pane {
     if (focused) layout.hidden = false;
     this.#selectedId = undefined;
     this.#help = false;
+    // What has been typed waits for the user's return.
+    if (this.#sheet?.view(this.#size()).type === 'page') this.#sheet = undefined;
     terminal.layOut();
     screen.redraw();
   }

@@ -1,6 +1,7 @@
 import type { Settings } from '../../settings/definitions.ts';
 import { openBareTerminal } from '../../terminal/bare-terminal.ts';
 import { sendTasks } from '../flows/delegation.ts';
+import { shareItem } from '../flows/share-item.ts';
 import { Keyboard } from '../keyboard.ts';
 import { Messages } from '../messages.ts';
 import { ReviewWindow } from '../review/review-window.ts';
@@ -17,7 +18,10 @@ export async function pickAlone(query: string, settings: Settings): Promise<numb
     return review ? { review } : { picker: picker.view() };
   });
   const sender = { agentName: 'the picker', project, messages: new Messages() };
-  const window = new ReviewWindow(terminal, keyboard, screen, (tasks) => sendTasks(sender, tasks));
+  const window = new ReviewWindow(terminal, keyboard, screen, {
+    sendTasks: (tasks) => sendTasks(sender, tasks),
+    share: (item, origin) => shareItem(settings, item, origin),
+  });
   let outcome: Promise<number> | undefined;
   const picker = new PickerWindow({
     ...{ project, settings, terminal, keyboard, screen, window },

@@ -1,4 +1,5 @@
 import { marksFromMarkdown } from '../../handoff/edited-markdown.ts';
+import type { HandoffOrigin, Item } from '../../handoff/model.ts';
 import { readSourceRecord } from '../../session/source-record.ts';
 import type { Input, Terminal } from '../../terminal/terminal.ts';
 import { counted } from '../../text/wording.ts';
@@ -15,15 +16,23 @@ import { type SendTasks, sendChosenTasks } from './task-sending.ts';
 export type Choice =
   { type: 'accept'; revision: Revision; continues: boolean } | { type: 'native' } | { type: 'cancel' };
 
-export interface DialogOptions {
+export type Ask = Review['choose'];
+
+/** What every review can do, whatever it is for. */
+export interface Errands {
+  sendTasks: SendTasks;
+  share(item: Item, origin: HandoffOrigin): Promise<Message>;
+}
+
+export interface DialogOptions extends Errands {
   document: ReviewDocument;
   purpose: ReviewView['purpose'];
   enterDoes?: string;
-  subtitle?: string;
+  subtitle?: string | (() => string);
   budget: number;
   /** Acts on the user's choice. A message, or an error, keeps the review open and is shown there. */
-  choose(choice: Choice): Promise<Message | undefined>;
-  sendTasks: SendTasks;
+  choose(choice: Choice, ask: Ask): Promise<Message | undefined>;
+  changeReceiver?(ask: Ask): Promise<void>;
   drafting?: { fork: Fork; tokens?: number; starts: boolean };
   /** Accepts by itself after this long, unless the user does anything. */
   seconds?: number;
@@ -41,6 +50,10 @@ export class ReviewDialog {
   readonly #onClose: (lastInput: Input | undefined) => void;
   readonly #review: Review;
   readonly #closed = new AbortController();
+  readonly #ask: Ask = (...question) => {
+    this.#screen.redraw();
+    return this.#review.choose(...question);
+  };
   #draft: DraftStatus;
   #secondsLeft?: number;
   #lastInput?: Input;
@@ -69,7 +82,7 @@ export class ReviewDialog {
     return {
       ...this.#review.view(size),
       ...{ size, purpose, enterDoes, budget, rendering, draft: this.#draft, secondsLeft: this.#secondsLeft },
-      subtitle: subtitle ?? (focus && `focus: ${focus}`),
+      subtitle: typeof subtitle === 'function' ? subtitle() : (subtitle ?? (focus && `focus: ${focus}`)),
     };
   }
 
@@ -84,7 +97,7 @@ export class ReviewDialog {
   }
 
   handle(input: Input): void {
-    if (this.#choosing) return;
+    if (this.#choosing && !this.#review.isAsking) return;
     this.#lastInput = input;
     this.#secondsLeft = undefined;
     this.#attempt(async () => {
@@ -119,7 +132,7 @@ export class ReviewDialog {
       case 'continue':
         return this.#choose({ type: 'accept', revision, continues: request === 'continue' });
       case 'native':
-        return this.#options.purpose === 'add' ? undefined : this.#choose({ type: 'native' });
+        return ['add', 'export'].includes(this.#options.purpose) ? undefined : this.#choose({ type: 'native' });
       case 'cancel':
         return this.#choose({ type: 'cancel' });
       case 'editAll':
@@ -130,6 +143,10 @@ export class ReviewDialog {
         return this.#showSource();
       case 'send':
         return sendChosenTasks(this.#review, this.#options.document, this.#options.sendTasks);
+      case 'share':
+        return this.#share(revision);
+      case 'receiver':
+        return this.#options.changeReceiver?.(this.#ask);
       case 'draft':
         return this.#fetchDraft();
     }
@@ -138,7 +155,7 @@ export class ReviewDialog {
   async #choose(choice: Choice): Promise<void> {
     this.#choosing = true;
     try {
-      this.#review.message = await this.#options.choose(choice);
+      this.#review.message = await this.#options.choose(choice, this.#ask);
       if (!this.#review.message) this.close();
     } finally {
       this.#choosing = false;
@@ -161,6 +178,11 @@ export class ReviewDialog {
       'good',
       certain ? `Copied ${size}.` : `Copied ${size} through the terminal (OSC 52).`,
     );
+  }
+
+  async #share({ handoff }: Revision): Promise<void> {
+    const item = this.#review.selected;
+    if (item) this.#review.message = await this.#options.share(item, handoff.origin);
   }
 
   async #showSource(): Promise<void> {

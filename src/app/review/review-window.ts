@@ -2,19 +2,18 @@ import type { Input, Terminal } from '../../terminal/terminal.ts';
 import type { Keyboard } from '../keyboard.ts';
 import type { Screen } from '../screen.ts';
 import type { ReviewView } from '../view.ts';
-import { type DialogOptions, ReviewDialog } from './review-dialog.ts';
-import type { SendTasks } from './task-sending.ts';
+import { type DialogOptions, type Errands, ReviewDialog } from './review-dialog.ts';
 
 /** The one place where a review can be on show. It takes the keyboard for it, and gives it back. */
 export class ReviewWindow {
   readonly #terminal: Terminal;
   readonly #keyboard: Keyboard;
   readonly #screen: Screen;
-  readonly #sendTasks: SendTasks;
+  readonly #errands: Errands;
   #dialog?: ReviewDialog;
 
-  constructor(terminal: Terminal, keyboard: Keyboard, screen: Screen, sendTasks: SendTasks) {
-    this.#sendTasks = sendTasks;
+  constructor(terminal: Terminal, keyboard: Keyboard, screen: Screen, errands: Errands) {
+    this.#errands = errands;
     this.#terminal = terminal;
     this.#keyboard = keyboard;
     this.#screen = screen;
@@ -29,10 +28,10 @@ export class ReviewWindow {
   }
 
   /** Rejects, with nothing left open, if the review cannot be drawn. */
-  async open(wanted: Omit<DialogOptions, 'sendTasks'>): Promise<void> {
+  async open(wanted: Omit<DialogOptions, keyof Errands>): Promise<void> {
     await this.#keyboard.pauseInTyping();
     this.close();
-    const options = { ...wanted, sendTasks: this.#sendTasks };
+    const options = { ...wanted, ...this.#errands };
     const dialog = new ReviewDialog(options, this.#terminal, this.#screen, (lastInput) => this.#closed(lastInput));
     this.#dialog = dialog;
     // Nobody can mean a key for a review that they have not seen.

@@ -13,13 +13,13 @@ import type { ReviewDocument } from './review-document.ts';
 /** What a key asks for that reaches beyond the document. */
 export type Request = Extract<
   ReviewCommand,
-  'accept' | 'continue' | 'native' | 'cancel' | 'editAll' | 'copy' | 'source' | 'draft' | 'send'
+  'accept' | 'continue' | 'native' | 'cancel' | 'editAll' | 'copy' | 'source' | 'draft' | 'send' | 'share' | 'receiver'
 >;
 
 type Mode =
   | { name: 'list' }
   | { name: 'editing'; item?: Item; editor: Editor }
-  | { name: 'choosing'; title: string; options: string[]; index: number; answer(index?: number): void }
+  | { name: 'choosing'; title: string; options: string[]; verb: string; index: number; answer(index?: number): void }
   | { name: 'reading'; title: string; text: string; top: number };
 
 const WHEEL_ROWS = 3;
@@ -54,10 +54,14 @@ export class Review {
     this.#ticked.clear();
   }
 
-  /** Resolves to the index of the option that the user takes, if they take one. */
-  choose(title: string, options: string[]): Promise<number | undefined> {
+  get isAsking(): boolean {
+    return this.#mode.name === 'choosing';
+  }
+
+  /** Resolves to the index of the option that the user takes, if they take one. `verb` is what Enter does. */
+  choose(title: string, options: string[], verb: string): Promise<number | undefined> {
     return new Promise((answer) => {
-      this.#mode = { name: 'choosing', title, options, index: 0, answer };
+      this.#mode = { name: 'choosing', title, options, verb, index: 0, answer };
     });
   }
 
@@ -193,7 +197,7 @@ function viewOf(mode: Mode, size: Size): ReviewMode {
     case 'editing':
       return { name: 'editing', itemId: mode.item?.id, editor: { text: mode.editor.text, cursor: mode.editor.cursor } };
     case 'choosing':
-      return { name: 'choosing', title: mode.title, options: mode.options, index: mode.index };
+      return { name: 'choosing', title: mode.title, options: mode.options, verb: mode.verb, index: mode.index };
     case 'reading':
       return { name: 'reading', title: mode.title, lines: wrapIntoLines(mode.text, innerColumns(size)), top: mode.top };
   }

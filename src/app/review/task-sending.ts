@@ -23,7 +23,7 @@ export async function sendChosenTasks(review: Review, document: ReviewDocument, 
   if (tasks.length === 0) throw new Failure('Move to a task in section A, or tick several with m.');
   const sessions = runningSessions();
   if (sessions.length === 0) throw new Failure('No other session is running under handoff-tui.');
-  const index = await review.choose(`Send ${counted(tasks.length, 'task')} to`, sessions.map(describe));
+  const index = await review.choose(`Send ${counted(tasks.length, 'task')} to`, sessions.map(describe), 'send');
   const to = index === undefined ? undefined : sessions[index];
   if (!to) return;
   await send({ origin: document.revision.handoff.origin, tasks, to });

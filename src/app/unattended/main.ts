@@ -8,6 +8,7 @@ import type { Settings } from '../../settings/definitions.ts';
 import { loadSettings } from '../../settings/load-settings.ts';
 import { prune } from '../../store/prune.ts';
 import { Courier, sizeOf } from './courier.ts';
+import { rememberEnded, startWithMemory } from './memory.ts';
 import { takeCleared, takeCutShort } from './predecessor.ts';
 import { endings, flagDue, type Thread, withThread } from './thread.ts';
 
@@ -37,6 +38,7 @@ export async function respondUnattended(
     flagDue(session.id, false);
     if (event.cleared && sizeOf(session.transcript) < QUICKLY_READ_BYTES)
       await courier.save(session.transcript, 'clear');
+    await rememberEnded(agentCalled(agentId), settings, session);
     return undefined;
   }
   const fresh = { agent: agentId, session, process: callingAgent(), parts: [] };
@@ -45,6 +47,7 @@ export async function respondUnattended(
 
 async function respond(event: HookEvent, call: Call): Promise<object | undefined> {
   const { dialect, courier, thread } = call;
+  let notice: string | undefined;
   switch (event.name) {
     case 'compacting':
       thread.compacting = true;
@@ -54,11 +57,9 @@ async function respond(event: HookEvent, call: Call): Promise<object | undefined
       if (!thread.compacting) await owe(event.trigger, call);
       thread.compacting = false;
       return undefined;
-    case 'started': {
-      const notice = await start(event.how, call);
-      if (notice) return { systemMessage: notice };
+    case 'started':
+      notice = await start(event.how, call);
       break;
-    }
     case 'prompt':
     case 'tool':
       // An older agent starts no session after a compaction, and the next call of any kind must do.
@@ -69,7 +70,8 @@ async function respond(event: HookEvent, call: Call): Promise<object | undefined
       return undefined;
   }
   const context = takeParts(thread.parts, dialect);
-  return context === undefined ? undefined : contextOutput(event, context);
+  const output = context === undefined ? undefined : contextOutput(event, context);
+  return notice ? { ...output, systemMessage: notice } : output;
 }
 
 async function owe(trigger: 'manual' | 'auto', { settings, courier, thread }: Call): Promise<void> {
@@ -80,7 +82,7 @@ async function owe(trigger: 'manual' | 'auto', { settings, courier, thread }: Ca
 
 /** Resolves to a line for the user, if there is one. */
 async function start(how: 'new' | 'resumed' | 'cleared' | 'compacted', call: Call): Promise<string | undefined> {
-  const { settings, courier, thread, isNew } = call;
+  const { dialect, settings, courier, thread, isNew } = call;
   switch (how) {
     case 'compacted':
       if (thread.owed) await courier.supplement(thread);
@@ -97,7 +99,8 @@ async function start(how: 'new' | 'resumed' | 'cleared' | 'compacted', call: Cal
     case 'new': {
       await prune(settings);
       const id = takeCutShort(thread)?.session.id;
-      return id && `The last session here was cut short. "handoff-tui build ${id}" prints its handoff.`;
+      const cutShort = id && `The last session here was cut short. "handoff-tui build ${id}" prints its handoff.`;
+      return [cutShort, ...startWithMemory(thread, dialect, settings)].filter(Boolean).join('\n');
     }
   }
 }

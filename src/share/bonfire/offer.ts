@@ -25,7 +25,7 @@ export async function offerToBonfire(handoff: Handoff, confirm: Confirm, answer?
     const project = projectAt(handoff.origin.directory);
     const name = projectName(project.id);
     const earlier = consentFor(project, account);
-    const question = `Post this and later exports of ${name} to Bonfire at ${hostOf(account)}?`;
+    const question = `Post to Bonfire at ${hostOf(account)} whatever is exported from ${name}?`;
     const allowed = answer ?? earlier ?? (await confirm(question));
     if (allowed === undefined) return notPosted('this project has not been confirmed. "export --bonfire" confirms it.');
     if (allowed !== earlier) recordConsent(project, account, allowed);

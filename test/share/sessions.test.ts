@@ -1,0 +1,124 @@
+// The real agents, with a scripted model.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { filesUnder, git } from '../memory/fixtures.ts';
+import { KEY } from '../rig/screen.ts';
+import { CLI, createWorld } from '../rig/world.ts';
+import { startBonfire } from './bonfire-server.ts';
+import { cloneOf } from './fixtures.ts';
+
+const COUPON = { path: 'coupon.js', content: 'exports.off = 10;\n' };
+const REQUEST = 'Add coupons. Never touch the migrations.';
+
+async function afterSomeWork(agent, bonfire) {
+  const world = await createWorld(agent);
+  Object.assign(world.env, bonfire.env, { HANDOFF_ROOT: join(world.home, 'root'), HANDOFF_MEMORY: 'off' });
+  world.model.on('Add coupons', { create: COUPON }, 'Coupons are in.');
+  const screen = await world.wrapped();
+  await screen.converse(REQUEST, 'Coupons are in.');
+  const bundles = join(world.env.HANDOFF_ROOT, 'Bundles');
+  const readme = (slug) => {
+    const folder = readdirSync(bundles).find((name) => name.includes(slug));
+    return readFileSync(join(bundles, folder, 'README.md'), 'utf8').trimEnd();
+  };
+  return { world, screen, readme };
+}
+
+function clipboardOf(screen) {
+  const clipboard = {};
+  screen.terminal.parser.registerOscHandler(52, (data) => {
+    clipboard.text = Buffer.from(data.slice('c;'.length), 'base64').toString();
+    return true;
+  });
+  return clipboard;
+}
+
+test('/handoff exports from Claude Code, asking once about Bonfire, and pickup starts another from it', async () => {
+  const bonfire = await startBonfire();
+  const { world, screen, readme } = await afterSomeWork('claude', bonfire);
+  const clipboard = clipboardOf(screen);
+  await screen.review('/handoff coupons');
+  await screen.shows('Enter export and copy');
+  await screen.add('Round the total');
+  screen.press(KEY.enter);
+  await screen.shows('to Bonfire at 127.0.0.1');
+  expect(bonfire.requests).toEqual([]);
+  screen.press(KEY.down, KEY.enter);
+  await screen.paneShows(/Exported.*a patch of 1 file.*Posted 3 episodes/);
+  expect(clipboard.text).toBe(readme('coupons'));
+
+  await screen.review('/handoff again --to a web chat');
+  await screen.leaveReview();
+  await screen.until(() => bonfire.requests.length === 6);
+  expect(readme('again')).toContain('You cannot open the files');
+  await screen.submit('And now?');
+  const { text } = await world.model.hears('And now?');
+  expect(text).toContain('Coupons are in.');
+  expect(text).not.toMatch(/Round the total|opened the review/);
+
+  git(world.project, 'clean', '--force');
+  const receiver = world.open(process.execPath, [CLI, 'pickup', 'coupons', '--apply']);
+  expect((await world.model.hears('Round the total')).news).toContain('The patch has been applied');
+  expect(filesUnder(world.project)[COUPON.path]).toBe(COUPON.content);
+  await receiver.paneShows(/Goal Add coupons.*Round the total/);
+});
+
+test("Codex's pane exports, and /pickup in Claude Code takes the pasted text", async () => {
+  const bonfire = await startBonfire(() => [401, '']);
+  const { world, screen, readme } = await afterSomeWork('codex', bonfire);
+  await screen.inPane('e');
+  await screen.shows('export to next session');
+  screen.press('w', 'G', KEY.enter);
+  await screen.shows('export to a cold start');
+  screen.press(KEY.enter);
+  await screen.shows('to Bonfire at');
+  screen.press(KEY.down, KEY.enter);
+  await screen.paneShows(/Exported.*refused BONFIRE_API_KEY/);
+
+  await world.addAgent('claude');
+  git(world.project, 'clean', '--force');
+  const receiver = await world.wrapped([], { agent: 'claude' });
+  await receiver.submit('/pickup nothing');
+  await receiver.shows('There is no bundle "nothing"');
+  await receiver.type('/pickup --apply ');
+  receiver.paste(readme('never-touch'));
+  await receiver.shows('Pasted text');
+  receiver.press(KEY.enter);
+  const { text } = await world.model.hears('Continue from the handoff');
+  expect(text.match(/You start with no context/g)).toHaveLength(1);
+  expect(filesUnder(world.project)[COUPON.path]).toBe(COUPON.content);
+  await receiver.paneShows(/delivered.*Goal Add coupons/);
+});
+
+test('a shell exports the latest session, which a clone applies and Codex picks up, running or new', async () => {
+  const bonfire = await startBonfire(() => [500, '']);
+  const { world, screen } = await afterSomeWork('codex', bonfire);
+  const out = join(world.home, 'bundle');
+  expect(await world.run(['export', '--out', out])).toMatchObject({
+    stdout: `Exported (no clipboard to copy it to; a patch of 1 file) to ${out}`,
+    stderr: expect.stringContaining('has not been confirmed'),
+  });
+
+  const shell = world.open(process.execPath, [CLI, 'export', '--slug', 'asked'], { env: { SSH_CONNECTION: 'yes' } });
+  const clipboard = clipboardOf(shell);
+  await shell.shows('[y/n]');
+  shell.press('y', KEY.enter);
+  await shell.shows('Bonfire took 0 of 2 episodes: it answered HTTP 500');
+  expect(await shell.exited).toBe(0);
+
+  const clone = cloneOf(world.project);
+  const pickup = await world.run(['pickup', '-', '--apply', '--print'], { cwd: clone, input: clipboard.text });
+  expect(pickup.stdout).toContain(REQUEST);
+  expect(filesUnder(clone)).toEqual(filesUnder(world.project));
+
+  await screen.inPane('i');
+  screen.paste(out);
+  screen.press(KEY.enter);
+  expect((await world.model.hears('Continue from the handoff')).news).toContain(`It is diff.patch in ${out}`);
+  await screen.paneShows('delivered');
+
+  const from = world.model.requests.length;
+  world.open(process.execPath, [CLI, 'pickup', out, '--agent', 'codex']);
+  expect((await world.model.hears('Continue from the handoff', from)).news).toContain(REQUEST);
+});
