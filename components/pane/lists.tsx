@@ -122,6 +122,25 @@ function OneList({ list, lines, rows, selected }: ListProps): ReactElement {
   );
 }
 
+const heightsOf = (laidOut: ListProps['lines'][]): number[] => laidOut.map(({ length }) => Math.max(1, length));
+
+/** Each item gets one row. What is left over lets the lists wrap, from the top. */
+function layOut(lists: List[], width: number, available: number): ListProps['lines'][] {
+  const wrap = ({ entries }: List, most: number): ListProps['lines'] =>
+    entries.flatMap((entry) =>
+      linesOf(entry, width, most).map((text, row) => ({ id: entry.id, key: `${entry.id} ${row}`, text })),
+    );
+  const clippedLists = lists.map((list) => wrap(list, 1));
+  let spare = available - heightsOf(clippedLists).reduce((sum, rows) => sum + rows, 0);
+  return lists.map((list, index) => {
+    const least = clippedLists[index] ?? [];
+    const roomier = spare > 0 && list.title !== 'Archive' ? [wrap(list, 3), wrap(list, 2)] : [];
+    const chosen = roomier.find(({ length }) => length - least.length <= spare) ?? least;
+    spare -= chosen.length - least.length;
+    return chosen;
+  });
+}
+
 interface Props {
   overview: Overview;
   shelves: ShelfView[];
@@ -134,21 +153,9 @@ interface Props {
 /** The pane's lists, as airy as the height allows: items wrap and lists stand apart only when there is room. */
 export function Lists({ overview, shelves, selected, width, height, now }: Props): ReactElement {
   const lists = listsOf(overview, shelves, now);
-  const layOut = (linesEach: number): ListProps['lines'][] =>
-    lists.map(({ title, entries }) =>
-      entries.flatMap((entry) =>
-        linesOf(entry, width, title === 'Archive' ? 1 : linesEach).map((text, index) => ({
-          id: entry.id,
-          key: `${entry.id} ${index}`,
-          text,
-        })),
-      ),
-    );
-  const heightsOf = (laidOut: ListProps['lines'][]): number[] => laidOut.map(({ length }) => Math.max(1, length));
   const gap = height >= lists.length * 4 ? 1 : 0;
   const available = height - lists.length * (1 + gap) + gap;
-  const wrapped = layOut(3);
-  const lines = heightsOf(wrapped).reduce((sum, rows) => sum + rows, 0) <= available ? wrapped : layOut(1);
+  const lines = layOut(lists, width, available);
   const rows = shareRows(heightsOf(lines), available);
   return (
     <Box flexDirection="column" height={Math.max(0, height)} gap={gap} overflow="hidden">

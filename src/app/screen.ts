@@ -1,5 +1,7 @@
+import { messageOf } from '../failure.ts';
 import { installedPath } from '../installation.ts';
 import type { Point, Terminal } from '../terminal/terminal.ts';
+import { oneLine, plainText } from '../text/plain-text.ts';
 import type { Pictures, ScreenFunctions, View } from './view.ts';
 import { WorkerClient } from './worker-client.ts';
 
@@ -53,7 +55,8 @@ export class Screen {
       this.#show(await this.#worker.call((worker) => worker.draw(view)));
     } catch (error) {
       // A review that cannot be drawn must not go on hiding the agent.
-      this.#show({ pane: { lines: [], targets: [] } });
+      const notice = oneLine(plainText(`Handoff: ${messageOf(error)} The agent goes on without its pane.`));
+      this.#show({ pane: { lines: [], targets: [] }, notice: { lines: [notice], targets: [] } });
       throw error;
     }
   }

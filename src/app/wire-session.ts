@@ -5,6 +5,7 @@ import { prune } from '../store/prune.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import { copyText } from './clipboard.ts';
 import { currentView } from './current-view.ts';
+import { introduce } from './first-launch.ts';
 import { reviewArchived } from './flows/archive-review.ts';
 import { bundleCommands } from './flows/bundle-commands.ts';
 import { receiveTasks, sendTasks } from './flows/delegation.ts';
@@ -13,7 +14,6 @@ import { Receipts } from './flows/receipts.ts';
 import { shareItem } from './flows/share-item.ts';
 import { summaryLoss } from './flows/summary-loss.ts';
 import { Keyboard } from './keyboard.ts';
-import { labelOf } from './keys.ts';
 import { LiveSession } from './live-session.ts';
 import { Messages, message, problem } from './messages.ts';
 import { Pane } from './pane/pane.ts';
@@ -128,8 +128,7 @@ export async function wireSession({ terminal, layout, program, options }: Launch
   void terminal.exited.then((exitCode) => presence.end(exitCode));
 
   if (options.warnings.length > 0) messages.say(message('warning', options.warnings.join(' ')));
-  else if (program.isAgent && !options.hint)
-    messages.announce(message('plain', `${labelOf(settings.hotkey)} opens the Handoff pane.`));
+  else if (program.isAgent && options.intercepts && !options.hint) introduce(context);
   if (program.isAgent) memory.preview();
   screen.redraw();
   if (program.isAgent) void restoration.recover();

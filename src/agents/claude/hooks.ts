@@ -17,8 +17,7 @@ export const claudeDialect: HookDialect = {
   ourCommand: (name) => (['handoff', 'pickup'] as const).find((command) => name === `${PLUGIN_NAME}:${command}`),
 };
 
-// The message is shown in place of the command.
-const fields = { timeout: 60, statusMessage: 'handoff-tui' };
+const fields = { timeout: 60 };
 
 const COMMON_HOOKS: HookSpec[] = [
   { event: 'SessionStart', matcher: 'startup|resume|fork', fields },
@@ -30,7 +29,7 @@ const COMMON_HOOKS: HookSpec[] = [
 export const LAUNCH_HOOKS: HookSpec[] = [
   ...COMMON_HOOKS,
   // An automatic compaction may wait here for a review.
-  { event: 'PreCompact', fields: { ...fields, timeout: 600 } },
+  { event: 'PreCompact', fields: { timeout: 600 } },
   { event: 'PostCompact', matcher: 'auto', fields },
   { event: 'UserPromptExpansion', matcher: `^${PLUGIN_NAME}:.*`, fields },
   { event: 'Stop', fields: { ...fields, async: true } },

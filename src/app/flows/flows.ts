@@ -47,6 +47,7 @@ export function createFlows(context: SessionContext, options: { intercepts: bool
       if (continues && previous) live.continueFrom(previous);
     },
     cleared(lost) {
+      messages.say(undefined);
       if (manual.armed) manual.dispatch({ type: 'cleared' });
       else restoration.cleared().catch(report);
       if (lost.length > 0) messages.append(`/clear has reset ${lost.join(' and ')}.`);

@@ -40,6 +40,8 @@ export class ReviewWindow {
       await this.#screen.painted();
     } catch (error) {
       dialog.close();
+      // No key can have been meant for it.
+      this.#keyboard.giveToAgent();
       throw error;
     }
     if (this.#dialog !== dialog) return;
