@@ -4,16 +4,17 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { IndexStatus } from '../src/app/picker/protocol.ts';
 import { type SearchProcess, startSearchProcess } from '../src/app/picker/search-process.ts';
 import type { Results } from '../src/search/query/searcher.ts';
 import { listFiles } from '../src/session/list-files.ts';
 import { DEFINITIONS, type Settings } from '../src/settings/definitions.ts';
 import { type Generated, mistype, writeSession } from './search/corpus.ts';
+import { timePicker } from './search/picker.ts';
 import { Author } from './transcripts/author.ts';
 
 const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1000, 10_000];
 const TYPED_QUERIES = 60;
+const PICKER_RUNS = 5;
 const RIPGREP_RUNS = 9;
 const TYPO_QUERIES = 500;
 /** What the picker asks for on a terminal of 40 rows. */
@@ -37,8 +38,8 @@ async function timed(work: () => unknown): Promise<number> {
   return performance.now() - start;
 }
 
-function start(project: string, statusChanged: (status: IndexStatus) => void = () => {}): SearchProcess {
-  return startSearchProcess({ project, settings }, { statusChanged }, resolve('dist/search-process.js'));
+function start(project: string): SearchProcess {
+  return startSearchProcess({ project, settings }, resolve('dist/search-process.js'));
 }
 
 /** Only Linux can say. */
@@ -62,7 +63,8 @@ async function build(project: string): Promise<{ first: number; all: number; pea
   const finished = new Promise<void>((resolve) => {
     finish = resolve;
   });
-  const indexer = start(project, ({ done, isWorking, notice, skipped }) => {
+  const indexer = start(project);
+  indexer.events.on('status', ({ done, isWorking, notice, skipped }) => {
     if (notice || skipped.length > 0) throw new Error(notice ?? skipped[0]);
     if (done >= 1000) first ??= performance.now() - began;
     if (!isWorking) finish();
@@ -98,7 +100,7 @@ async function measure(sessions: readonly Generated[]): Promise<Record<string, n
 
   const searcher = start(project);
   const ask = (query: string): Promise<Results> => searcher.remote.search({ query, ...PAGE });
-  const firstList = await timed(() => ask(''));
+  await ask('');
   await searcher.remote.warmUp();
   const queries = Array.from({ length: TYPED_QUERIES }, (_, index) => {
     const session = dice.pick(sessions);
@@ -120,6 +122,8 @@ async function measure(sessions: readonly Generated[]): Promise<Record<string, n
     if (hits.slice(0, 5).some(({ entry }) => entry.id === wanted.id)) found++;
   }
   const { peakMegabytes } = await stop(searcher);
+  const picks = [];
+  for (let run = 0; run < PICKER_RUNS; run++) picks.push(await timePicker(queries.slice(3 * run, 3 * run + 3)));
   const command = await timed(() =>
     execFileSync(process.execPath, ['dist/cli.js', 'search', queries[0] ?? ''], { stdio: 'ignore' }),
   );
@@ -131,11 +135,18 @@ async function measure(sessions: readonly Generated[]): Promise<Record<string, n
     'digests, % of transcripts': await shareOf(/digests/),
     'peak memory indexing, MB': built.peakMegabytes,
     'peak memory searching, MB': peakMegabytes,
-    'start to first results, ms': firstList,
-    'keystroke p50, ms': percentile(keystrokes, 0.5),
-    'keystroke p95, ms': percentile(keystrokes, 0.95),
+    'query p50, ms': percentile(keystrokes, 0.5),
+    'query p95, ms': percentile(keystrokes, 0.95),
     'ripgrep p50, ms': percentile(peer, 0.5),
-    'ripgrep p50 ÷ keystroke p95': percentile(peer, 0.5) / percentile(keystrokes, 0.95),
+    'ripgrep p50 ÷ query p95': percentile(peer, 0.5) / percentile(keystrokes, 0.95),
+    '`sessions` to first list, ms': percentile(
+      picks.map(({ usable }) => usable),
+      0.5,
+    ),
+    'key to screen p95, ms': percentile(
+      picks.flatMap((pick) => pick.keystrokes),
+      0.95,
+    ),
     'in the top five with a typo, %': (100 * found) / TYPO_QUERIES,
     '`search`, start to exit, ms': command,
   };

@@ -4,16 +4,14 @@ import { serveMainThread } from '../src/app/worker-server.ts';
 import { Canvas } from './canvas.tsx';
 import { Notice } from './notice.tsx';
 import { Pane } from './pane/pane.tsx';
-import { Picker } from './picker/picker.tsx';
 import { Review } from './review/review.tsx';
 
-const canvases = { pane: new Canvas(), review: new Canvas(), picker: new Canvas(), notice: new Canvas() };
+const canvases = { pane: new Canvas(), review: new Canvas(), notice: new Canvas() };
 
 serveMainThread<ScreenFunctions>({
-  draw: ({ pane, review, picker, notice }) => ({
+  draw: ({ pane, review, notice }) => ({
     pane: pane && canvases.pane.draw(<Pane view={pane} />, pane.size.columns),
     review: review && canvases.review.draw(<Review view={review} />, review.size.columns),
-    picker: picker && canvases.picker.draw(<Picker view={picker} />, picker.size.columns),
     notice: notice && canvases.notice.draw(<Notice {...notice} />, notice.columns),
   }),
 });

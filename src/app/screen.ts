@@ -2,6 +2,7 @@ import { messageOf } from '../failure.ts';
 import { installedPath } from '../installation.ts';
 import type { Point, Terminal } from '../terminal/terminal.ts';
 import { oneLine, plainText } from '../text/plain-text.ts';
+import { drawPicker } from './picker/draw/draw-picker.ts';
 import type { Pictures, ScreenFunctions, View } from './view.ts';
 import { WorkerClient } from './worker-client.ts';
 
@@ -9,7 +10,7 @@ import { WorkerClient } from './worker-client.ts';
 export class Screen {
   readonly #terminal: Terminal;
   readonly #view: () => View;
-  readonly #worker: WorkerClient<ScreenFunctions, object>;
+  #worker?: WorkerClient<ScreenFunctions, object>;
   #shown: Pictures = {};
   #drawing: Promise<unknown> = Promise.resolve();
   #next?: Promise<void>;
@@ -17,13 +18,6 @@ export class Screen {
   constructor(terminal: Terminal, view: () => View) {
     this.#terminal = terminal;
     this.#view = view;
-    this.#worker = new WorkerClient({
-      path: installedPath('screen-worker.js'),
-      // A worker's output is no terminal, so Ink has to be told to style it.
-      env: { ...process.env, FORCE_COLOR: '1' },
-      local: {},
-      onRestart: () => this.redraw(),
-    });
   }
 
   redraw(): void {
@@ -52,13 +46,24 @@ export class Screen {
   async #paint(): Promise<void> {
     const view = this.#view();
     try {
-      this.#show(await this.#worker.call((worker) => worker.draw(view)));
+      this.#show(view.picker ? { picker: drawPicker(view.picker) } : await this.#drawInWorker(view));
     } catch (error) {
       // A review that cannot be drawn must not go on hiding the agent.
       const notice = oneLine(plainText(`Handoff: ${messageOf(error)} The agent goes on without its pane.`));
       this.#show({ pane: { lines: [], targets: [] }, notice: { lines: [notice], targets: [] } });
       throw error;
     }
+  }
+
+  #drawInWorker(view: View): Promise<Pictures> {
+    this.#worker ??= new WorkerClient({
+      path: installedPath('screen-worker.js'),
+      // A worker's output is no terminal, so Ink has to be told to style it.
+      env: { ...process.env, FORCE_COLOR: '1' },
+      local: {},
+      onRestart: () => this.redraw(),
+    });
+    return this.#worker.call((worker) => worker.draw(view));
   }
 
   #show(pictures: Pictures): void {

@@ -1,3 +1,4 @@
+import { startSearchProcess } from '../app/picker/search-process.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import { oneLine, plainText } from '../text/plain-text.ts';
 import { complain, hasTerminal } from './output.ts';
@@ -10,5 +11,8 @@ export async function sessions(words: readonly string[]): Promise<number> {
   }
   const { settings, warnings } = loadSettings();
   warnings.forEach(complain);
-  return (await import('../app/picker/pick-alone.ts')).pickAlone(oneLine(plainText(words.join(' '))), settings);
+  // It starts while the rest of us loads.
+  const search = startSearchProcess({ project: process.cwd(), settings });
+  const { pickAlone } = await import('../app/picker/pick-alone.ts');
+  return pickAlone(oneLine(plainText(words.join(' '))), settings, search);
 }

@@ -1,7 +1,10 @@
 import stringWidth from 'string-width';
 import { oneLine } from './plain-text.ts';
 
-const segmenter = new Intl.Segmenter();
+let segmenter: Intl.Segmenter | undefined;
+
+/** Latin letters, punctuation, rules and our own signs: each fills one cell, and none joins the next. */
+const ONE_CELL_EACH = /^[\t -~\u00a0-\u00ac\u00ae-\u024f\u2010-\u2027\u2190-\u2193\u2500-\u259f›●✓✗]*$/;
 
 /** A stretch of a text that fills one row on screen, as offsets into it. A line's newline belongs to no row. */
 export interface Row {
@@ -10,6 +13,7 @@ export interface Row {
 }
 
 export function graphemesOf(text: string): Intl.Segments {
+  segmenter ??= new Intl.Segmenter();
   return segmenter.segment(text);
 }
 
@@ -18,8 +22,13 @@ export function drawable(text: string): string {
   return text.replaceAll('\t', ' ');
 }
 
+/** As `graphemesOf`, but many times faster for most text. */
+function charactersOf(text: string): Iterable<{ segment: string; index: number }> {
+  return ONE_CELL_EACH.test(text) ? Array.from(text, (segment, index) => ({ segment, index })) : graphemesOf(text);
+}
+
 export function cellsOf(text: string): number {
-  return /^[\t -~]*$/.test(text) ? text.length : stringWidth(drawable(text));
+  return ONE_CELL_EACH.test(text) ? text.length : stringWidth(drawable(text));
 }
 
 /** Wraps at spaces where it can, and never inside a character. */
@@ -30,7 +39,7 @@ export function wrapIntoRows(text: string, width: number): Row[] {
     let start = 0;
     let used = 0;
     let afterSpace = 0;
-    for (const { segment, index } of cellsOf(line) > width ? graphemesOf(line) : []) {
+    for (const { segment, index } of cellsOf(line) > width ? charactersOf(line) : []) {
       const cells = cellsOf(segment);
       while (used + cells > width && index > start) {
         const end = afterSpace > start ? afterSpace : index;
@@ -56,7 +65,7 @@ export function clipped(text: string, width: number): string {
   let kept = '';
   let used = 0;
   let withEllipsis = '';
-  for (const { segment } of graphemesOf(oneLine(text))) {
+  for (const { segment } of charactersOf(oneLine(text))) {
     if (used < width) withEllipsis = `${kept}…`;
     used += cellsOf(segment);
     if (used > width) return withEllipsis;

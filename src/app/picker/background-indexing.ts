@@ -24,7 +24,7 @@ async function indexOnce(setup: SearchSetup): Promise<void> {
   await mkdir(directories.cache, { recursive: true, mode: 0o700 });
   // Two copies at once would do no harm, but would do the same work.
   const release = await lock(join(directories.cache, 'indexing'), { realpath: false, onCompromised: () => {} });
-  const { remote, ended } = startSearchProcess(setup, { statusChanged: () => {} });
+  const { remote, ended } = startSearchProcess(setup);
   void remote.refresh.asEvent();
   void remote.retire.asEvent();
   await ended;

@@ -7,9 +7,10 @@ import { Messages } from '../messages.ts';
 import { ReviewWindow } from '../review/review-window.ts';
 import { Screen } from '../screen.ts';
 import { PickerWindow } from './picker-window.ts';
+import type { SearchProcess } from './search-process.ts';
 
 /** The picker with no agent behind it. Resolves to the exit code of the agent that it starts, or else to 0. */
-export async function pickAlone(query: string, settings: Settings): Promise<number> {
+export async function pickAlone(query: string, settings: Settings, search: SearchProcess): Promise<number> {
   const project = process.cwd();
   const { terminal, close } = openBareTerminal(settings.hotkey);
   const keyboard = new Keyboard(terminal);
@@ -37,7 +38,7 @@ export async function pickAlone(query: string, settings: Settings): Promise<numb
   });
   terminal.on('resize', () => screen.redraw());
   try {
-    await picker.open(query);
+    await picker.open(query, search);
   } finally {
     await terminal.exited;
   }

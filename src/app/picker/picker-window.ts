@@ -46,13 +46,10 @@ export class PickerWindow {
   }
 
   /** Rejects, with nothing left open, if the picker cannot be drawn. */
-  async open(query = ''): Promise<void> {
+  async open(query = '', started?: SearchProcess): Promise<void> {
     if (this.#open) return;
     const { project, settings, terminal, screen, keyboard, window, add, ownId } = this.#host;
-    const search = startSearchProcess(
-      { project, settings },
-      { statusChanged: (status) => void (this.#open?.picker === picker && picker.indexChanged(status)) },
-    );
+    const search = started ?? startSearchProcess({ project, settings });
     const parts: ActionParts = {
       ...{ project, settings, terminal, window, search: search.remote },
       add: add && ((revision: Revision, continues: boolean) => add(revision, continues).then(() => this.#close())),
@@ -67,6 +64,7 @@ export class PickerWindow {
       query,
     );
     this.#open = { picker, search, timer: setInterval(() => void picker.update(), UPDATE_MS) };
+    search.events.on('status', (status) => picker.indexChanged(status));
     keyboard.giveTo(this.#owner);
     // What is already indexed is listed first; the rest can wait for that.
     void picker.update().then(() => {
@@ -89,6 +87,7 @@ export class PickerWindow {
     const { keyboard, screen, window, onClose } = this.#host;
     this.#open = undefined;
     clearInterval(timer);
+    search.events.removeAllListeners();
     void search.remote.retire().catch(() => {});
     // Esc would interrupt the agent, and Enter would send its prompt. A review on top gives the keys back itself.
     if (!window.isOpen)

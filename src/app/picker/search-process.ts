@@ -1,23 +1,23 @@
 import { fork } from 'node:child_process';
+import { EventEmitter } from 'node:events';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import { Failure } from '../../failure.ts';
 import { installedPath } from '../../installation.ts';
-import type { SearchFunctions, SearchListener, SearchSetup } from './protocol.ts';
+import type { IndexStatus, SearchFunctions, SearchListener, SearchSetup } from './protocol.ts';
 
 /** Indexing makes little but short-lived strings, and V8 would keep 100 MB of room for them. */
 const SMALL_HEAP = ['--max-semi-space-size=8'];
 
 export interface SearchProcess {
   remote: BirpcReturn<SearchFunctions, SearchListener>;
+  events: EventEmitter<{ status: [IndexStatus] }>;
   pid?: number;
   ended: Promise<void>;
-  kill(): void;
 }
 
 /** It ends when it has been retired and has nothing left to do, or when we end. */
 export function startSearchProcess(
   setup: SearchSetup,
-  listener: SearchListener,
   program: string = installedPath('search-process.js'),
 ): SearchProcess {
   const child = fork(program, {
@@ -27,6 +27,8 @@ export function startSearchProcess(
     // Out of reach of Ctrl+Z, which could stop it while it holds the lock that other copies wait for.
     detached: process.platform !== 'win32',
   });
+  const events: SearchProcess['events'] = new EventEmitter();
+  const listener: SearchListener = { statusChanged: (status) => void events.emit('status', status) };
   const remote = createBirpc<SearchFunctions, SearchListener>(listener, {
     post: (message) => child.send(message, () => {}),
     on: (handler) => void child.on('message', handler),
@@ -41,5 +43,5 @@ export function startSearchProcess(
     remote.$close(new Failure('The search has stopped. Open it again.'));
   });
   void remote.open.asEvent(setup);
-  return { remote, pid: child.pid, ended, kill };
+  return { remote, events, pid: child.pid, ended };
 }
