@@ -41,7 +41,7 @@ it.each([
   screen.press('partail refund');
   await screen.shows('1 of 2');
   await screen.shows('[ ] Prorate the shipping');
-  screen.press(KEY.enter);
+  screen.press(KEY.enter + KEY.enter);
   await screen.shows('Review handoff');
   await screen.add('Ask about gift cards');
   screen.press(KEY.escape);
@@ -150,7 +150,8 @@ it('is worked by mouse, says what it cannot resume, exports and forgets', async 
   click(screen, 'Chore number 5');
   await screen.shows('Export it');
   click(screen, 'Export it');
-  await screen.until(() => filesUnder(home).some((path) => /chore-number-5.*README.md$/.test(path)), 'the bundle');
+  await screen.shows('✓');
+  expect(filesUnder(home)).toContainEqual(expect.stringMatching(/chore-number-5.*README.md$/));
   screen.press(CTRL.o);
   await screen.shows('Forget this session');
   click(screen, 'Forget this session');

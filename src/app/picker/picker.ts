@@ -57,6 +57,7 @@ export class Picker {
   #fetching: Promise<void> = Promise.resolve();
   #nextFetch?: Promise<void>;
   #handled: Promise<void> = Promise.resolve();
+  #actionsDone = 0;
 
   constructor(parts: PickerParts, query: string) {
     this.#parts = parts;
@@ -120,7 +121,10 @@ export class Picker {
 
   /** Inputs take their turns, so that "word, Enter" typed in one burst acts on that word's first result. */
   handle(input: Input): void {
+    const actionsDone = this.#actionsDone;
     this.#handled = this.#handled.then(async () => {
+      // A key that came before an action had shown its outcome, such as a second Enter, was not meant for that.
+      if (actionsDone !== this.#actionsDone) return;
       this.#message = undefined;
       try {
         if (input.type === 'mouse') await this.#point(input);
@@ -231,6 +235,8 @@ export class Picker {
       return;
     }
     this.#menu = undefined;
-    this.#message = await run();
+    this.#message = message('plain', 'One moment…');
+    this.#parts.screen.redraw();
+    this.#message = await run().finally(() => this.#actionsDone++);
   }
 }
