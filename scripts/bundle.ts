@@ -43,6 +43,7 @@ await Promise.all([
     entryPoints: { hook: 'src/delivery/hook-main.ts', 'session-start': 'src/cli/memory-session-start.ts' },
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
+    minify: true,
     external: ['./unattended.js'],
   }),
   build({ entryPoints: ['plugin/hooks/mod.ts'], outdir: 'dist/plugin/hooks', bundle: true, format: 'esm' }),

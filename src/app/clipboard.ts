@@ -1,8 +1,11 @@
 import type { Terminal } from '../terminal/terminal.ts';
 
+const TMUX_PATIENCE_MS = 2000;
+
 /** Resolves to `system` when the copy is certain. Whether a terminal obeys OSC 52 cannot be known. */
 export async function copyText(text: string, terminal: Pick<Terminal, 'copy'>): Promise<'system' | 'terminal'> {
   terminal.copy(text);
+  if (process.env.TMUX) await copyThroughTmux(text);
   // Over SSH the system's clipboard is the far machine's.
   if (process.env.SSH_CONNECTION) return 'terminal';
   try {
@@ -11,4 +14,10 @@ export async function copyText(text: string, terminal: Pick<Terminal, 'copy'>): 
   } catch {
     return 'terminal';
   }
+}
+
+/** By default tmux ignores a program's OSC 52, but sends its own for a buffer that it is asked to. */
+async function copyThroughTmux(text: string): Promise<void> {
+  const { execa } = await import('execa');
+  await execa('tmux', ['load-buffer', '-w', '-'], { input: text, reject: false, timeout: TMUX_PATIENCE_MS });
 }

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { codeOf, Failure, messageOf } from '../failure.ts';
-import { decodeText } from '../text/decode-text.ts';
+import { decodeWithoutLoss } from '../text/decode-text.ts';
 
 const CAUSES: Record<string, string> = { ENOENT: 'there is no such file', EISDIR: 'it is a folder' };
 
@@ -14,9 +14,9 @@ export async function readInput(path: string, mostBytes: number): Promise<string
       if (size > mostBytes) throw new Error(`it is larger than ${mostBytes / 2 ** 20} MiB`);
       chunks.push(chunk);
     }
+    return decodeWithoutLoss(Buffer.concat(chunks));
   } catch (error) {
     const cause = CAUSES[codeOf(error) ?? ''] ?? messageOf(error);
     throw new Failure(`Cannot read ${path === '-' ? 'standard input' : path}: ${cause}.`);
   }
-  return decodeText(Buffer.concat(chunks));
 }

@@ -78,7 +78,7 @@ function examineClipboard(): Finding {
   const { SSH_CONNECTION, WAYLAND_DISPLAY, DISPLAY, WSL_DISTRO_NAME, TMUX } = process.env;
   const hasDesktop = process.platform !== 'linux' || WSL_DISTRO_NAME || DISPLAY;
   const hasSystem = !SSH_CONNECTION && (hasDesktop || (WAYLAND_DISPLAY && which.sync('wl-copy', { nothrow: true })));
-  const inTmux = TMUX ? '; tmux needs "set -g set-clipboard on"' : '';
+  const inTmux = TMUX ? '; tmux before 3.2 needs "set -g set-clipboard on"' : '';
   const text = hasSystem ? "the system's" : `through the terminal, which must allow OSC 52${inTmux}`;
   return { subject: 'clipboard', text };
 }

@@ -14,23 +14,24 @@ export function projectsFolder(store: MemoryStore): string {
 
 /** The project's long-term memory: in the store, unless a setting names a file of the user's own. */
 export function lessonsPath(store: MemoryStore, project: Project): string {
+  const path = placeOfLessons(store, project);
+  const within = [store.root, project.directory].find((folder) => isWithin(folder, path));
+  return within === undefined ? path : confined(within, path);
+}
+
+function placeOfLessons(store: MemoryStore, project: Project): string {
   const { lessonsFile } = store.settings;
-  if (lessonsFile !== 'auto') {
-    const path = resolve(project.directory, lessonsFile);
-    return isWithin(project.directory, path) ? confined(project.directory, path) : path;
-  }
+  if (lessonsFile !== 'auto') return resolve(project.directory, lessonsFile);
   const pathFor = (id: string): string =>
     join(projectsFolder(store), `${slugOf(projectName(id))}-${fingerprintOf(id)}`, LESSONS_NAME);
-  return store.confine(idsOf(project).map(pathFor).find(existsSync) ?? pathFor(project.id));
+  return idsOf(project).map(pathFor).find(existsSync) ?? pathFor(project.id);
 }
 
 export function readLessons(store: MemoryStore, project: Project): string {
-  const path = lessonsPath(store, project);
-  return existsSync(path)
-    ? readText(path)
-        .replace(/^<!-- handoff-tui .*/, '')
-        .trim()
-    : '';
+  if (!existsSync(placeOfLessons(store, project))) return '';
+  return readText(lessonsPath(store, project))
+    .replace(/^<!-- handoff-tui .*/, '')
+    .trim();
 }
 
 /** FNV-1a, 64 bits. Loading `node:crypto` would add a tenth to a session's start. */

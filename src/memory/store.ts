@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { codeOf, Failure, messageOf } from '../failure.ts';
 import type { Settings } from '../settings/definitions.ts';
 import { confined, isWithin } from '../store/confined.ts';
-import { decodeText } from '../text/decode-text.ts';
+import { decodeWithoutLoss } from '../text/decode-text.ts';
 import { type Memo, type MemoKind, parseMemo } from './memo.ts';
 
 /** A thousand times a shard's budget: what is larger is not a note. */
@@ -81,7 +81,7 @@ export function readText(path: string): string {
     const stats = statSync(path);
     if (!stats.isFile()) throw new Error('it is not a file');
     if (stats.size > LARGEST_FILE) throw new Error('it is larger than 1 MiB');
-    return decodeText(readFileSync(path));
+    return decodeWithoutLoss(readFileSync(path));
   } catch (error) {
     const cause = codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error);
     throw new Failure(`Cannot read ${path}: ${cause}.`, { cause: error });

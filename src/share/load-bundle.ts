@@ -107,9 +107,19 @@ function patchOf(text: string, file: Bytes | undefined, inline: Bytes | undefine
 /** Undoes what editors and checkouts do to text. The checksum says whether that was all. */
 function withRepairs(diff: Bytes): Bytes[] {
   const unix = diff.replaceAll('\r\n', '\n');
-  // A blank line of context is one space, which editors trim. After a binary diff's data, a blank line is just that.
-  const untrimmed = unix.replace(/(?<=\n)@@ .*\n(?:[-+ \\].*\n|\n)*/g, (hunk) => hunk.replace(/(?<=\n)\n/g, ' \n'));
-  return [diff, unix, untrimmed];
+  // Text copied from a terminal is padded with spaces.
+  const unpadded = unix.replace(/(?<! ) +$/gm, '');
+  return [diff, unix, withBlankContext(unix), withBlankContext(unpadded)];
+}
+
+/** A blank line of context is one space, which editors trim. After a binary diff's data, a blank line is just that. */
+function withBlankContext(diff: Bytes): Bytes {
+  let inHunk = false;
+  const lines = diff.split('\n').map((line, index, all) => {
+    inHunk = line.startsWith('@@ ') || (inHunk && !line.startsWith('diff '));
+    return inHunk && line === '' && index < all.length - 1 ? ' ' : line;
+  });
+  return lines.join('\n');
 }
 
 function readWithin(path: string, mostBytes: number): Buffer {

@@ -62,6 +62,12 @@ test.each([
   expect(filesUnder(store.root)).toEqual({ 'Active/Desk.md': content });
 });
 
+test('a shard in a legacy code page is not archived garbled', async () => {
+  const store = storeOf();
+  put(store.root, { 'Active/Desk.md': Buffer.from(memoText({ body: 'Café' }), 'latin1') });
+  await expect(write(store, 'New')).rejects.toThrow(/Desk\.md: it is not UTF-8/);
+});
+
 test('nothing is written over a shard that iCloud has not downloaded', async () => {
   const store = storeOf();
   put(store.root, { 'Active/.Desk.md.icloud': '' });

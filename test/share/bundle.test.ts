@@ -141,6 +141,7 @@ describe('picking up', () => {
       `Here you go:\n\n\`\`\`\`\`markdown\n${text}\n\`\`\`\`\`\nGood luck!`,
       text.replace(/^/gm, '> ').replace(/ +$/gm, ''),
       text.replace(/^/gm, '    '),
+      text.replace(/$/gm, '   '),
       text.replace(/<!--.*-->\n/, ''),
     ];
     const [first, ...others] = journeys.map((pasted) => loadBundle(pasted, settingsOf(), sender));

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { execa } from 'execa';
 import * as v from 'valibot';
 import { codeOf, Failure, messageOf } from '../../failure.ts';
-import { decodeText } from '../../text/decode-text.ts';
+import { decodeWithoutLoss } from '../../text/decode-text.ts';
 import type { Note } from './parse-note.ts';
 
 export const NOTES_FOLDERS = ['Claude Workspace', 'Claude 工作區'];
@@ -48,14 +48,22 @@ export async function readExportedNotes(path: string): Promise<Note[]> {
     for (const name of names) notes.push(await readExport(join(path, name)));
     return notes;
   } catch (error) {
-    throw new Failure(`Cannot read ${path}: ${codeOf(error) === 'ENOENT' ? 'it is not there' : messageOf(error)}.`);
+    throw unreadable(path, error);
   }
 }
 
 async function readExport(path: string): Promise<Note> {
-  const { size, mtime } = await stat(path);
-  if (size > LARGEST_EXPORT) throw new Error(`${basename(path)} is larger than 32 MiB`);
-  const html = decodeText(await readFile(path));
-  if (html.includes('\ufffd')) throw new Error(`${basename(path)} is not UTF-8 text; export or save it as that`);
-  return { title: basename(path).replace(HTML_FILE, ''), html, modifiedAt: mtime };
+  try {
+    const { size, mtime } = await stat(path);
+    if (size > LARGEST_EXPORT) throw new Error('it is larger than 32 MiB');
+    const html = decodeWithoutLoss(await readFile(path));
+    return { title: basename(path).replace(HTML_FILE, ''), html, modifiedAt: mtime };
+  } catch (error) {
+    throw unreadable(path, error);
+  }
+}
+
+function unreadable(path: string, error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  return new Failure(`Cannot read ${path}: ${codeOf(error) === 'ENOENT' ? 'it is not there' : messageOf(error)}.`);
 }

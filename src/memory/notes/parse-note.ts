@@ -35,9 +35,10 @@ export function parseNote({ title, html }: Note): ParsedNote | undefined {
   const name = (heading ?? TITLE.exec(title))?.[1]?.trim();
   if (name === undefined) return undefined;
   const content = lines.slice(heading ? 1 : 0);
-  if (/^archive$/i.test(name)) return parseArchive(content, html, title);
+  // A second export of a note gets a number.
+  if (/^archive(?: \(?\d+\)?)?$/i.test(name)) return parseArchive(content, html, title);
   const body = textOf(content);
-  return /^shared$/i.test(name) ? { type: 'shared', body } : { type: 'private', agent: name, body };
+  return /^shared(?: \(?\d+\)?)?$/i.test(name) ? { type: 'shared', body } : { type: 'private', agent: name, body };
 }
 
 export function noteId(html: string): string {
