@@ -1,6 +1,6 @@
 // What `memory session-start` costs beside a Node that does nothing, on a store of 50 shards and 10,000 archives.
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { formatMemo, type Memo } from '../src/memory/memo.ts';
@@ -35,16 +35,22 @@ function fillStore(): void {
     store(`Shared/Agent ${index}.md`, { kind: 'shared', agent: `Agent ${index}`, updatedAt }, 'Shared');
   }
   // All are this agent's, and the wanted one is the oldest: the worst case.
-  for (let age = 1; age <= ARCHIVES; age++) {
-    const time = timeAt(age);
-    const name = age === ARCHIVES ? 'dormant' : `project-${age % PROJECTS}`;
-    const memo = { agent: 'Desk', updatedAt: time, sessionId: `session-${age}`, project: projectCalled(name) };
-    store(
-      `${folderAt(age)}/${archiveName(time, 'Desk', `work on ${name}`)}`,
-      { kind: 'archive', ...memo },
-      `State of ${name}`,
-    );
-  }
+  for (let age = 1; age <= ARCHIVES; age++) archive(age, age === ARCHIVES ? 'dormant' : `project-${age % PROJECTS}`);
+}
+
+function archive(age: number, project: string): void {
+  const updatedAt = timeAt(age);
+  const sessionId = `${project}-${age}`;
+  const memo = { kind: 'archive', agent: 'Desk', updatedAt, sessionId, project: projectCalled(project) } as const;
+  store(`${folderAt(age)}/${archiveName(updatedAt, 'Desk', sessionId)}`, memo, `State of ${project}`);
+}
+
+let sessionsEnded = 0;
+
+/** One file arrives in Archive, and one in the latest week's folder. */
+function endSession(): void {
+  sessionsEnded++;
+  for (const age of [1, 6]) archive(age, `later-${sessionsEnded}`);
 }
 
 /** In milliseconds. A run that does not print what it should is no measurement. */
@@ -58,15 +64,13 @@ function timeOf(args: string[], project: string, expected: string): number {
   return elapsed;
 }
 
-const LATEST_FOLDERS = [folderAt(1), folderAt(6)];
-const START = [resolve('dist/cli.js'), 'memory', 'session-start', '--root', root, '--agent', 'Desk'];
+const START = [resolve('dist/bin.cjs'), 'memory', 'session-start', '--root', root, '--agent', 'Desk'];
 const CASES: Record<string, () => number> = {
   "node -e ''": () => timeOf(['-e', ''], 'current', ''),
   'state in Active': () => timeOf(START, 'current', 'Current'),
   'state in the oldest archive': () => timeOf(START, 'dormant', 'State of dormant'),
   'the same, after a session': () => {
-    // A session's end changes the Archive folder and the latest week's.
-    for (const folder of LATEST_FOLDERS) utimesSync(join(root, folder), new Date(), new Date());
+    endSession();
     return timeOf(START, 'dormant', 'State of dormant');
   },
   'a project with no state': () => timeOf(START, 'new', 'Shared ['),

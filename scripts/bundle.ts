@@ -40,12 +40,15 @@ await Promise.all([
   // CommonJS, because starting Node's module loader would be a fifth of a hook's time.
   build({
     ...forNode,
-    entryPoints: { hook: 'src/delivery/hook-main.ts', 'session-start': 'src/cli/memory-session-start.ts' },
+    entryPoints: {
+      bin: 'src/cli/bin.ts',
+      hook: 'src/delivery/hook-main.ts',
+      'session-start': 'src/cli/memory-session-start.ts',
+    },
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
-    minify: true,
-    external: ['./unattended.js'],
+    external: ['./unattended.js', './cli.js', './session-start.cjs'],
   }),
   build({ entryPoints: ['plugin/hooks/mod.ts'], outdir: 'dist/plugin/hooks', bundle: true, format: 'esm' }),
 ]);
-await chmod('dist/cli.js', 0o755);
+await chmod('dist/bin.cjs', 0o755);

@@ -8,7 +8,7 @@ import type { Agent } from './agent.ts';
 export function findExecutable(agent: Agent, settings: Settings): string {
   const name = settings[agent.executableSetting];
   // People link the agent's name to us, and we must not then start ourselves.
-  const ourselves = realpathSync(installedPath('cli.js'));
+  const ourselves = realpathSync(installedPath('bin.cjs'));
   const found = which.sync(name, { all: true, nothrow: true })?.find((path) => realpathSync(path) !== ourselves);
   if (found) return found;
   const problem = /[\\/]/.test(name) ? `${name} is not an executable file` : `there is no "${name}" on PATH`;

@@ -1,19 +1,15 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module';
+import { Failure } from '../failure.ts';
 import { isOurCommand } from './command-names.ts';
+import { complain } from './output.ts';
 
-// Launching the agent and starting its session are what people wait for, and load no argument parser.
+// Launching the agent is the common case, and loads no argument parser.
 async function run(args: string[]): Promise<number> {
-  if (args[0] === 'memory' && args[1] === 'session-start') {
-    const quick: typeof import('./memory-session-start.ts') = createRequire(import.meta.url)('./session-start.cjs');
-    if (quick.sessionStartPlainly(args.slice(2))) process.exit(0);
-  }
   if (isOurCommand(args)) return (await import('./commands.ts')).runCommand(args);
   return (await import('./run-agent.ts')).runAgent(args);
 }
 
-const exitCode = await run(process.argv.slice(2)).catch(async (error: unknown) => {
-  const [{ Failure }, { complain }] = await Promise.all([import('../failure.ts'), import('./output.ts')]);
+const exitCode = await run(process.argv.slice(2)).catch((error: unknown) => {
   if (!(error instanceof Failure)) throw error;
   complain(error.message);
   return error.exitCode;

@@ -10,6 +10,8 @@ import { workingState } from './working-state.ts';
 
 /** Prompts, replies and tool calls. A question or two, answered, come to less. */
 const LEAST_ACTIVITY = 6;
+/** How long the goodbyes may go on after the skill has written. */
+const PARTING_MS = 3_600_000;
 const SKILL_COMMAND = /^✓ .*\bmemory write\b.*--end-session/;
 
 export interface EndedSession {
@@ -28,7 +30,6 @@ export async function endSession(store: MemoryStore, session: EndedSession, repo
   const all = session.handoff.items.filter(({ dropped }) => !dropped);
   const items = all.filter((item) => !isMessage(item) || !isFarewell(item.text));
   const wasAsked = items.length < all.length && items.some(isMessage);
-  if (modelHadLastWord(all)) return { type: 'skipped', reason: 'remembered' };
   if (!wasAsked && session.headless) return { type: 'skipped', reason: 'headless' };
   if (!wasAsked && isTrivial(items, session.status.activity)) return { type: 'skipped', reason: 'trivial' };
 
@@ -37,7 +38,9 @@ export async function endSession(store: MemoryStore, session: EndedSession, repo
   const unshared = items.filter(({ text }) => !shared.has(oneLine(text)));
   const body = workingState(unshared, store.settings.privateBudget) || ALL_SHARED;
   const entry = { project, body, sessionId: origin.sessionId };
-  const path = await writeLastState(store, { ...entry, unchangedSince: session.status.lastReplyAt }, report);
+  const { lastReplyAt } = session.status;
+  const unchangedSince = lastReplyAt && lastReplyAt - (modelHadLastWord(all) ? PARTING_MS : 0);
+  const path = await writeLastState(store, { ...entry, unchangedSince }, report);
   return path === undefined ? { type: 'skipped', reason: 'remembered' } : { type: 'written', path };
 }
 

@@ -43,11 +43,12 @@ function upToDate(store: MemoryStore, known: Survey, report: Report): Survey {
   const latest = new Map(known.latest);
   let hasChanged = false;
   for (const folder of archiveFolders(store)) {
-    const changedAt = statSync(folder, { throwIfNoEntry: false })?.ctimeMs ?? 0;
+    const changedAt = changeTimeOf(folder);
     if (changedAt !== known.folders[folder]) {
       hasChanged = true;
       const isSettled = Date.now() - changedAt > CLOCK_STEP_MS[changedAt % 1000 === 0 ? 'coarse' : 'fine'];
-      if (!surveyFolder(store, folder, latest, report) || !isSettled) continue;
+      const files = arrivals(store, folder, known.folders[folder]);
+      if (!takeIn(store, files, latest, report) || !isSettled) continue;
     }
     folders[folder] = changedAt;
   }
@@ -56,10 +57,20 @@ function upToDate(store: MemoryStore, known: Survey, report: Report): Survey {
   return survey;
 }
 
+function changeTimeOf(path: string): number {
+  return statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0;
+}
+
+/** Moving or copying a file sets its change time, whatever it does with the other times. */
+function arrivals(store: MemoryStore, folder: string, since: number | undefined): ArchiveFile[] {
+  const files = namedFor(store.agent, filesIn(store, folder));
+  return since === undefined ? files : files.filter((file) => changeTimeOf(pathOf(file)) >= since);
+}
+
 /** False if a file could not be read. */
-function surveyFolder(store: MemoryStore, folder: string, latest: Map<string, ArchiveFile>, report: Report): boolean {
+function takeIn(store: MemoryStore, files: ArchiveFile[], latest: Map<string, ArchiveFile>, report: Report): boolean {
   let isWhole = true;
-  for (const file of namedFor(store.agent, filesIn(store, folder))) {
+  for (const file of files) {
     const memo = store.tryRead(pathOf(file), 'archive', report);
     const id = memo && projectOf(store, memo);
     isWhole &&= memo !== undefined;

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { endSession } from '../../src/memory/end-session.ts';
 import { isFarewell } from '../../src/memory/farewell.ts';
 import { recall } from '../../src/memory/recall.ts';
+import { writeLastState } from '../../src/memory/remember.ts';
 import { shareItems } from '../../src/memory/share-items.ts';
 import { workingState } from '../../src/memory/working-state.ts';
 import { archivedBodies, filesUnder, handoffOf, newProject, noProblem, put, startText, storeOf } from './fixtures.ts';
@@ -94,8 +95,17 @@ test('what the model wrote through the skill stands, until the work goes on', as
     ['command', '✓ `handoff-tui memory write --end-session --kind active`'],
     ['latest', 'thanks'],
   ];
-  expect(await end(store, skill)).toEqual({ type: 'skipped', reason: 'remembered' });
-  expect(await end(store, [...skill, ['changed-file', 'src/tax.js (added)']])).toMatchObject({ type: 'written' });
+  await writeLastState(store, { project, body: 'By the model', sessionId: 'session-1' }, noProblem);
+  const status = { activity: 20, lastReplyAt: Date.now() + 60_000 };
+  expect(await end(store, skill, { status })).toEqual({ type: 'skipped', reason: 'remembered' });
+  expect(await end(store, [...skill, ['changed-file', 'src/tax.js (added)']], { status })).toMatchObject({
+    type: 'written',
+  });
+});
+
+test('a skill that wrote no private state does not stand in for it', async () => {
+  const onlyShared = [...WORK, ['command', '✓ `handoff-tui memory write --end-session --kind shared`']];
+  expect(await end(storeOf(), onlyShared)).toMatchObject({ type: 'written' });
 });
 
 test('an item that was shared reaches other agents, and is not repeated in Active', async () => {

@@ -8,7 +8,7 @@ import { projectAt } from '../../src/memory/project.ts';
 import { recall, recollectionText } from '../../src/memory/recall.ts';
 import { MemoryStore } from '../../src/memory/store.ts';
 
-export const CLI = resolve('dist/cli.js');
+export const CLI = resolve('dist/bin.cjs');
 
 /** It goes with the test file's scratch home. */
 export function scratch(name = 'folder') {

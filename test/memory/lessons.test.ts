@@ -9,8 +9,7 @@ const CORRECTION = 'No, use pnpm in this repository.';
 
 function mendsOf(...happenings) {
   const fold = new Fold(DEFAULT_HANDOFF_OPTIONS, { directory: () => '/shop', isRead: () => true });
-  for (const [offset, happening] of happenings.entries())
-    fold.take({ ...happening, source: { transcript: 't', offset } });
+  fold.take(happenings.map((happening, offset) => ({ ...happening, source: { transcript: 't', offset } })));
   return fold.result({ type: 'no-repository' }).mends;
 }
 const ran = (command, outcome = 'passed', output = '') => ({ type: 'command', command, outcome, output });
