@@ -49,7 +49,7 @@ export async function withFreshIndex<Result>(use: (index: SearchIndex) => Promis
   };
   const index = new SearchIndex({ project: resolve(), settings, onDamage });
   try {
-    reportSkipped(await index.refresh(progressReporter()));
+    reportTrouble(await index.refresh(progressReporter()));
     isEmptied = false;
     const result = await use(index);
     if (!isEmptied) return result;
@@ -72,7 +72,8 @@ function progressReporter(): (progress: Progress) => void {
   };
 }
 
-function reportSkipped({ skipped }: Progress): void {
+function reportTrouble({ skipped, notice }: Progress): void {
+  if (notice) complain(notice);
   if (skipped.length === 0) return;
   const reasons = skipped.slice(0, SKIPS_NAMED).map((reason) => `\n  ${reason}`);
   complain(`Skipped ${counted(skipped.length, 'file')} that could not be read:${reasons.join('')}`);

@@ -40,7 +40,16 @@ export class SearchIndex {
   async refresh(onProgress: (progress: Progress) => void = () => {}): Promise<Progress> {
     // The readers are most of our code, and a first search need not wait for them.
     const { findSources } = await import('./sources/find-sources.ts');
-    return this.#use(({ writer }) => refresh(writer, (indexed) => findSources(this.#setup, indexed), onProgress));
+    return this.#use(({ database, writer }) =>
+      database.isReadOnly
+        ? {
+            done: 0,
+            total: 0,
+            skipped: [],
+            notice: 'The search index cannot be written from here, and may be out of date.',
+          }
+        : refresh(writer, (indexed) => findSources(this.#setup, indexed), onProgress),
+    );
   }
 
   holds(id: string): Promise<boolean> {
@@ -55,7 +64,7 @@ export class SearchIndex {
 
   /** After something has been forgotten, this takes as long as copying the index would. */
   async close(): Promise<void> {
-    if (this.#connection) await this.#use(({ writer }) => writer.scrubIfOwed());
+    if (this.#connection?.database.isReadOnly === false) await this.#use(({ writer }) => writer.scrubIfOwed());
     this.#disconnect();
   }
 

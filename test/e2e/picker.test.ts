@@ -172,3 +172,15 @@ it('says what will appear when there is nothing yet', async () => {
   screen.press(KEY.enter, KEY.tab, CTRL.o, KEY.down, KEY.ctrlC);
   expect(await screen.exited).toBe(0);
 });
+
+it('keeps a digest of the session by itself, once a handoff has arrived', async () => {
+  const world = await createWorld();
+  const screen = await world.wrapped();
+  await work(world, screen);
+  await screen.review();
+  await screen.leaveReview();
+  await screen.until(() => filesUnder(join(world.data, 'digests')).some((path) => path.endsWith('.gz')), 'a digest');
+  await screen.quit();
+  rmSync(join(world.home, '.claude/projects'), { recursive: true });
+  expect((await world.run(['search', 'floats', 'kind:session'])).stdout).toContain('Never use floats');
+});

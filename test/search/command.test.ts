@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { expect, it } from 'vitest';
@@ -94,5 +94,28 @@ it('names the folder that it cannot write to', async () => {
   expect(await run('search')).toMatchObject({
     exitCode: 1,
     stderr: expect.stringContaining(`search index in ${folder}`),
+  });
+});
+
+it.each(['', '-wal -shm'])('answers from a sandbox that may only read, with "%s" gone', async (gone) => {
+  const { home, run } = machine();
+  past('Port the importer', { home });
+  await run('search');
+  const index = filesUnder(home).find((path) => path.endsWith('.sqlite'));
+  for (const suffix of gone.split(' ').filter(Boolean)) rmSync(index + suffix, { force: true });
+  const folder = join(index, '..');
+  for (const path of [...filesUnder(folder), folder]) chmodSync(path, 0o500);
+  // No mode stops root.
+  const asUser = process.getuid() === 0 ? ['setpriv', '--bounding-set=-dac_override'] : [];
+  const [program, ...args] = [...asUser, process.execPath, resolve('dist/cli.js'), 'search', 'improter'];
+  const result = await execa(program, args, {
+    env: { HOME: home, PATH: process.env.PATH },
+    extendEnv: false,
+    reject: false,
+  });
+  chmodSync(folder, 0o700);
+  expect(result).toMatchObject({
+    stdout: expect.stringContaining('Port the importer'),
+    stderr: expect.stringContaining('out of date'),
   });
 });

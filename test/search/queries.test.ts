@@ -94,7 +94,15 @@ it('filters by agent, project, branch, age and session', async () => {
   const two = past('Cache the stock', { directory: '/work/big warehouse', daysAgo: 20 });
   const { find } = await indexed();
   const tenDaysAgo = new Date(Date.now() - 10 * 86_400_000).toISOString().slice(0, 10);
-  for (const filter of ['agent:codex', 'Agent:Cod', 'project:.', 'branch:prices', 'since:1w', `since:${tenDaysAgo}`]) {
+  for (const filter of [
+    'agent:codex',
+    'Agent:Cod',
+    'project:.',
+    'branch:prices',
+    'since:1w',
+    'since:5days',
+    `since:${tenDaysAgo}`,
+  ]) {
     expect(await find(`cache ${filter}`), filter).toEqual([one.id]);
   }
   for (const filter of ['agent:claude', 'project:"big ware"', 'project:/work', 'before:72h', `session:${two.id}`]) {

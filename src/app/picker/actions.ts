@@ -164,7 +164,7 @@ export class Actions {
     const subject = this.#entries.length > 1 ? `these ${this.#entries.length}` : `this ${this.#first.kind}`;
     return {
       label: `Forget ${subject}`,
-      question: `Forget ${subject} for good? Only our own copy is deleted.`,
+      question: `Forget ${subject} for good? Transcripts and saved handoffs stay on the disk, but out of search.`,
       run: async () => {
         for (const { id } of this.#entries) await this.#parts.search.change({ type: 'forget', id });
         return message('good', 'Forgotten.');

@@ -12,7 +12,6 @@ export interface SearchSetup {
 
 export interface IndexStatus extends Progress {
   isWorking: boolean;
-  notice?: string;
 }
 
 /** What the search process does for the main thread. */

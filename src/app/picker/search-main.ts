@@ -1,10 +1,13 @@
 // The search process. It is a process, not a thread, so that it can run at a low priority, give all its memory back,
 // and be killed in the middle of SQLite without taking the agent with it.
+import { existsSync, readdirSync } from 'node:fs';
 import { constants, setPriority } from 'node:os';
 import { createBirpc } from 'birpc';
 import { messageOf } from '../../failure.ts';
 import { SearchIndex } from '../../search/search-index.ts';
 import type { IndexStatus, SearchFunctions, SearchListener, SearchSetup } from './protocol.ts';
+
+const THREADS = '/proc/self/task';
 
 let opened: { index: SearchIndex; setup: SearchSetup } | undefined;
 let status: IndexStatus = { isWorking: false, done: 0, total: 0, skipped: [] };
@@ -30,6 +33,12 @@ function refresh(): void {
   });
 }
 
+/** On Linux each thread has a priority of its own. */
+function giveWay(): void {
+  const threads = existsSync(THREADS) ? readdirSync(THREADS).map(Number) : [process.pid];
+  for (const thread of threads) setPriority(thread, constants.priority.PRIORITY_LOW);
+}
+
 function onDamage(notice: string): void {
   report({ notice });
   refresh();
@@ -47,7 +56,7 @@ const main = createBirpc<SearchListener, SearchFunctions>(
     recollect: async (entry) => (await import('./recollect.ts')).recollect(entry, current().setup.settings),
     change: (change) => current().index.change(change),
     retire() {
-      setPriority(constants.priority.PRIORITY_LOW);
+      giveWay();
       void refreshing.then(() => current().index.close()).finally(() => process.exit());
     },
   },

@@ -6,7 +6,7 @@ import { installedPath } from '../../installation.ts';
 import type { IndexStatus, SearchFunctions, SearchListener, SearchSetup } from './protocol.ts';
 
 /** Indexing makes little but short-lived strings, and V8 would keep 100 MB of room for them. */
-const SMALL_HEAP = ['--max-semi-space-size=8'];
+const SMALL_HEAP = ['--max-semi-space-size=8', '--heap-growing-percent=40'];
 
 export interface SearchProcess {
   remote: BirpcReturn<SearchFunctions, SearchListener>;

@@ -13,7 +13,14 @@ export function wirePicker(
   parts: { terminal: Terminal; keyboard: Keyboard; screen: Screen },
 ): PickerWindow {
   const { project, settings, window, live, messages, agentName } = context;
-  indexInBackground({ project, settings });
+  const indexNow = indexInBackground({ project, settings });
+  let lastReceived: string | undefined;
+  // A handoff tells the agent to search for what it left out, and from a sandbox the agent cannot update the index.
+  live.on('change', () => {
+    const received = live.overview?.session?.status.received.at(-1)?.id ?? lastReceived;
+    if (received !== lastReceived) indexNow();
+    lastReceived = received;
+  });
   return new PickerWindow({
     ...{ ...parts, project, settings, window },
     ownId: () => live.conversation?.session.id,

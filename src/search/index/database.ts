@@ -1,5 +1,6 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { codeOf, messageOf } from '../../failure.ts';
 import { directories } from '../../settings/directories.ts';
@@ -32,6 +33,8 @@ type Parameter = string | number | Buffer | null;
 
 /** The index's file. It is a cache, and may be deleted at any time. */
 export class Database {
+  /** As in an agent's sandbox. */
+  readonly isReadOnly: boolean;
   readonly #connection: DatabaseSyncInstance;
   readonly #statements = new Map<string, StatementSyncInstance>();
 
@@ -40,6 +43,13 @@ export class Database {
   }
 
   constructor() {
+    this.isReadOnly = existsSync(INDEX_PATH) && !isWritable(INDEX_PATH);
+    if (this.isReadOnly) {
+      // Without its side files, which a reader cannot make, SQLite has to be told that nobody is writing.
+      const mode = existsSync(`${INDEX_PATH}-shm`) ? 'mode=ro' : 'immutable=1';
+      this.#connection = new DatabaseSync(new URL(`${pathToFileURL(INDEX_PATH)}?${mode}`), { readOnly: true });
+      return;
+    }
     mkdirSync(dirname(INDEX_PATH), { recursive: true, mode: 0o700 });
     this.#connection = new DatabaseSync(INDEX_PATH, { timeout: PATIENCE_MS });
     try {
@@ -88,7 +98,7 @@ export class Database {
       // SQLite would do this itself on closing, were our statements not kept open until they are collected.
       this.execute('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)');
     } catch {
-      // The file is damaged, and about to be deleted.
+      // The file is damaged, or is not ours to write.
     }
     this.#connection.close();
   }
@@ -109,6 +119,16 @@ export class Database {
         if (!LOCKED.test(messageOf(error)) || Date.now() > deadline) throw error;
       }
     }
+  }
+}
+
+/** Tried, since a sandbox can refuse what the modes allow; and on another file, since closing ours would drop our locks. */
+function isWritable(path: string): boolean {
+  try {
+    writeFileSync(`${path}-probe`, '');
+    return true;
+  } catch {
+    return false;
   }
 }
 

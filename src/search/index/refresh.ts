@@ -19,6 +19,7 @@ export interface Progress {
   total: number;
   /** Why each source that could not be read was passed over. */
   skipped: string[];
+  notice?: string;
 }
 
 export type SourceFinder = (indexed: readonly Indexed[]) => Promise<Source[]>;

@@ -26,6 +26,23 @@ interface Occurrence {
   end: number;
 }
 
+/** A line of the text, and the best place in it for a snippet. */
+interface Place {
+  voice: Voice;
+  from: number;
+  to: number;
+  at: number;
+  worth: number;
+}
+
+interface Wanted {
+  count: number;
+  length: number;
+  title: string;
+  /** All of them, if absent. */
+  terms?: readonly number[];
+}
+
 /** The best line nearly always holds one of a term's first occurrences, and a common word has thousands. */
 const MOST_OCCURRENCES = 24;
 /** Unicode's own classes would be more exact, but take milliseconds to compile at every key. */
@@ -56,37 +73,39 @@ export class Highlighter {
     return { text, spans };
   }
 
-  isAllIn(text: string): boolean {
-    return new Set(this.#occurrences(text, fold(text)).map(({ term }) => term)).size === this.#patterns.length;
+  /** The terms that this text lacks, by their places in the query. */
+  missingFrom(text: string): number[] {
+    const found = this.#occurrences(text, fold(text));
+    return [...this.#patterns.keys()].filter((term) => !found.some((occurrence) => occurrence.term === term));
   }
 
-  /** From the lines where most terms stand close together. A line that only repeats the title comes last. */
-  snippets(
-    { lines, folded }: Text,
-    { count, length, title }: { count: number; length: number; title: string },
-  ): Snippet[] {
-    const occurrences = this.#occurrences(lines, folded);
-    const places = new Map<number, { from: number; to: number; at: number; terms: number }>();
+  /** From the lines where most of these terms stand close together. A line that only repeats the title comes last. */
+  snippets({ lines, folded }: Text, { count, length, title, terms }: Wanted): Snippet[] {
+    const occurrences = this.#occurrences(lines, folded, terms);
+    const places: Place[] = [];
     for (const [index, { start }] of occurrences.entries()) {
-      const from = lines.indexOf('\t', lines.lastIndexOf('\n', start) + 1) + 1;
-      if (start < from) continue;
-      const lineEnd = lines.indexOf('\n', start);
-      const to = lineEnd < 0 ? lines.length : lineEnd;
-      const inView = occurrences.slice(index, index + 8).filter(({ end }) => end <= Math.min(to, start + length / 2));
-      const terms =
-        to - from === title.length && lines.startsWith(title, from) ? 0 : new Set(inView.map(({ term }) => term)).size;
-      if (terms > (places.get(from)?.terms ?? -1)) places.set(from, { from, to, at: start, terms });
+      let place = places.at(-1);
+      if (!place || start > place.to) {
+        place = lineAround(lines, start);
+        places.push(place);
+      }
+      // Before `from` is the name of the voice.
+      if (start < place.from) continue;
+      const repeatsTitle = place.to - place.from === title.length && lines.startsWith(title, place.from);
+      const worth = repeatsTitle ? 0 : termsUpTo(Math.min(place.to, start + length / 2), occurrences, index);
+      if (worth > place.worth) Object.assign(place, { at: start, worth });
     }
-    const best = [...places.values()].sort((a, b) => b.terms - a.terms).slice(0, count);
-    return best.map(({ from, to, at }) => ({
-      voice: lines.slice(lines.lastIndexOf('\n', from - 1) + 1, from - 1) as Voice,
-      ...this.mark(around(lines.slice(from, to), at - from, length)),
-    }));
+    return places
+      .filter(({ worth }) => worth >= 0)
+      .sort((a, b) => b.worth - a.worth)
+      .slice(0, count)
+      .map(({ voice, from, to, at }) => ({ voice, ...this.mark(around(lines.slice(from, to), at - from, length)) }));
   }
 
-  #occurrences(text: string, folded: string): Occurrence[] {
+  #occurrences(text: string, folded: string, terms?: readonly number[]): Occurrence[] {
     const occurrences: Occurrence[] = [];
     for (const [term, pattern] of this.#patterns.entries()) {
+      if (terms && !terms.includes(term)) continue;
       const limit = occurrences.length + MOST_OCCURRENCES;
       pattern.lastIndex = 0;
       for (let found = pattern.exec(folded); found && occurrences.length < limit; found = pattern.exec(folded)) {
@@ -95,6 +114,20 @@ export class Highlighter {
     }
     return occurrences.sort((a, b) => a.start - b.start);
   }
+}
+
+function lineAround(lines: string, at: number): Place {
+  const start = lines.lastIndexOf('\n', at) + 1;
+  const tab = lines.indexOf('\t', start);
+  const end = lines.indexOf('\n', at);
+  return { voice: lines.slice(start, tab) as Voice, from: tab + 1, to: end < 0 ? lines.length : end, at, worth: -1 };
+}
+
+/** How many different terms there are from the occurrence at `first` to a place in the text. */
+function termsUpTo(end: number, occurrences: readonly Occurrence[], first: number): number {
+  const terms = new Set<number | undefined>();
+  for (let index = first; (occurrences[index]?.start ?? end) < end; index++) terms.add(occurrences[index]?.term);
+  return terms.size;
 }
 
 function around(line: string, at: number, length: number): string {

@@ -34,8 +34,10 @@ const MOST_TERMS = 32;
 const MOST_WORDS = 64;
 
 const PIECE = /(?:([a-z]+):)?["“”„]([^"“”„]*)(["“”„])?|[^\s"“”„]+/gi;
-const HOUR_MS = 3_600_000;
-const HOURS: Record<string, number> = { h: 1, d: 24, w: 7 * 24, m: 30 * 24, y: 365 * 24 };
+const MINUTE_MS = 60_000;
+const DAY = 24 * 60;
+/** In minutes. A unit may be cut short, to the first that it fits: `m` is minutes, as in the list, and `mo` months. */
+const UNITS = Object.entries({ minutes: 1, hours: 60, days: DAY, weeks: 7 * DAY, months: 30 * DAY, years: 365 * DAY });
 
 type FilterMaker = (value: string, standpoint: Standpoint) => Filter['admits'] | undefined;
 
@@ -85,7 +87,8 @@ export function keyOf({ words, exact }: Term): string {
 
 /** An age such as `3d`, or the start of a day such as `2026-03-01`. */
 function timeOf(value: string, now: number): number | undefined {
-  const [, count, unit = ''] = /^(\d+)([hdwmy])$/.exec(value.toLowerCase()) ?? [];
-  if (count) return now - Number(count) * (HOURS[unit] ?? 0) * HOUR_MS;
+  const [, count, unit = ''] = /^(\d+)([a-z]+)$/.exec(value.toLowerCase()) ?? [];
+  const minutes = count && UNITS.find(([name]) => name.startsWith(unit))?.[1];
+  if (minutes) return now - Number(count) * minutes * MINUTE_MS;
   return (/^\d{4}-\d\d-\d\d$/.test(value) && Date.parse(`${value}T00:00`)) || undefined;
 }

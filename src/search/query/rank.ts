@@ -29,12 +29,14 @@ export function candidatesOf(listings: readonly Listing[], { project, now }: Sta
 /** Those that match every term and pass every filter, best first. A rare term counts for more than a common one. */
 export function rank(candidates: readonly Candidate[], matches: readonly TermMatch[], { filters }: Query): Listing[] {
   const terms = matches.map(({ strengths, count }) => ({ strengths, rarity: Math.log(2 + candidates.length / count) }));
-  const scored: (Listing & { score: number })[] = [];
-  for (const { id, entry, prior } of candidates) {
-    if (!terms.every(({ strengths }) => strengths[id]) || !filters.every(({ admits }) => admits(entry))) continue;
-    const relevance = terms.reduce((sum, { strengths, rarity }) => sum + (strengths[id] ?? 0) * rarity, 0);
-    scored.push({ id, entry, score: (relevance || 1) * prior });
-  }
+  let found = candidates;
+  for (const { strengths } of terms) found = found.filter(({ id }) => strengths[id]);
+  for (const { admits } of filters) found = found.filter(({ entry }) => admits(entry));
+  const scored = found.map(({ id, entry, prior }) => {
+    let relevance = terms.length === 0 ? 1 : 0;
+    for (const { strengths, rarity } of terms) relevance += (strengths[id] ?? 0) * rarity;
+    return { id, entry, score: relevance * prior };
+  });
   scored.sort((a, b) => b.score - a.score);
   return filters.some(({ name }) => name === 'kind') ? scored : withoutEchoes(scored);
 }

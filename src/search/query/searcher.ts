@@ -86,8 +86,10 @@ export class Searcher {
   }
 
   #hit({ id, entry }: Listing, highlighter: Highlighter, { snippets: wanted }: SearchRequest): Hit {
-    const titleSuffices = wanted.count === 1 && highlighter.isAllIn(entry.title);
-    const found = titleSuffices ? [] : highlighter.snippets(this.#textOf(id), { ...wanted, title: entry.title });
+    // A lone snippet is for what the title does not show.
+    const terms = wanted.count === 1 ? highlighter.missingFrom(entry.title) : undefined;
+    const found =
+      terms?.length === 0 ? [] : highlighter.snippets(this.#textOf(id), { ...wanted, title: entry.title, terms });
     const snippets = found.length > 0 ? found : [highlighter.mark(entry.lead)];
     return { entry, title: highlighter.mark(entry.title), snippets };
   }

@@ -20,7 +20,12 @@ export type Change = v.InferOutput<typeof Change>;
 const Line = v.pipe(
   v.string(),
   v.parseJson(),
-  v.looseObject({ version: v.literal(FORMAT_VERSION, 'it was written by a newer handoff-tui') }),
+  v.looseObject({
+    version: v.literal(
+      FORMAT_VERSION,
+      `its version is not the number ${FORMAT_VERSION}, so a newer handoff-tui may have written it`,
+    ),
+  }),
 );
 
 /** What the user has taken out of search for good. Changes are appended, so that two copies of us lose none. */

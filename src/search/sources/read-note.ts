@@ -25,6 +25,7 @@ export interface Note {
   writtenAt?: string;
 }
 
+const MOST_NULS = 16;
 const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/;
 const DIRECTORY_LINE = /^[-*> ]*(?:cwd|workspace|(?:working )?directory)[*:]+ +`?(\/[^`\n]+?)`? *$/im;
 const MARKUP = /^(?:#+|[-*+>]|\d+\.) +/;
@@ -36,7 +37,8 @@ export async function readNote({ kind, path }: NoteFile): Promise<Note> {
     return { id, handoff, title: focus, writtenAt: savedAt };
   }
   const written = readText(path);
-  if (written.includes('\0')) throw new Failure(`${path} is not text.`);
+  // A stray NUL is dropped below, with every other control character.
+  if (written.length - written.replaceAll('\0', '').length > MOST_NULS) throw new Failure(`${path} is not text.`);
   const text = plainText(written);
   const found = findHandoff(kind === 'bundle' ? withoutInlineDiff(text) : text);
   if (!found || found.entries.length === 0) return readProse(path, text);
