@@ -1,5 +1,7 @@
-import { chmod, cp, rm } from 'node:fs/promises';
+import { chmod, cp, rm, writeFile } from 'node:fs/promises';
 import { type BuildOptions, build } from 'esbuild';
+import manifest from '../package.json' with { type: 'json' };
+import { licencesOf } from './licences.ts';
 
 const forNode: BuildOptions = {
   outdir: 'dist',
@@ -7,11 +9,12 @@ const forNode: BuildOptions = {
   platform: 'node',
   target: 'node20',
   logLevel: 'warning',
+  metafile: true,
 };
 
 await rm('dist', { recursive: true, force: true });
 await cp('plugin', 'dist/plugin', { recursive: true, filter: (path) => !path.endsWith('.ts') });
-await Promise.all([
+const results = await Promise.all([
   build({
     ...forNode,
     entryPoints: {
@@ -24,8 +27,8 @@ await Promise.all([
     // Splitting keeps what is imported late out of the launch path.
     splitting: true,
     format: 'esm',
-    // These find files of their own beside their source.
-    external: ['node-pty', 'clipboardy', '@photostructure/sqlite'],
+    // Dependencies are what is native, or must be required after the agent has started. The rest is bundled.
+    external: Object.keys(manifest.dependencies),
     alias: {
       'react-devtools-core': './scripts/no-devtools.ts',
       // Its default build hides its imports from a bundler.
@@ -52,3 +55,5 @@ await Promise.all([
   build({ entryPoints: ['plugin/hooks/mod.ts'], outdir: 'dist/plugin/hooks', bundle: true, format: 'esm' }),
 ]);
 await chmod('dist/bin.cjs', 0o755);
+const inputs = results.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));
+await writeFile('dist/LICENSES.txt', licencesOf(inputs));

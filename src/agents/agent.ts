@@ -41,6 +41,8 @@ export interface Finding {
   text: string;
   /** Present when something is wrong. */
   mend?: string;
+  /** What is wrong matters only to someone who uses that part. */
+  isOptional?: boolean;
 }
 
 /** The agent's own settings, for `hooks` and `check`. */

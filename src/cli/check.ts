@@ -27,5 +27,5 @@ export async function check(): Promise<number> {
   );
   reports.push({ heading: 'This machine', findings: examineMachine(settings, warnings) });
   for (const { heading, findings } of reports) printFindings(heading, findings);
-  return reports.some(({ findings }) => findings.some(({ mend }) => mend)) ? 1 : 0;
+  return reports.some(({ findings }) => findings.some(({ mend, isOptional }) => mend && !isOptional)) ? 1 : 0;
 }

@@ -8,7 +8,8 @@ import { createSandbox } from '../../src/demo/sandbox.ts';
 import { AgentScreen, IS_OLDER } from './agent-screen.ts';
 import { ScriptedModel } from './scripted-model.ts';
 
-export const CLI = resolve('dist/bin.cjs');
+/** The package's test points this at an installed copy. */
+export const CLI = process.env.TEST_CLI ?? resolve('dist/bin.cjs');
 /** The older agents' test script points this elsewhere. */
 export const AGENT_BINARIES = resolve(process.env.TEST_AGENTS ?? 'test/agents', 'node_modules/.bin');
 const PATH = [AGENT_BINARIES, dirname(process.execPath), '/usr/local/bin', '/usr/bin', '/bin'].join(delimiter);

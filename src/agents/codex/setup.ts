@@ -6,8 +6,8 @@ import { listHooks } from './hook-trust.ts';
 import { installedHooks, launchHookArguments } from './hooks.ts';
 
 const KINDS = [
-  { whose: "the wrapper's hooks", sign: HOOK_VARIABLES.hook, command: 'handoff-tui codex' },
-  { whose: 'the installed hooks', sign: LAUNCHER_NAME, command: 'codex' },
+  { whose: "the wrapper's hooks", sign: HOOK_VARIABLES.hook, command: 'handoff-tui codex', isOptional: true },
+  { whose: 'the installed hooks', sign: LAUNCHER_NAME, command: 'codex', isOptional: false },
 ];
 
 export const codexSetup: AgentSetup = {
@@ -22,13 +22,18 @@ export const codexSetup: AgentSetup = {
       const mend = 'Run "codex doctor", and see that the "hooks" feature is on.';
       return [route, { subject: 'trust', text: 'Codex lists no hooks', mend }];
     }
-    const trust = KINDS.flatMap(({ whose, sign, command }): Finding[] => {
+    const trust = KINDS.flatMap(({ whose, sign, command, isOptional }): Finding[] => {
       const hooks = listed.filter((hook) => hook.command.includes(sign));
       if (hooks.length === 0) return [];
       if (hooks.every(({ trustStatus }) => trustStatus === 'trusted'))
         return [{ subject: 'trust', text: `${whose} are trusted` }];
       return [
-        { subject: 'trust', text: `${whose} are not trusted`, mend: `Run "${command}" and trust them when it asks.` },
+        {
+          subject: 'trust',
+          text: `${whose} are not trusted`,
+          mend: `Run "${command}" and trust them when it asks.`,
+          isOptional,
+        },
       ];
     });
     return [route, ...trust];
