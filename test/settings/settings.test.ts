@@ -43,6 +43,13 @@ describe('settings', () => {
     expect((await run(['settings', 'budget'])).stdout).toBe('12000');
   });
 
+  it('reads and keeps comments', async () => {
+    const { run, path } = await withFile('{\n  // Long sessions.\n  "budget": 12000,\n}\n');
+    await run(['settings', 'review', 'never']);
+    expect(readFileSync(path, 'utf8')).toContain('// Long sessions.');
+    expect((await run(['settings'])).stdout).toMatch(/review +never[\s\S]*budget +12000/);
+  });
+
   it('leaves a file that does not parse as it is', async () => {
     const { run, path } = await withFile('{"budget": 12000');
     expect(await run(['settings', 'review', 'never'])).toMatchObject({
