@@ -81,6 +81,12 @@ it('ranks a title over a theme, a theme over a mention, and a mention over a wor
   expect(await (await indexed()).find('webhook')).toEqual([title.id, theme.id, mention.id, alike.id]);
 });
 
+it('favours the words as they were typed over the same words apart', async () => {
+  const verbatim = past('Delete the shadow branch', { daysAgo: 30 });
+  const apart = past('Branch off the shadow');
+  expect(await (await indexed()).find('shadow branch')).toEqual([verbatim.id, apart.id]);
+});
+
 it('favours this project, and then the recent', async () => {
   const old = past('Rotate the signing keys', { daysAgo: 90, directory: '/elsewhere' });
   const here = past('Rotate the signing keys', { daysAgo: 30 });

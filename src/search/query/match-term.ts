@@ -49,6 +49,12 @@ export class TermMatcher {
     return match;
   }
 
+  /** The ids of the documents in which these words stand together. */
+  together(words: readonly string[], isPrefix = false): number[] {
+    const sql = 'SELECT json_group_array(rowid) FROM phrases WHERE phrases MATCH ?';
+    return this.#database.json(sql, quoted(words) + (isPrefix ? '*' : ''));
+  }
+
   #matchWord(word: string, exact: boolean): TermMatch {
     const match = { strengths: new Float32Array(this.#ids), count: 0, needles: [[word]] };
     this.#add(match, quoted([word]), 1, TIERS.length);
@@ -64,8 +70,7 @@ export class TermMatcher {
   /** A phrase is as strong as its words are. One that is nowhere as typed, and is not in quotes, is taken word by word. */
   #matchPhrase({ words, exact }: Term): TermMatch {
     const isPrefix = !exact && (words.at(-1)?.length ?? 0) >= PHRASE_PREFIX_FROM;
-    const sql = 'SELECT json_group_array(rowid) FROM phrases WHERE phrases MATCH ?';
-    const found = this.#database.json<number[]>(sql, quoted(words) + (isPrefix ? '*' : ''));
+    const found = this.together(words, isPrefix);
     const isLoose = found.length === 0 && !exact;
     const parts = (isLoose || found.length > 0 ? words : []).map((word, index) =>
       this.match({ words: [word], exact: !isLoose && !(isPrefix && index === words.length - 1) }),

@@ -11,6 +11,8 @@ const RECENCY_BONUS = 0.3;
 const HALF_AGE_MS = 7 * 86_400_000;
 /** A session can be resumed, and holds more than anything that was written from it. */
 const NOTE_SHARE = 0.85;
+/** For holding the words of the query just as they were typed, one after the other. */
+const VERBATIM = 1.35;
 
 export interface Candidate extends Listing {
   /** Its claim to come first before anything is typed. */
@@ -27,7 +29,12 @@ export function candidatesOf(listings: readonly Listing[], { project, now }: Sta
 }
 
 /** Those that match every term and pass every filter, best first. A rare term counts for more than a common one. */
-export function rank(candidates: readonly Candidate[], matches: readonly TermMatch[], { filters }: Query): Listing[] {
+export function rank(
+  candidates: readonly Candidate[],
+  matches: readonly TermMatch[],
+  { filters }: Query,
+  verbatim: ReadonlySet<number>,
+): Listing[] {
   const terms = matches.map(({ strengths, count }) => ({ strengths, rarity: Math.log(2 + candidates.length / count) }));
   let found = candidates;
   for (const { strengths } of terms) found = found.filter(({ id }) => strengths[id]);
@@ -35,7 +42,7 @@ export function rank(candidates: readonly Candidate[], matches: readonly TermMat
   const scored = found.map(({ id, entry, prior }) => {
     let relevance = terms.length === 0 ? 1 : 0;
     for (const { strengths, rarity } of terms) relevance += (strengths[id] ?? 0) * rarity;
-    return { id, entry, score: relevance * prior };
+    return { id, entry, score: relevance * prior * (verbatim.has(id) ? VERBATIM : 1) };
   });
   scored.sort((a, b) => b.score - a.score);
   return filters.some(({ name }) => name === 'kind') ? scored : withoutEchoes(scored);

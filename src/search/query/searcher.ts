@@ -77,7 +77,12 @@ export class Searcher {
       const { offset = 0, limit, omit = [] } = request;
       const query = parseQuery(request.query, this.#standpoint);
       const matches = query.isWordless ? undefined : matchAll(matcher, query.terms);
-      const ranked = (matches ? rank(candidates, matches, query) : []).filter(({ entry }) => !omit.includes(entry.id));
+      const verbatim = new Set(
+        matches && matches.length > 1 ? matcher.together(query.terms.flatMap(({ words }) => words)) : [],
+      );
+      const ranked = (matches ? rank(candidates, matches, query, verbatim) : []).filter(
+        ({ entry }) => !omit.includes(entry.id),
+      );
       const highlighter = new Highlighter(matches?.map(({ needles }) => needles) ?? []);
       const hits = ranked.slice(offset, offset + limit).map((listing) => this.#hit(listing, highlighter, request));
       const located = ranked.findIndex(({ entry }) => entry.id === request.locate);
