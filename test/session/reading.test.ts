@@ -107,7 +107,7 @@ describe.each(AGENTS)('%s', (agent) => {
     const path = save(generated(agent, 4, 40));
     const lasting = (events) =>
       events
-        .filter(({ type, final }) => final || ['user-words', 'file-change', 'task-list', 'compaction'].includes(type))
+        .filter(({ type, final }) => final || ['user-words', 'file-change', 'task-list'].includes(type))
         .map(({ symbols, offset, source, ...event }) => event);
     const distant = await eventsOf(path, format, { recentBytes: 0 });
     expect(lasting(distant)).toEqual(lasting(await eventsOf(path, format)));

@@ -5,7 +5,7 @@ import { type JsonObject, objectIn, objectsIn, parseObject } from '../../../sess
 /** Every version names a record's type, and a result's call, within this many bytes. */
 const HEAD_BYTES = 640;
 const BOOKKEEPING =
-  /^\{"type":"(?:api-request|file-history-)|"data":\{"type":"(?:bash|hook|mcp)_progress"|"attachment":\{"type":"(?:\w+_(?:listing|delta|reminder|snapshot)|edited_text_file)"/;
+  /^\{"type":"(?:api-request|file-history-)|"subtype":"(?:turn_duration|stop_hook_summary)"|"data":\{"type":"(?:bash|hook|mcp)_progress"|"attachment":\{"type":"(?:\w+_(?:listing|delta|reminder|snapshot)|edited_text_file)"/;
 const THINKING = '"content":[{"type":"thinking"';
 const RESULT = /"content":\[\{(?:"type":"tool_result",)?"tool_use_id":"([^"]+)"/;
 

@@ -32,11 +32,11 @@ export class CodexReader implements RecordReader {
   }
 
   skim(line: Buffer): JsonObject | undefined {
-    return skimLine(line, this.#tools.awaits);
+    return skimLine(line, this.#tools);
   }
 
   skimDistant(line: Buffer): JsonObject | undefined {
-    return skimDistantLine(line, this.#tools.awaits);
+    return this.sessionId ? skimDistantLine(line, this.#tools) : undefined;
   }
 
   read(record: JsonObject, offset: number): Reading[] {

@@ -14,33 +14,39 @@ const OUTPUT_START = Buffer.from('_output":"');
 const SUCCESS = Buffer.from('","exit_code":0,');
 
 const PASSING =
-  /"type":"(?:token_count|agent_reasoning|reasoning|exec_command_end|CommandExecution|mcp_tool_call_end|McpToolCall|AgentMessage|agent_message","message)"|"name":"(?:exec_command|write_stdin|wait)"/;
+  /"type":"(?:session_meta|compacted|token_count|agent_reasoning|reasoning|exec_command_end|CommandExecution|mcp_tool_call_end|McpToolCall|AgentMessage|agent_message","message)"|"name":"(?:exec_command|write_stdin|wait)"/;
 const SCRIPT = '"name":"exec"';
 const ASSISTANT = '"role":"assistant"';
 const PATCH_END = /"type":"(?:patch_apply_end|FileChange)"/;
 const INTERIM = Buffer.from('phase":"commentary"');
-/** A script that plans or patches. */
-const LASTING_SCRIPT = [Buffer.from('_plan('), Buffer.from('_patch(')];
+const PATCH_CALL = '"name":"apply_patch"';
+const PLANS = Buffer.from('_plan(');
+const PATCHES = Buffer.from('_patch(');
 
-type IsAwaited = (callId: string) => boolean;
+export interface PendingCalls {
+  awaits(callId: string): boolean;
+  /** Whether an event tells of each patch, so that its call adds nothing. */
+  readonly patchesAreReported: boolean;
+}
 
 /** Stands in for bookkeeping, for reasoning, and for output that nothing needs. */
-export function skimLine(line: Buffer, isAwaited: IsAwaited, head = headOf(line)): JsonObject | undefined {
+export function skimLine(line: Buffer, calls: PendingCalls, head = headOf(line)): JsonObject | undefined {
   const callId = OUTPUT.exec(head)?.[1];
-  const saysNothing = callId ? !isAwaited(callId) : BOOKKEEPING.test(head);
+  const saysNothing = callId ? !calls.awaits(callId) : BOOKKEEPING.test(head);
   if (!saysNothing && (callId || !COMMAND_END.test(head))) return undefined;
   if (line.includes(GLUED_RECORD, 1)) return undefined;
   return saysNothing ? {} : withoutOutput(line);
 }
 
-export function skimDistantLine(line: Buffer, isAwaited: IsAwaited): JsonObject | undefined {
+export function skimDistantLine(line: Buffer, calls: PendingCalls): JsonObject | undefined {
   const head = headOf(line);
   const isPassing =
     PASSING.test(head) ||
-    (head.includes(SCRIPT) && !LASTING_SCRIPT.some((mark) => line.includes(mark))) ||
+    (head.includes(PATCH_CALL) && calls.patchesAreReported) ||
+    (head.includes(SCRIPT) && !line.includes(PLANS) && (calls.patchesAreReported || !line.includes(PATCHES))) ||
     (head.includes(ASSISTANT) && line.includes(INTERIM));
   if (isPassing) return line.includes(GLUED_RECORD, 1) ? undefined : {};
-  return PATCH_END.test(head) ? withoutCode(line) : skimLine(line, isAwaited, head);
+  return PATCH_END.test(head) ? withoutCode(line) : skimLine(line, calls, head);
 }
 
 function withoutCode(line: Buffer): JsonObject | undefined {

@@ -41,6 +41,7 @@ export class Tools {
   directory = '';
   /** Whether commands that a script runs are reported by events. */
   scriptsAreReported = false;
+  patchesAreReported = false;
   /** The ids of subagents' threads, and what each was told to do. */
   readonly subagents = new Set<string>();
   readonly briefs = new Set<string>();
@@ -48,9 +49,10 @@ export class Tools {
   /** Scripts that outlived their call, by the cell that `wait` asks about. */
   readonly #scriptsByCell = new Map<string, Call>();
   readonly #commands = new Commands();
-  #patchesAreReported = false;
 
-  readonly awaits = (callId: string): boolean => this.#pending.has(callId);
+  awaits(callId: string): boolean {
+    return this.#pending.has(callId);
+  }
 
   called(payload: JsonObject, offset: number): Reading[] {
     const name = stringIn(payload.name) || 'local_shell';
@@ -88,7 +90,7 @@ export class Tools {
   }
 
   patchEnded(event: JsonObject): Reading[] {
-    this.#patchesAreReported = true;
+    this.patchesAreReported = true;
     const changes = objectIn(event.changes);
     if (event.success === true || event.status === 'completed') {
       this.#pending.delete(stringIn(event.call_id ?? event.id));
@@ -161,7 +163,7 @@ export class Tools {
     const failed = output.startsWith('Script failed');
     const printed = cell ? [] : readPrintedOutcomes(output);
     const tellsMore = failed || script.input.includes('update_plan') || printed.some(({ processId }) => processId);
-    const onlyPatches = this.#patchesAreReported && !/tools\.(?!apply_patch)/.test(script.input);
+    const onlyPatches = this.patchesAreReported && !/tools\.(?!apply_patch)/.test(script.input);
     if (cell || ((this.scriptsAreReported || onlyPatches) && !tellsMore)) return [];
 
     const calls = callsIn(script.input);
@@ -172,7 +174,7 @@ export class Tools {
       if (call.name === 'apply_patch') {
         const patch = stringIn(call.argument);
         if (failed) return readRejection(output, patch, this.directory);
-        return this.#patchesAreReported || this.scriptsAreReported ? [] : readPatch(patch, this.directory);
+        return this.patchesAreReported || this.scriptsAreReported ? [] : readPatch(patch, this.directory);
       }
       if (!runs.includes(call)) return [];
       // An exit code shows only if the script printed it, and is certain only if it printed one for each command.
