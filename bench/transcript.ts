@@ -31,15 +31,15 @@ function compare(agent: AgentName): object[] {
   const transcript = join(folder, `${agent}.jsonl`);
   const rows = SIZES.map((size, index) => {
     session.appendTo(transcript, (size - (SIZES[index - 1] ?? 0)) * MEGABYTE);
-    // In turns, so that whatever else the machine is doing falls on both.
-    const rounds = Array.from({ length: size > 200 ? 1 : ROUNDS }, () => ({
+    // In turns, so that whatever else the machine is doing falls on both. The fastest round of each counts.
+    const rounds = Array.from({ length: size > 200 ? 2 : ROUNDS }, () => ({
       ours: measure('ours', transcript),
       peer: measure('peer', transcript),
     }));
     const turns = Array.from({ length: TURNS_APPENDED }, (_, turn) => join(folder, `turn-${turn}.jsonl`));
     for (const turn of turns) writeFileSync(turn, session.nextTurn());
     const [ours = 0, peer = 0] = (['ours', 'peer'] as const).map((who) =>
-      median(rounds.map((round) => round[who].milliseconds)),
+      Math.min(...rounds.map((round) => round[who].milliseconds)),
     );
     return {
       agent,

@@ -2,7 +2,7 @@ import { oneLine } from '../text/plain-text.ts';
 import { ELLIPSIS, shorten, shortenMiddle } from '../text/shorten.ts';
 import { isProtected, subjectOf } from './item.ts';
 import type { Item, Topic } from './model.ts';
-import { topicOf } from './topics.ts';
+import { byTopic, topicOf } from './topics.ts';
 
 /**
  * A length that an item grows to, and its turn: every step of a lower turn is paid for first. Each item comes
@@ -96,8 +96,8 @@ interface Step {
 
 function stepsOf(items: readonly Item[]): Step[] {
   const all: Step[] = [];
-  for (const [topic, { ladder, favours, cut }] of Object.entries(CLAIMS)) {
-    const peers = items.filter((item) => topicOf(item) === topic);
+  for (const [topic, peers] of byTopic(items)) {
+    const { ladder, favours, cut } = CLAIMS[topic];
     for (const [age, item] of (favours === 'first' ? peers : peers.reverse()).entries()) {
       let turn = 0;
       for (const [length, base, ageing] of ladder) {

@@ -3,8 +3,8 @@ import { counted } from '../text/wording.ts';
 import { type Prices, spend } from './budget.ts';
 import { type HeaderOptions, writeHeader } from './header.ts';
 import { CLOSING_LINE, EMPTY_SECTION, entryOf, headingOf, LEFT_OUT, labelLineOf } from './markdown.ts';
-import { type Handoff, type Item, type Rendering, SECTION_IDS, type SectionId } from './model.ts';
-import { inHeader, inReadingOrder, TOPIC_ORDER, TOPICS, topicOf } from './topics.ts';
+import { type Handoff, type Item, type Rendering, SECTION_IDS, type SectionId, type Topic } from './model.ts';
+import { byTopic, inHeader, inReadingOrder, TOPICS, topicOf } from './topics.ts';
 
 export interface RenderOptions extends HeaderOptions {
   /** In characters; `Infinity` gives every item whole. */
@@ -28,10 +28,11 @@ export function renderHandoff(handoff: Handoff, options: RenderOptions): Renderi
   const { budget, purpose } = options;
   const items = inPrintedOrder(handoff.items);
   const { top, bottom } = writeHeader(handoff.origin, options, budget * HEADER_SHARE);
+  const [heading, groups] = [items.filter(inHeader), byTopic(items.filter((item) => !inHeader(item)))];
   const write = (texts: ReadonlyMap<Item, string>, note?: string): string => {
-    const goals = entriesOf(items.filter(inHeader), texts);
+    const goals = entriesOf(heading, texts);
     const empty = purpose === 'supplement' ? EMPTY_SECTION.covered : EMPTY_SECTION.none;
-    const sections = SECTION_IDS.map((section) => writeSection(section, items, texts, empty));
+    const sections = SECTION_IDS.map((section) => writeSection(section, groups, texts, empty));
     const closing = note ? `${note}\n${CLOSING_LINE}` : CLOSING_LINE;
     return [[top, ...goals, bottom].join('\n'), ...sections, closing].join('\n\n');
   };
@@ -63,22 +64,19 @@ export function inPrintedOrder(items: readonly Item[]): Item[] {
 
 function writeSection(
   section: SectionId,
-  all: readonly Item[],
+  groups: ReadonlyMap<Topic, Item[]>,
   texts: ReadonlyMap<Item, string>,
   empty: string,
 ): string {
-  const items = all.filter((item) => item.section === section && !inHeader(item));
+  const own = [...groups].filter(([topic]) => TOPICS[topic].section === section);
   const lines: string[] = [];
-  for (const topic of TOPIC_ORDER) {
-    const entries = entriesOf(
-      items.filter((item) => topicOf(item) === topic),
-      texts,
-    );
+  for (const [topic, items] of own) {
+    const entries = entriesOf(items, texts);
     const label = labelLineOf(topic);
     if (label && entries.length > 0) lines.push(lines.length > 0 ? `\n${label}` : label);
     lines.push(...entries);
   }
-  if (lines.length === 0) lines.push(items.length > 0 ? EMPTY_SECTION.cut : empty);
+  if (lines.length === 0) lines.push(own.length > 0 ? EMPTY_SECTION.cut : empty);
   return [headingOf(section), ...lines].join('\n');
 }
 

@@ -48,7 +48,18 @@ export function inHeader(item: Item): boolean {
 
 /** By section and topic, and otherwise as given. */
 export function inReadingOrder(items: readonly Item[]): Item[] {
-  const place = (item: Item): number =>
-    SECTION_IDS.indexOf(item.section) * TOPIC_ORDER.length + TOPIC_ORDER.indexOf(topicOf(item));
-  return items.toSorted((a, b) => place(a) - place(b));
+  const groups = byTopic(items);
+  return SECTION_IDS.flatMap((section) =>
+    TOPIC_ORDER.filter((topic) => TOPICS[topic].section === section).flatMap((topic) => groups.get(topic) ?? []),
+  );
+}
+
+/** The topics that have items, in the order of their first. */
+export function byTopic(items: readonly Item[]): Map<Topic, Item[]> {
+  const groups = new Map<Topic, Item[]>();
+  for (const item of items) {
+    const topic = topicOf(item);
+    if (!groups.get(topic)?.push(item)) groups.set(topic, [item]);
+  }
+  return groups;
 }

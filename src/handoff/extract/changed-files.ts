@@ -26,6 +26,8 @@ interface Changed {
   memory?: boolean;
   at: number;
   sequence: number;
+  /** As last shown. */
+  item?: Item;
 }
 
 export function pathOfChange(text: string): string {
@@ -79,7 +81,8 @@ export class ChangedFiles implements Extractor {
     const work = files.filter(([path, { memory }]) => !memory && !isScratch(path));
     // Each name is given once, and a file's own name has been given by its path.
     const named = new Set(work.map(([path]) => /([^\\/.]*)[^\\/]*$/.exec(path)?.[1]));
-    const changes = work.slice(0, MOST_FILES).map(([path, { change, edits, source }], age) => {
+    const changes = work.slice(0, MOST_FILES).map(([path, file], age) => {
+      const { change, edits, source } = file;
       const fresh =
         change === 'deleted' || age >= FILES_WITH_NAMES
           ? []
@@ -88,7 +91,9 @@ export class ChangedFiles implements Extractor {
               .slice(0, SYMBOLS_SHOWN);
       for (const name of fresh) named.add(name);
       const note = fresh.length > 0 ? `: ${fresh.join(', ')}` : '';
-      return makeItem('changed-file', `${path} (${change})${note}`, { key: path, source });
+      const text = `${path} (${change})${note}`;
+      if (file.item?.text !== text) file.item = makeItem('changed-file', text, { key: path, source });
+      return file.item;
     });
     const memories = files
       .filter(([, { memory }]) => memory)
@@ -134,7 +139,12 @@ export class ChangedFiles implements Extractor {
     const latest = isLatest ? { change, source, memory, at, sequence: ++this.#sequence } : old;
     const isNew = latest.change !== 'deleted' && (isLatest ? (old?.change ?? change) : change) === 'added';
     const net = isNew ? 'added' : latest.change === 'deleted' ? 'deleted' : 'updated';
-    this.#files.set(path, { ...latest, change: net, edits: [...(old?.edits ?? []), symbols].slice(-EDITS_KEPT) });
+    this.#files.set(path, {
+      ...latest,
+      item: undefined,
+      change: net,
+      edits: [...(old?.edits ?? []), symbols].slice(-EDITS_KEPT),
+    });
   }
 }
 
