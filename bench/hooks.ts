@@ -8,7 +8,7 @@ const ROUNDS = 100;
 const LARGE_TRANSCRIPT_BYTES = 500 * 2 ** 20;
 
 const { home, project, root, env, remove } = await createSandbox({ 'README.md': '# Shop\n' });
-spawnSync(process.execPath, [resolve('dist/cli.js'), 'hooks', 'install', '--agent', 'claude'], { env });
+spawnSync(process.execPath, [resolve('dist/bin.cjs'), 'hooks', 'install', '--agent', 'claude'], { env });
 const { hooks } = JSON.parse(readFileSync(join(home, '.claude/settings.json'), 'utf8'));
 
 function transcriptOf(name: string, bytes: number): string {
@@ -42,14 +42,14 @@ function hook(event: string, fields: object, rounds?: number): Contender {
 }
 
 const ended = (name: string, bytes: number): Contender =>
-  hook('SessionEnd', { reason: 'clear', transcript_path: transcriptOf(name, bytes) }, 5);
+  hook('SessionEnd', { reason: 'clear', session_id: name, cwd: root, transcript_path: transcriptOf(name, bytes) }, 5);
 
 const contenders: Record<string, Contender> = {
   "node -e ''": { command: `'${process.execPath}' -e ''`, input: '' },
   'a hook with nothing to do': hook('PreCompact', { trigger: 'auto', agent_id: 'subagent' }),
   'a prompt or tool call with nothing due': hook('UserPromptSubmit', { prompt: 'go on' }),
   'SessionStart of a new session': hook('SessionStart', { source: 'startup' }, 20),
-  'SessionEnd, 7 MB transcript': ended('small', 7 * 2 ** 20),
+  'SessionEnd, the largest transcript that it reads': ended('small', 1.7 * 2 ** 20),
   'SessionEnd, 500 MB transcript': ended('large', LARGE_TRANSCRIPT_BYTES),
 };
 

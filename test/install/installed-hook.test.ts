@@ -1,5 +1,5 @@
 // Calls the installed hook commands as an agent does, on a transcript that the real agent wrote.
-import { readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
@@ -82,6 +82,16 @@ describe('an installed hook', () => {
     expect(await clear({ session_id: 'late' }, { HANDOFF_LATEST_MAX_AGE_SEC: '60' })).toBe('');
     expectOneWholeHandoff(await clear({ session_id: 'in-time' }));
     expect(await clear({ session_id: 'second' })).toBe('');
+  });
+
+  it('leaves a large transcript at SessionEnd to the next start in that directory', async () => {
+    const { world, call, transcript } = await installed();
+    const rolling = () => filesUnder(join(world.home, '.agents/handoff/Handoffs'));
+    appendFileSync(transcript, '\n'.repeat(3 * 2 ** 20));
+    await call('SessionEnd', { reason: 'clear' });
+    expect(rolling()).toEqual([]);
+    await call('SessionStart', { source: 'startup', session_id: 'next' });
+    expect(readFileSync(rolling()[0], 'utf8')).toContain(REQUEST);
   });
 
   it('survives garbage and a corrupt state file, and says so where check shows it', async () => {

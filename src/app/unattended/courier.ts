@@ -1,4 +1,4 @@
-import { createReadStream, statSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import type { Handover } from '../../delivery/agent-link.ts';
 import type { HookDialect } from '../../delivery/hook-event.ts';
 import { logHookTrouble } from '../../delivery/hook-log.ts';
@@ -7,15 +7,12 @@ import { messageOf } from '../../failure.ts';
 import type { Handoff, SessionStatus } from '../../handoff/model.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { Journal } from '../../store/journal.ts';
+import { prune } from '../../store/prune.ts';
 import type { Occasion } from '../../store/rolling-handoff.ts';
 import { annotate } from '../annotate.ts';
 import { readRecordedSession } from '../recorded-session.ts';
 import { composeHandover, keepRolling } from '../unreviewed.ts';
-import type { Thread } from './thread.ts';
-
-export function sizeOf(transcript: string): number {
-  return statSync(transcript, { throwIfNoEntry: false })?.size ?? 0;
-}
+import { sizeOf, type Thread } from './thread.ts';
 
 async function holds(transcript: string, offset: number, id: string): Promise<boolean> {
   let overlap = '';
@@ -43,6 +40,7 @@ export class Courier {
     if (status.activity === 0) return undefined;
     try {
       keepRolling(handoff, this.#settings, why);
+      await prune(this.#settings);
     } catch (error) {
       logHookTrouble(messageOf(error));
     }

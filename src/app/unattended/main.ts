@@ -4,21 +4,22 @@ import { contextOutput, type HookDialect, type HookEvent } from '../../delivery/
 import { logHookTrouble } from '../../delivery/hook-log.ts';
 import { takeParts } from '../../delivery/outbox.ts';
 import { callingAgent } from '../../delivery/processes.ts';
+import { messageOf } from '../../failure.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { loadSettings } from '../../settings/load-settings.ts';
-import { prune } from '../../store/prune.ts';
-import { Courier, sizeOf } from './courier.ts';
-import { rememberEnded, startWithMemory } from './memory.ts';
+import type { Courier } from './courier.ts';
+import { isHeadless, startWithMemory } from './opening.ts';
 import { takeCleared, takeCutShort } from './predecessor.ts';
-import { endings, flagDue, type Thread, withThread } from './thread.ts';
+import { type Ending, endings, flagDue, sizeOf, type Thread, withThread } from './thread.ts';
 
-/** Claude Code cuts SessionEnd off after 1.5 s. A larger transcript is left to the hook that restores it. */
-const QUICKLY_READ_BYTES = 8 * 1024 * 1024;
+/** Claude Code cuts SessionEnd off after 1.5 s. A larger transcript is left to the next session's start. */
+const QUICKLY_READ_BYTES = 2 * 1024 * 1024;
 
 interface Call {
   dialect: HookDialect;
   settings: Settings;
-  courier: Courier;
+  /** Loaded only for a call that reads a transcript. */
+  courier(): Promise<Courier>;
   thread: Thread;
   isNew: boolean;
 }
@@ -32,17 +33,31 @@ export async function respondUnattended(
   const { session } = event;
   const { settings, warnings } = loadSettings({}, process.env, session.directory);
   warnings.forEach(logHookTrouble);
-  const courier = new Courier(dialect, settings);
+  const courier = async (): Promise<Courier> => new (await import('./courier.ts')).Courier(dialect, settings);
   if (event.name === 'ended') {
-    endings.write(session.id, { cleared: event.cleared, at: Date.now() });
+    const size = sizeOf(session.transcript);
+    const hasWork = size > 0 && (event.cleared || settings.memory === 'on');
+    const unsettled = hasWork ? { session, headless: isHeadless(agentCalled(agentId)) } : undefined;
+    const ending = { cleared: event.cleared, at: Date.now(), unsettled };
+    endings.write(session.id, ending);
     flagDue(session.id, false);
-    if (event.cleared && sizeOf(session.transcript) < QUICKLY_READ_BYTES)
-      await courier.save(session.transcript, 'clear');
-    await rememberEnded(agentCalled(agentId), settings, session);
+    if (size <= QUICKLY_READ_BYTES) await settle(ending, settings);
     return undefined;
   }
   const fresh = { agent: agentId, session, process: callingAgent(), parts: [] };
   return withThread(fresh, (thread, isNew) => respond(event, { dialect, settings, courier, thread, isNew }));
+}
+
+async function settle({ unsettled, ...ending }: Ending, settings: Settings): Promise<void> {
+  if (!unsettled) return;
+  const { settle: write } = await import('./ending.ts');
+  await write({ ...unsettled, cleared: ending.cleared }, settings).catch((error) => logHookTrouble(messageOf(error)));
+  endings.write(unsettled.session.id, ending);
+}
+
+async function settleLeftovers({ session }: Thread, settings: Settings): Promise<void> {
+  const here = endings.all().filter(({ unsettled }) => unsettled?.session.directory === session.directory);
+  for (const ending of here.sort((one, other) => one.at - other.at)) await settle(ending, settings);
 }
 
 async function respond(event: HookEvent, call: Call): Promise<object | undefined> {
@@ -63,8 +78,8 @@ async function respond(event: HookEvent, call: Call): Promise<object | undefined
     case 'prompt':
     case 'tool':
       // An older agent starts no session after a compaction, and the next call of any kind must do.
-      if (thread.owed && !thread.compacting) await courier.supplement(thread);
-      else await courier.confirm(thread);
+      if (thread.owed && !thread.compacting) await (await courier()).supplement(thread);
+      else await (await courier()).confirm(thread);
       break;
     default:
       return undefined;
@@ -77,7 +92,7 @@ async function respond(event: HookEvent, call: Call): Promise<object | undefined
 async function owe(trigger: 'manual' | 'auto', { settings, courier, thread }: Call): Promise<void> {
   thread.owed = false;
   if (trigger === 'auto' && settings.onAuto === 'off') return;
-  thread.owed = (await courier.save(thread.session.transcript, trigger)) !== undefined;
+  thread.owed = (await (await courier()).save(thread.session.transcript, trigger)) !== undefined;
 }
 
 /** Resolves to a line for the user, if there is one. */
@@ -85,19 +100,19 @@ async function start(how: 'new' | 'resumed' | 'cleared' | 'compacted', call: Cal
   const { dialect, settings, courier, thread, isNew } = call;
   switch (how) {
     case 'compacted':
-      if (thread.owed) await courier.supplement(thread);
+      if (thread.owed) await (await courier()).supplement(thread);
       return undefined;
     case 'resumed':
       endings.take(thread.session.id);
-      if (thread.owed && !thread.compacting) await courier.supplement(thread);
+      if (thread.owed && !thread.compacting) await (await courier()).supplement(thread);
       return undefined;
     case 'cleared': {
       const cleared = isNew && takeCleared(thread, settings.latestMaxAge);
-      if (cleared) await courier.restore(thread, cleared);
+      if (cleared) await (await courier()).restore(thread, cleared);
       return undefined;
     }
     case 'new': {
-      await prune(settings);
+      await settleLeftovers(thread, settings);
       const id = takeCutShort(thread)?.session.id;
       const cutShort = id && `The last session here was cut short. "handoff-tui build ${id}" prints its handoff.`;
       return [cutShort, ...startWithMemory(thread, dialect, settings)].filter(Boolean).join('\n');

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { lock } from 'proper-lockfile';
 import * as v from 'valibot';
@@ -26,8 +26,20 @@ const StoredThread = v.object({
 export type Thread = v.InferOutput<typeof StoredThread>;
 
 export const threads = new Records<Thread>('threads', 1, StoredThread);
+const StoredEnding = v.object({
+  cleared: v.boolean(),
+  at: v.number(),
+  /** What SessionEnd had no time for, and left to the next hook. */
+  unsettled: v.optional(v.object({ session: StoredSession, headless: v.boolean() })),
+});
+export type Ending = v.InferOutput<typeof StoredEnding>;
+
 /** Kept apart from the thread, because SessionEnd has no time to wait for its lock. */
-export const endings = new Records('endings', 1, v.object({ cleared: v.boolean(), at: v.number() }));
+export const endings = new Records<Ending>('endings', 1, StoredEnding);
+
+export function sizeOf(transcript: string): number {
+  return statSync(transcript, { throwIfNoEntry: false })?.size ?? 0;
+}
 
 const DUE_FOLDER = join(directories.state, 'due');
 /** Outlasts the hook that holds the lock, in steps short enough not to be felt. */

@@ -1,22 +1,14 @@
 import type { Agent } from '../../agents/agent.ts';
 import { agentCalled } from '../../agents/registry.ts';
-import type { SessionRef } from '../../delivery/agent-link.ts';
 import type { HookDialect } from '../../delivery/hook-event.ts';
-import { logHookTrouble } from '../../delivery/hook-log.ts';
 import { partsOf } from '../../delivery/outbox.ts';
 import { argumentsOf, callingAgent } from '../../delivery/processes.ts';
-import { endSession } from '../../memory/end-session.ts';
-import { Lessons } from '../../memory/lessons.ts';
 import { openingContext, openingNotice } from '../../memory/opening.ts';
 import { projectAt } from '../../memory/project.ts';
 import { recall } from '../../memory/recall.ts';
 import { SKILL_CUE } from '../../memory/skill.ts';
 import { MemoryStore } from '../../memory/store.ts';
 import type { Settings } from '../../settings/definitions.ts';
-import { Journal } from '../../store/journal.ts';
-import { annotate } from '../annotate.ts';
-import { readRecordedSession } from '../recorded-session.ts';
-import { sizeOf } from './courier.ts';
 import type { Thread } from './thread.ts';
 
 /** Lines up what a new session remembers, and gives what the user should be told of it. */
@@ -29,19 +21,8 @@ export function startWithMemory(thread: Thread, dialect: HookDialect, settings: 
   return [openingNotice(recollection) ?? [], recollection.problems].flat();
 }
 
-export async function rememberEnded(agent: Agent, settings: Settings, session: SessionRef): Promise<void> {
-  if (settings.memory === 'off' || sizeOf(session.transcript) === 0) return;
-  const store = new MemoryStore(settings);
-  const headless = isHeadless(agent);
-  const { reading, annotations } = await readRecordedSession(session.transcript, settings);
-  const handoff = annotate(reading, annotations);
-  await endSession(store, { handoff, status: reading.status, headless }, logHookTrouble);
-  const [conversation = session.transcript] = Journal.ofSession(session.id).earlier;
-  if (!headless) new Lessons(store, projectAt(session.directory)).notice(handoff, conversation);
-}
-
 /** No hook's payload says so. A daemon runs the sessions of terminals. */
-function isHeadless(agent: Agent): boolean {
+export function isHeadless(agent: Agent): boolean {
   const { pid, shared } = callingAgent();
   return agent.saysHeadless?.(process.env) ?? (!shared && !agent.isInteractive(argumentsOf(pid)));
 }
