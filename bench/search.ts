@@ -1,5 +1,5 @@
 // Searching sessions as you type, beside ripgrep over the same transcripts.
-// Usage: npm run bundle && tsx bench/search.ts [SESSIONS...]. It needs rg on PATH, and 5 GB of disk for 10,000 sessions.
+// Usage: npm run bench:search [SESSIONS...]. It needs rg on PATH, and 6 GB of disk for 10,000 sessions.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
@@ -15,7 +15,7 @@ import { Author } from './transcripts/author.ts';
 const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1000, 10_000];
 const TYPED_QUERIES = 60;
 const PICKER_RUNS = 5;
-const RIPGREP_RUNS = 9;
+const RIPGREP_EVERY = 5;
 const TYPO_QUERIES = 500;
 /** What the picker asks for on a terminal of 40 rows. */
 const PAGE = { limit: 16, snippets: { count: 1, length: 100 } };
@@ -109,11 +109,12 @@ async function measure(sessions: readonly Generated[]): Promise<Record<string, n
     );
   });
   const keystrokes: number[] = [];
-  for (const query of queries) {
+  const peer: number[] = [];
+  // In turns, so that whatever else the machine is doing falls on both.
+  for (const [index, query] of queries.entries()) {
+    if (index % RIPGREP_EVERY === 0) peer.push(await timed(() => ripgrep(query)));
     for (let end = 1; end <= query.length; end++) keystrokes.push(await timed(() => ask(query.slice(0, end))));
   }
-  const peer: number[] = [];
-  for (const query of queries.slice(0, RIPGREP_RUNS)) peer.push(await timed(() => ripgrep(query)));
 
   let found = 0;
   for (let count = 0; count < TYPO_QUERIES; count++) {

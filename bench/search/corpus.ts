@@ -87,7 +87,8 @@ export function writeSession(home: string, number: number, now: number): Generat
     });
   writeFileSync(path, text);
   utimesSync(path, time, time);
-  return { id, directory, topics, details, bytes: Buffer.byteLength(text) };
+  // A slice of the text would keep all of it in memory.
+  return { id, directory, topics, details: structuredClone(details), bytes: Buffer.byteLength(text) };
 }
 
 /** One letter dropped, doubled with another, changed, or swapped with the next. */
