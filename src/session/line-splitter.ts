@@ -25,9 +25,15 @@ export class LineSplitter {
     const lines: Line[] = [];
     let start = 0;
     for (let end = chunk.indexOf(LINE_FEED); end >= 0; end = chunk.indexOf(LINE_FEED, start)) {
-      this.#add(chunk.subarray(start, end));
-      lines.push(this.unfinished());
-      this.discardUnfinished();
+      const bytes = chunk.subarray(start, end);
+      if (this.#length === 0 && bytes.length <= this.#limit) {
+        lines.push({ bytes, offset: this.#offset });
+        this.#offset += bytes.length;
+      } else {
+        this.#add(bytes);
+        lines.push(this.unfinished());
+        this.discardUnfinished();
+      }
       this.#offset++;
       start = end + 1;
     }

@@ -49,6 +49,9 @@ export interface TranscriptFormat {
   historyBase?(firstRecord: JsonObject, transcript: string): Promise<HistoryBase | undefined>;
 }
 
+/** What a line is skimmed to when it tells us nothing at all. */
+export const NOTHING: JsonObject = Object.freeze({});
+
 /** Reads one transcript's records, in order. */
 export interface RecordReader {
   /** Known once a record has named them. */

@@ -6,7 +6,7 @@ import { LINE_FEED, type Line, LineSplitter, MAX_LINE_BYTES } from './line-split
 import { parseLine } from './parse-line.ts';
 import { openTranscript, readBytes } from './read-bytes.ts';
 import { readLines } from './read-records.ts';
-import type { ReadWindow, RecordReader, TranscriptFormat } from './transcript-format.ts';
+import { NOTHING, type ReadWindow, type RecordReader, type TranscriptFormat } from './transcript-format.ts';
 
 /** Enough of a file's two ends to hold a record's id or time. */
 const FINGERPRINT_BYTES = 1024;
@@ -126,6 +126,10 @@ export class TranscriptTail {
       return;
     }
     const skimmed = endsInBrace(bytes) && this.#skim(bytes, offset);
+    if (skimmed === NOTHING) {
+      this.records++;
+      return;
+    }
     const { records, torn } = skimmed ? { records: [skimmed], torn: undefined } : parseLine(bytes, this.#isRecord);
     if (torn) this.#tornLines++;
     for (const record of records) {

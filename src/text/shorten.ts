@@ -4,7 +4,7 @@ export const ELLIPSIS = '…';
 const WORD_REACH = 24;
 /** Longer than any emoji sequence or stack of accents in real text. */
 const CHARACTER_REACH = 32;
-const PRINTABLE_ASCII = /^[ -~]*$/;
+const PRINTABLE_ASCII = /^[\t\n -~]*$/;
 
 let graphemes: Intl.Segmenter | undefined;
 
@@ -12,7 +12,7 @@ let graphemes: Intl.Segmenter | undefined;
 export function characterBoundary(text: string, index: number): number {
   if (index >= text.length) return text.length;
   if (index <= 0) return 0;
-  if (PRINTABLE_ASCII.test(text.slice(index - 1, index + 1))) return index;
+  if (text[index - 1] === '\n' || PRINTABLE_ASCII.test(text.slice(index - 1, index + 1))) return index;
   graphemes ??= new Intl.Segmenter();
   return graphemes.segment(text.slice(0, index + CHARACTER_REACH)).containing(index)?.index ?? index;
 }

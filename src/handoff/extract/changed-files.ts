@@ -3,7 +3,7 @@ import { counted } from '../../text/wording.ts';
 import { makeItem } from '../item.ts';
 import type { Item } from '../model.ts';
 import type { Beat } from './dialogue.ts';
-import type { Extractor, Scene } from './extractor.ts';
+import { type Extractor, keepLast, type Scene } from './extractor.ts';
 import { isPath, isScratch, shownPath } from './paths.ts';
 
 import { invocationsOf } from './shell.ts';
@@ -131,20 +131,22 @@ export class ChangedFiles implements Extractor {
 
   #record({ path: written, change, symbols, source, memory, at = this.#now }: EventOf<'file-change'>): void {
     const path = shownPath(written, this.directory);
-    const old = this.#files.get(path);
+    const file: Changed = this.#files.get(path) ?? { change, edits: [], at, sequence: 0 };
+    this.#files.set(path, file);
     this.#now = Math.max(this.#now, at);
+    file.edits.push(symbols);
+    keepLast(file.edits, EDITS_KEPT);
     // A subagent's edits are read after its parent's, whenever they were made.
-    const isLatest = !old || at >= old.at;
-
-    const latest = isLatest ? { change, source, memory, at, sequence: ++this.#sequence } : old;
-    const isNew = latest.change !== 'deleted' && (isLatest ? (old?.change ?? change) : change) === 'added';
-    const net = isNew ? 'added' : latest.change === 'deleted' ? 'deleted' : 'updated';
-    this.#files.set(path, {
-      ...latest,
-      item: undefined,
-      change: net,
-      edits: [...(old?.edits ?? []), symbols].slice(-EDITS_KEPT),
-    });
+    if (at < file.at) {
+      if (change === 'added' && file.change === 'updated') file.change = 'added';
+      return;
+    }
+    file.change = change === 'deleted' ? change : file.change === 'added' ? 'added' : 'updated';
+    file.source = source;
+    file.memory = memory;
+    file.at = at;
+    file.sequence = ++this.#sequence;
+    file.item = undefined;
   }
 }
 

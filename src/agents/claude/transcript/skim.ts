@@ -1,4 +1,5 @@
 import { type JsonObject, objectIn, objectsIn, parseObject } from '../../../session/json.ts';
+import { NOTHING } from '../../../session/transcript-format.ts';
 
 // Inside a JSON string every quote is escaped, so none of these patterns can match a file's or a command's text.
 
@@ -41,13 +42,13 @@ export function skimLine(line: Buffer, calls: PendingCalls, head = headOf(line))
   const result = RESULT.exec(head);
   if (!result?.[1]) {
     const saysNothing = BOOKKEEPING.test(head) || (head.includes(THINKING) && !line.includes(OTHER_BLOCK));
-    return saysNothing && !holdsAnotherRecord(line) ? {} : undefined;
+    return saysNothing && !holdsAnotherRecord(line) ? NOTHING : undefined;
   }
   const rest = result.index + result[0].length;
   if (calls.needsBody(result[1]) || holdsAnotherRecord(line)) return undefined;
   if (calls.count() > (calls.has(result[1]) ? 1 : 0) && line.includes(CALL_ID, rest)) return undefined;
   // Of a call that was passed over, only a refusal matters, and that is said at the start.
-  if (!calls.has(result[1])) return line.subarray(rest, rest + HEAD_BYTES).includes('"The user ') ? undefined : {};
+  if (!calls.has(result[1])) return line.subarray(rest, rest + HEAD_BYTES).includes('"The user ') ? undefined : NOTHING;
   if (head.includes('"is_error":true') || line.includes(FAILURE, rest) || line.includes(BACKGROUND_TASK, rest)) {
     return undefined;
   }
@@ -61,7 +62,7 @@ export function skimDistantLine(line: Buffer, calls: PendingCalls): JsonObject |
   const isPassing = tool
     ? PASSING_TOOL.test(tool) && !(tool === 'Bash' && LASTING_COMMAND.some((mark) => line.includes(mark)))
     : head.includes(TEXT) && line.includes(INTERIM);
-  if (isPassing) return line.includes(OTHER_BLOCK) || holdsAnotherRecord(line) ? undefined : {};
+  if (isPassing) return line.includes(OTHER_BLOCK) || holdsAnotherRecord(line) ? undefined : NOTHING;
   return tool === 'Edit' || tool === 'Write' ? withoutCode(line) : skimLine(line, calls, head);
 }
 

@@ -1,4 +1,5 @@
 import { type JsonObject, objectIn, parseObject } from '../../../session/json.ts';
+import { NOTHING } from '../../../session/transcript-format.ts';
 
 // Inside a JSON string every quote is escaped, so none of these patterns can match a file's or a command's text.
 
@@ -35,7 +36,7 @@ export function skimLine(line: Buffer, calls: PendingCalls, head = headOf(line))
   const saysNothing = callId ? !calls.awaits(callId) : BOOKKEEPING.test(head);
   if (!saysNothing && (callId || !COMMAND_END.test(head))) return undefined;
   if (line.includes(GLUED_RECORD, 1)) return undefined;
-  return saysNothing ? {} : withoutOutput(line);
+  return saysNothing ? NOTHING : withoutOutput(line);
 }
 
 export function skimDistantLine(line: Buffer, calls: PendingCalls): JsonObject | undefined {
@@ -45,7 +46,7 @@ export function skimDistantLine(line: Buffer, calls: PendingCalls): JsonObject |
     (head.includes(PATCH_CALL) && calls.patchesAreReported) ||
     (head.includes(SCRIPT) && !line.includes(PLANS) && (calls.patchesAreReported || !line.includes(PATCHES))) ||
     (head.includes(ASSISTANT) && line.includes(INTERIM));
-  if (isPassing) return line.includes(GLUED_RECORD, 1) ? undefined : {};
+  if (isPassing) return line.includes(GLUED_RECORD, 1) ? undefined : NOTHING;
   return PATCH_END.test(head) ? withoutCode(line) : skimLine(line, calls, head);
 }
 
