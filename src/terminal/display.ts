@@ -50,7 +50,7 @@ export class Display {
     this.#wiring = wiring;
     this.#size = size;
     this.emulator = new Emulator(agentSize(size, paneColumns));
-    this.compositor = new Compositor(this.emulator, this.modes, (text) => real.write(text));
+    this.compositor = new Compositor(this.emulator, this.modes, (bytes) => real.writeBytes(bytes));
     this.#stage = new Stage(real, this.emulator, this.modes);
     if (paneColumns > 0) {
       this.show({ paneColumns });
@@ -164,7 +164,7 @@ export class Display {
       this.compositor.start(this.#size);
     }
     if (isChanging && !isComposing) this.#stage.enterDirect();
-    if (isComposing) this.compositor.pacer.hostDrew();
+    if (isComposing) this.compositor.repaint();
     if (isChanging) this.#wiring.real.write(setMode(Mode.synchronizedOutput, false));
   }
 

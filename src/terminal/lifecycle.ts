@@ -60,6 +60,7 @@ export class Lifecycle {
     this.#agent.signal(this.#endedBy ? 'SIGKILL' : 'SIGHUP');
     // Someone who is typing in an editor gets to finish.
     if (!this.#endedBy) await this.#loan;
+    if (this.#display.cursorQuestions.areOpen) await this.#display.answered();
     this.#state = 'ended';
     this.#leave('ended');
     return exitCode;

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { agentSize, Display } from './display.ts';
 import { InputRouter } from './input/router.ts';
 import { deferSignals, Lifecycle } from './lifecycle.ts';
+import { hasText } from './output/scanner.ts';
 import { AgentProcess, type Hosted } from './process/agent-process.ts';
 import { RealTerminal, realSize } from './process/real-terminal.ts';
 import { PASTE_END, PASTE_START, setClipboard } from './sequences.ts';
@@ -34,7 +35,14 @@ export function hostInTerminal(
   const input = new InputRouter({ hotkey: options.hotkey, display, events, send: (bytes) => agent.write(bytes) });
   const lifecycle = new Lifecycle(agent, real, display);
 
-  agent.onOutput((bytes) => display.receive(bytes));
+  const agentHasDrawn = new Promise<void>((resolve) => {
+    agent.onOutput((bytes) => {
+      display.receive(bytes);
+      if (!hasText(bytes)) return;
+      agent.onOutput((later) => display.receive(later));
+      resolve();
+    });
+  });
   real.listen(
     (bytes) => input.receive(bytes),
     () => lifecycle.end('SIGHUP'),
@@ -50,8 +58,9 @@ export function hostInTerminal(
       return display.size;
     },
     agentPid: agent.pid,
+    agentHasDrawn,
     exited: lifecycle.exited,
-    on: (name, listener) => void (events as EventEmitter).on(name, listener as (...args: unknown[]) => void),
+    on: (name, listener) => void (events as EventEmitter).on(name, shielded(listener)),
 
     layOut: () => display.show({ paneColumns: paneColumnsAt(display.size) }),
     drawPane: (pane) => display.show({ pane }),
@@ -70,4 +79,9 @@ export function hostInTerminal(
     copy: (text) => display.forward(setClipboard(text)),
     lend: (borrower) => lifecycle.lend(borrower),
   };
+}
+
+/** A listener's fault must not cut a read short or end the agent. It becomes a rejection, which the host can report. */
+function shielded<Arguments extends unknown[]>(listener: (...args: Arguments) => void): (...args: Arguments) => void {
+  return async (...args) => listener(...args);
 }

@@ -57,6 +57,7 @@ export const setMargins = (top: number, bottom: number): string => `${CSI}${top 
 export const RESET_MARGINS = `${SAVE_CURSOR}${CSI}r${RESTORE_CURSOR}`;
 
 export const eraseCells = (count: number): string => `${CSI}${count}X`;
+export const ERASE_RIGHT = `${CSI}K`;
 export const ERASE_LINE = `${CSI}2K`;
 export const ERASE_BELOW = `${CSI}J`;
 export const ERASE_SCREEN = `${CSI}2J`;

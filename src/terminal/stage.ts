@@ -48,7 +48,7 @@ export class Stage {
   enterDirect(): void {
     this.#real.passNewlinesUnchanged();
     this.#real.write(
-      this.#normalScreen.restore(this.#agent.onAlternateScreen) +
+      this.#normalScreen.restore() +
         redoDrawingState(this.#emulator, this.#agent) +
         this.#changeModes(this.#agent.lasting),
     );
@@ -78,14 +78,12 @@ export class Stage {
 
   /** Clears the stage for the shell, with the agent's output on show above the cursor. */
   handOver(): void {
-    if (this.#state === 'direct') {
-      this.#real.write(this.#leaveDirect() + this.#normalScreen.stepPast());
-      this.#state = 'vacant';
-    } else {
-      this.vacate();
-      this.#real.write(this.#normalScreen.handOver());
-    }
+    const wasDirect = this.#state === 'direct';
+    if (wasDirect) this.#real.write(this.#leaveDirect());
+    else this.vacate();
+    this.#state = 'vacant';
     this.clear();
+    this.#real.write(wasDirect ? this.#normalScreen.stepPast() : this.#normalScreen.handOver());
   }
 
   /** An agent that dies on the alternate screen has often just said why. */

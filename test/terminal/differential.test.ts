@@ -136,3 +136,31 @@ test('every mode is undone on leaving, and is as the agent set it on coming back
     SEED,
   );
 });
+
+test('after any mix of output, resizes and changes of layout, the real screen shows what the agent drew', () => {
+  const size = fc.record({ columns: fc.integer({ min: 14, max: 50 }), rows: fc.integer({ min: 1, max: 12 }) });
+  const noise = fc.string({ unit: fc.constantFrom(...'\x1b\x1b[[;?#(0189:@ABHJLMPSTXZbchlmrsu\n\x0e漢') });
+  const step = fc.oneof(
+    { weight: 8, arbitrary: fc.oneof(anyOutput, modeChange, noise, fc.constantFrom('\x1bc', '\x1b[3J', '\n\n\n')) },
+    size,
+    fc.constantFrom(0, 12),
+  );
+  fc.assert(
+    fc.property(fc.array(step, { maxLength: 80, size: 'max' }), (steps) => {
+      const ours = assemble({ columns: 42, rows: 8, paneColumns: 12 });
+      for (const each of [...steps, '\x18', 12]) {
+        if (typeof each === 'string') ours.print(each);
+        if (typeof each === 'number') ours.show({ paneColumns: each });
+        if (typeof each === 'object') {
+          ours.terminal.resize(each.columns, each.rows);
+          ours.display.resize(each, ours.display.compositor.scene.paneColumns);
+        }
+      }
+      ours.settle();
+      const drawn = ours.display.emulator.current.terminal;
+      expect(cellsOf(ours.terminal, drawn.cols)).toEqual(cellsOf(drawn));
+      ours.display.leave('ended');
+    }),
+    SEED,
+  );
+});

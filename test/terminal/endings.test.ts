@@ -89,6 +89,23 @@ test.for(['TSTP', 'STOP'])(
   },
 );
 
+test('a program that ends at once leaves no answer of a slow terminal for the shell to read', async () => {
+  const screen = open(
+    ['sh', '-c', `${asShellText(wrapped('true'))}; echo ended; read line; echo "read <$line>"`],
+    LAYOUTS[1][1],
+  );
+  // The first question is answered only when a second one shows that we are waiting.
+  let questions = 0;
+  screen.terminal.parser.registerCsiHandler({ final: 'n' }, () => {
+    if (++questions === 2) screen.press('\x1b[1;1R\x1b[1;1R');
+    return true;
+  });
+  await screen.shows('ended');
+  expect(questions).toBe(2);
+  screen.press('typed\r');
+  await screen.shows('read <typed>');
+});
+
 test('an agent that ignores SIGTERM is killed', async () => {
   const screen = fromShell(
     wrapped('sh', '-c', `trap '' TERM HUP; echo $$ > pid; echo Last words; sleep 600`),

@@ -176,6 +176,41 @@ test('a storm of resizes tells the agent one size, and leaves no ghost', () => {
   expect(ours.lines()).toEqual(Array.from({ length: 12 }, (_, row) => `${(row ? '' : 'agent').padEnd(50)}PANE`));
 });
 
+test('an alternate screen entered after the window has shrunk survives an overlay', () => {
+  const ours = assemble({ paneColumns: 0 });
+  ours.terminal.resize(60, 2);
+  ours.display.resize({ columns: 60, rows: 2 }, 0);
+  ours.print('\x1b[?1049hone\r\ntwo\r\nthree');
+  ours.show({ overlay: { lines: [] } });
+  ours.show({ overlay: undefined });
+  expect(ours.lines()).toEqual(['two', 'three']);
+});
+
+test('the background of a wrapped word does not spill over its row of the scrollback', () => {
+  const ours = assemble({ before: '\r\n'.repeat(9) });
+  ours.print(`${'-'.repeat(39)}\x1b[41mab\x1b[m`);
+  ours.terminal.resize(40, 10);
+  ours.display.leave('ended');
+  expect(cellsOf(ours.terminal).at(-2)).toBe('⟨b bg1:1⟩');
+});
+
+test('what is printed after a full reset still reaches the scrollback', () => {
+  const ours = assemble({ paneColumns: 0 });
+  ours.print('before\r\n'.repeat(30));
+  ours.show({ paneColumns: 20 });
+  ours.print('\x1bcafter');
+  ours.display.leave('ended');
+  expect(transcriptOf(ours.terminal)).toMatch(/before\nafter$/);
+});
+
+test("once the pane is hidden, the agent's first row is the terminal's, and the shell's output is safe above it", () => {
+  const ours = assemble({ before: 'one\r\ntwo\r\n' });
+  ours.print('\x1b[?1049h');
+  ours.show({ paneColumns: 0 });
+  ours.print('\x1b[?1049l\x1b[Hagent');
+  expect(transcriptOf(ours.terminal)).toBe('one\ntwo\nagent');
+});
+
 test('questions asked while the terminal is lent wait until it is back', () => {
   const ours = assemble();
   ours.display.leave('lent');

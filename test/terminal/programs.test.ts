@@ -3,9 +3,11 @@ import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { KEY } from '../rig/screen.ts';
 import { agentColumnsOf, asShellText, LAYOUTS, open, scratchFolder, withPuppet, wrapped } from './support/hosted.ts';
+import { anyOutput, SEED } from './support/random-output.ts';
 import { AGENT_SIZE, expectSameThroughProduct, record } from './support/replay.ts';
 
 function sourceFile() {
@@ -46,6 +48,11 @@ test('less looks the same through the product as in a bare terminal', async () =
     ['G', '(END)'],
   ]);
   await expectSameThroughProduct(recording);
+});
+
+test('random output looks the same through the product as in a bare terminal', async () => {
+  const scenes = fc.sample(fc.array(anyOutput, { minLength: 150, maxLength: 150 }), { seed: SEED.seed, numRuns: 12 });
+  await expectSameThroughProduct({ scenes: scenes.map((pieces) => `${pieces.join('')}\x1b[?2026lend`) });
 });
 
 describe.each(LAYOUTS)('with the pane %s', (_, size) => {

@@ -6,6 +6,10 @@ type Asker = 'agent' | ((position: Point) => void);
 export class CursorQuestions {
   #askers: Asker[] = [];
 
+  get areOpen(): boolean {
+    return this.#askers.length > 0;
+  }
+
   askedBy(asker: Asker): void {
     this.#askers.push(asker);
   }

@@ -6,24 +6,21 @@ import { ESC } from '../sequences.ts';
 const MAX_STRING_BYTES = 16 * 1024 * 1024;
 
 /** Inside tmux, programs wrap what is meant for the outer terminal, and double each Esc in it. */
-const TMUX_START = `${ESC}Ptmux;`;
-const TMUX_BODY = /\x1bPtmux;[^\x1b]*(?:\x1b\x1b[^\x1b]*)*/.source;
-const OPEN_TMUX_STRING = new RegExp(`${TMUX_BODY}\\x1b?$`, 'y');
+const TMUX_START = 'Ptmux;';
+const TMUX_BODY = /Ptmux;[^\x1b]*(?:\x1b\x1b[^\x1b]*)*/.source;
+const OPEN_TMUX_STRING = new RegExp(`\\x1b${TMUX_BODY}\\x1b?$`, 'y');
 const OPEN_STRING = /\x1b(?:\][^\x07\x18\x1a\x1b]*|[PX^_][^\x18\x1a\x1b]*)\x1b?$/y;
 const OPEN_SEQUENCE = /\x1b(?:\[[0-?]*)?[ -/]*$/y;
 const MAY_END_STRING = /[\x07\x18\x1a\x1b]/;
 
-/** Everything that does more than draw. Text, colours and cursor movement, nearly all of the bytes, do not match. */
-const NOTABLE = new RegExp(
-  [
-    /\x1b\[(?:[<=>?][\d:;]*[ -/]*[@-~]|[\d;]*(?:[cnt]|[ !$][pq])|3J)/.source,
-    /\x1b[=>c]|\x07/.source,
-    /\x1b\][^\x07\x18\x1a\x1b]*(?:\x07|\x1b\\)/.source,
-    `${TMUX_BODY}\\x1b\\\\`,
-    /\x1b[PX^_][^\x18\x1a\x1b]*\x1b\\/.source,
-  ].join('|'),
-  'g',
-);
+/** After an Esc, all that does more than draw. Text, colours and cursor movement, nearly all output, do not match. */
+const NOTABLE_BODIES = [
+  /\[(?:[<=>?][\d:;]*[ -/]*[@-~]|[\d;]*(?:[cnt]|[ !$][pq])|3J)|[=>c]/.source,
+  /\][^\x07\x18\x1a\x1b]*(?:\x07|\x1b\\)/.source,
+  `${TMUX_BODY}\\x1b\\\\`,
+  /[PX^_][^\x18\x1a\x1b]*\x1b\\/.source,
+];
+const NOTABLE = new RegExp(`\\x1b(?:${NOTABLE_BODIES.join('|')})|\\x07`, 'g');
 
 /** Keeps back the end of a read while it is inside a sequence or a character, so that we may write between any two. */
 export class WholeSequences {
@@ -45,7 +42,7 @@ export class WholeSequences {
 }
 
 function startOfUnfinished(output: Bytes): number {
-  const wrapped = output.includes(TMUX_START) ? output.lastIndexOf(TMUX_START) : -1;
+  const wrapped = output.includes(TMUX_START) ? output.lastIndexOf(ESC + TMUX_START) : -1;
   if (isOpen(OPEN_TMUX_STRING, output, wrapped)) return wrapped;
   const last = output.lastIndexOf(ESC);
   // A final Esc may be the first half of the terminator of a string.
@@ -72,4 +69,10 @@ export function scan(output: Bytes, onDrawing: (bytes: Bytes) => void, onNotable
     at = end + match[0].length;
     onNotable(match[0]);
   }
+}
+
+const ANY_SEQUENCE = new RegExp(`${NOTABLE.source}|${/\x1b(?:\[[0-?]*)?[ -/]*[0-~]/.source}`, 'g');
+
+export function hasText(output: Bytes): boolean {
+  return /[^\x00-\x20]/.test(output.replace(ANY_SEQUENCE, ''));
 }

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import type { Bytes } from '../bytes.ts';
+import { writeSync } from 'node:fs';
+import { type Bytes, toBuffer } from '../bytes.ts';
 import type { Size } from '../terminal.ts';
 
 /** What to assume of a terminal that reports no size, as a serial line does. */
@@ -43,10 +44,22 @@ export class RealTerminal {
   }
 
   write(text: string): void {
-    if (text) process.stdout.write(text);
+    if (text) writeOut(Buffer.from(text));
   }
 
   writeBytes(bytes: Bytes): void {
-    if (bytes) process.stdout.write(bytes, 'latin1');
+    if (bytes) writeOut(toBuffer(bytes));
   }
+}
+
+/** Going round Node's stream takes a tenth off an echo. The stream still gets whatever does not go at once. */
+function writeOut(bytes: Buffer): void {
+  let written = 0;
+  try {
+    // Only the stream knows how to write UTF-8 to a Windows console.
+    if (process.platform !== 'win32') written = writeSync(process.stdout.fd, bytes);
+  } catch {
+    // The stream waits for a terminal that is full, and reports one that has gone.
+  }
+  if (written < bytes.length) process.stdout.write(bytes.subarray(written));
 }

@@ -1,40 +1,37 @@
-import { Background, Content, Foreground, type Line, WORDS_PER_CELL, wordsOf } from './xterm-internals.ts';
-
-const NARROW = 1 << Content.widthShift;
-/** The content of a cell with nothing in it, however it came to be so. */
-export const BLANK = NARROW | 0x20;
+import { Background, Content, Foreground, Word } from './cell-layout.ts';
+import { type Extras, extrasAt, type Line, wordsOf } from './xterm-internals.ts';
 
 export const isWide = (content: number): boolean => content >>> Content.widthShift === 2;
 
-/** A cell's content, for a line shown `columns` wide. Half of a wide character, cut off or written over, is blank. */
+/** A cell's content, for a line shown `columns` wide. Nothing, or half of a wide character, is a space. */
 export function contentAt(words: Uint32Array, column: number, columns: number): number {
-  const content = words[column * WORDS_PER_CELL] ?? BLANK;
-  if (content >>> Content.widthShift === 1) return content === NARROW ? BLANK : content;
-  const hasSecondHalf = column + 1 < columns && words[(column + 1) * WORDS_PER_CELL] === 0;
-  return isWide(content) && hasSecondHalf ? content : BLANK;
+  const content = words[column * Word.perCell] ?? Content.space;
+  if (content >>> Content.widthShift === 1) return content === Content.narrow ? Content.space : content;
+  const hasSecondHalf = column + 1 < columns && words[(column + 1) * Word.perCell] === 0;
+  return isWide(content) && hasSecondHalf ? content : Content.space;
 }
 
-export const foregroundAt = (words: Uint32Array, column: number): number => words[column * WORDS_PER_CELL + 1] ?? 0;
-export const backgroundAt = (words: Uint32Array, column: number): number => words[column * WORDS_PER_CELL + 2] ?? 0;
-
-export function textOf(content: number, line: Line, column: number): string {
-  return content & Content.isCluster ? line.getString(column) : String.fromCodePoint(content & Content.codePoint);
+export function foregroundAt(words: Uint32Array, column: number): number {
+  return words[column * Word.perCell + Word.foreground] ?? 0;
 }
 
-/** Whether erasing would give this very cell. */
-export function isEmptyAt(words: Uint32Array, column: number, columns: number): boolean {
-  return (
-    contentAt(words, column, columns) === BLANK &&
-    foregroundAt(words, column) === 0 &&
-    backgroundAt(words, column) === 0
-  );
+export function backgroundAt(words: Uint32Array, column: number): number {
+  return words[column * Word.perCell + Word.background] ?? 0;
 }
 
-/** How far a line's cells reach, leaving out the empty ones at its end. */
+export function extrasIfAny(line: Line, column: number, background: number): Extras | undefined {
+  return background & Background.hasExtras ? extrasAt(line, column) : undefined;
+}
+
+/** How far a line's cells reach, leaving out those at its end that erasing would give. */
 export function usedColumns(line: Line, columns: number): number {
   const words = wordsOf(line);
   let used = Math.min(columns, line.length);
-  while (used > 0 && isEmptyAt(words, used - 1, columns)) used--;
+  for (let at = (used - 1) * Word.perCell; used > 0; used--, at -= Word.perCell) {
+    const content = words[at];
+    if (content !== Content.narrow && content !== Content.space) break;
+    if (words[at + Word.foreground] !== 0 || words[at + Word.background] !== 0) break;
+  }
   return used;
 }
 
@@ -42,7 +39,7 @@ export function withoutDim(line: Line): Line {
   const copy = line.clone();
   const words = wordsOf(copy);
   for (let column = 0; column < line.length; column++) {
-    if (backgroundAt(words, column) & Background.dim) words[column * WORDS_PER_CELL] = NARROW;
+    if (backgroundAt(words, column) & Background.dim) words[column * Word.perCell] = Content.narrow;
   }
   return copy;
 }
@@ -51,7 +48,7 @@ export function highlighted(line: Line, from: number, to: number): Line {
   const copy = line.clone();
   const words = wordsOf(copy);
   for (let column = from; column < Math.min(to, line.length); column++) {
-    words[column * WORDS_PER_CELL + 1] = foregroundAt(words, column) ^ Foreground.inverse;
+    words[column * Word.perCell + Word.foreground] = foregroundAt(words, column) ^ Foreground.inverse;
   }
   return copy;
 }

@@ -1,3 +1,4 @@
+import type { Bytes } from '../bytes.ts';
 import type { AgentModes } from '../output/agent-modes.ts';
 import { inverse, Mode } from '../sequences.ts';
 import type { Focus, Frame, Point, Size } from '../terminal.ts';
@@ -25,16 +26,17 @@ export class Compositor {
   readonly viewport: Viewport;
   readonly #emulator: Emulator;
   readonly #modes: AgentModes;
-  readonly #write: (text: string) => void;
+  readonly #write: (bytes: Bytes) => void;
   /** Present while the screen is ours to paint. */
   #canvas?: { painter: Painter; typesetter: Typesetter };
   #typesetter?: Typesetter;
+  #needsEveryRow = true;
 
-  constructor(emulator: Emulator, modes: AgentModes, write: (text: string) => void) {
+  constructor(emulator: Emulator, modes: AgentModes, write: (bytes: Bytes) => void) {
     this.#emulator = emulator;
     this.#modes = modes;
     this.#write = write;
-    this.viewport = new Viewport(emulator, () => this.pacer.hostDrew());
+    this.viewport = new Viewport(emulator, () => this.repaint());
   }
 
   get agentColumns(): number {
@@ -46,12 +48,19 @@ export class Compositor {
     this.#typesetter ??= new Typesetter(size.columns);
     this.#typesetter.widenTo(size.columns);
     this.#canvas = { painter: new Painter(size), typesetter: this.#typesetter };
+    this.#needsEveryRow = true;
   }
 
   stop(): void {
     this.#canvas = undefined;
     this.viewport.reset();
     this.pacer.cancel();
+  }
+
+  /** For any change but the agent's own drawing. */
+  repaint(): void {
+    this.#needsEveryRow = true;
+    this.pacer.hostDrew();
   }
 
   regionAt({ column }: Point): Region {
@@ -76,7 +85,10 @@ export class Compositor {
     const { overlay, pane, paneColumns } = this.scene;
     const { agentColumns } = this;
     this.viewport.dropStaleSelection();
-    for (let row = 0; row < rows; row++) {
+    const changed = this.#emulator.takeChangedRows();
+    const { first, last } = this.#needsEveryRow || !this.viewport.isLive ? { first: 0, last: rows } : changed;
+    this.#needsEveryRow = false;
+    for (let row = Math.max(0, first); row <= last && row < rows; row++) {
       if (overlay) {
         painter.span(row, 0, columns, typesetter.cellsOf(overlay.lines[row] ?? ''));
         continue;

@@ -4,8 +4,9 @@ import { buildKeyboard, unwindKeyboard } from '../output/terminal-modes.ts';
 import * as sequences from '../sequences.ts';
 import { Mode, moveTo, setMode } from '../sequences.ts';
 import type { Emulator } from './emulator.ts';
-import { flow, printed } from './flow.ts';
-import { Pen, takeUp } from './pen.ts';
+import { flow, printCells } from './flow.ts';
+import { OutputBuffer } from './output-buffer.ts';
+import { Pen } from './pen.ts';
 
 const PLAIN_DRAWING = [
   sequences.RESET_MARGINS,
@@ -34,7 +35,6 @@ export function redoDrawingState(emulator: Emulator, modes: AgentModes): string 
   const { columns, rows } = emulator.size;
   const hasOrigin = modes.isSet(Mode.origin);
   const building = buildKeyboard(modes.keyboards.alternate);
-  const savedPen = new Pen();
   const alternateScreen = (): string[] => [
     setMode(Mode.alternateScreen, true),
     building,
@@ -45,13 +45,13 @@ export function redoDrawingState(emulator: Emulator, modes: AgentModes): string 
     buildKeyboard(modes.keyboards.normal),
     ...(modes.onAlternateScreen ? alternateScreen() : [onAlternateScreen(building)]),
     moveTo({ column: active.savedX, row: Math.max(0, active.savedY - active.ybase) }),
-    savedPen.change(active.savedCurAttrData.fg, active.savedCurAttrData.bg, undefined),
+    written((output) => new Pen(output).change(active.savedCurAttrData.fg, active.savedCurAttrData.bg, undefined)),
     sequences.SAVE_CURSOR,
-    savedPen.reset(),
+    sequences.RESET_STYLE,
     sequences.setMargins(active.scrollTop, active.scrollBottom),
     hasOrigin ? setMode(Mode.origin, true) : '',
     placeCursor(emulator, hasOrigin ? active.scrollTop : 0),
-    takeUp(attributes),
+    written((output) => new Pen(output).takeUp(attributes)),
     sequences.setInsertMode(terminal.modes.insertMode),
     ...([0, 1] as const).map((slot) => sequences.designateCharset(slot, charsets.drawsLines(slot))),
     sequences.shiftToCharset(charsets.inUse),
@@ -72,5 +72,11 @@ function placeCursor(emulator: Emulator, topRow: number): string {
   const line = lines.get(ybase + y);
   if (x < columns || !line) return moveTo({ column: x, row: y - topRow });
   const column = columns - (line.getWidth(columns - 2) === 2 ? 2 : 1);
-  return moveTo({ column, row: y - topRow }) + printed(line, columns, column, columns);
+  return moveTo({ column, row: y - topRow }) + written((output) => printCells(output, line, columns, column, columns));
+}
+
+function written(write: (output: OutputBuffer) => void): string {
+  const output = new OutputBuffer();
+  write(output);
+  return output.take('utf8');
 }

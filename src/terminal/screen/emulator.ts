@@ -5,7 +5,7 @@ import { withoutDim } from './cells.ts';
 import { OpenXterm } from './xterm-internals.ts';
 
 /** Each line takes 12 bytes a column: 19 MB in all at 160 columns, and only once an agent has printed that much. */
-export const HISTORY_LINES = 10_000;
+const HISTORY_LINES = 10_000;
 /** Parsing this much takes a few milliseconds, which is as long as a key may be kept waiting. */
 const MAX_BACKLOG_BYTES = 64 * 1024;
 
@@ -14,9 +14,14 @@ export class Emulator {
   readonly #xterm: OpenXterm;
   #backlog: Bytes = '';
   #isUntouched = true;
+  #changedRows = { first: 0, last: Infinity };
 
   constructor(size: Size) {
     this.#xterm = new OpenXterm(size, HISTORY_LINES);
+    this.#xterm.onRowsChanged((first, last) => {
+      const changed = this.#changedRows;
+      this.#changedRows = { first: Math.min(first, changed.first), last: Math.max(last, changed.last) };
+    });
   }
 
   get size(): Size {
@@ -40,13 +45,21 @@ export class Emulator {
     if (this.#backlog.length >= MAX_BACKLOG_BYTES) this.#catchUp();
   }
 
+  /** The rows that output may have changed since this was last asked. */
+  takeChangedRows(): { first: number; last: number } {
+    this.#catchUp();
+    const changed = this.#changedRows;
+    this.#changedRows = { first: Infinity, last: -1 };
+    return changed;
+  }
+
   /** Says where the real cursor was before the agent's first byte. It has no effect once that has been parsed. */
   startAt(cursor: Point): void {
     if (this.#isUntouched) this.#backlog = moveTo(cursor) + this.#backlog;
   }
 
-  resize({ columns, rows }: Size): void {
-    this.current.terminal.resize(columns, rows);
+  resize(size: Size): void {
+    this.current.resize(size);
   }
 
   screen(options: { withoutDim?: boolean }): AgentScreen {

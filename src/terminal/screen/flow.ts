@@ -1,27 +1,32 @@
-import { NEW_LINE } from '../sequences.ts';
-import { backgroundAt, contentAt, foregroundAt, isWide, textOf, usedColumns } from './cells.ts';
+import { ERASE_RIGHT, NEW_LINE } from '../sequences.ts';
+import { Content } from './cell-layout.ts';
+import { backgroundAt, contentAt, extrasIfAny, foregroundAt, isWide, usedColumns } from './cells.ts';
+import { OutputBuffer } from './output-buffer.ts';
 import { Pen } from './pen.ts';
-import { Background, extrasAt, type Line, type Page, wordsOf } from './xterm-internals.ts';
+import { type Line, type Page, wordsOf } from './xterm-internals.ts';
 
 /**
  * Lines `from` up to `to` as a program would print them, with no line break after the last. A wrapped line is left for
  * the terminal to wrap, so that it can still be reflowed and copied as one.
  */
 export function flow(page: Page, columns: number, from: number, to: number): string {
-  const parts: string[] = [];
+  const output = new OutputBuffer();
   for (let index = from; index < to; index++) {
     const line = page.lines.get(index);
     const next = index + 1 < to ? page.lines.get(index + 1) : undefined;
     if (!line) break;
     if (next?.isWrapped) {
-      parts.push(printed(line, columns, 0, wrappedEarly(line, next, columns) ? columns - 1 : columns));
+      printCells(output, line, columns, 0, wrappedEarly(line, next, columns) ? columns - 1 : columns);
     } else {
-      // It takes a character, if only a space, to make the line before wrap.
-      const least = line.isWrapped && index > from ? 1 : 0;
-      parts.push(printed(line, columns, 0, Math.max(least, usedColumns(line, columns))), next ? NEW_LINE : '');
+      // It takes a character, if only a space, to make the line before wrap, and the new row then has its background.
+      const continues = line.isWrapped && index > from;
+      const end = Math.max(Number(continues), usedColumns(line, columns));
+      printCells(output, line, columns, 0, end);
+      if (continues && end < columns) output.ascii(ERASE_RIGHT);
+      if (next) output.ascii(NEW_LINE);
     }
   }
-  return parts.join('');
+  return output.take('utf8');
 }
 
 /** A wide character that does not fit goes to the next line, and leaves the last cell unwritten but in its own style. */
@@ -35,18 +40,18 @@ function wrappedEarly(line: Line, next: Line, columns: number): boolean {
 }
 
 /** Some of a line's cells, from a plain pen and back to one. */
-export function printed(line: Line, columns: number, from: number, to: number): string {
+export function printCells(output: OutputBuffer, line: Line, columns: number, from: number, to: number): void {
   const words = wordsOf(line);
-  const pen = new Pen();
-  const parts: string[] = [];
+  const pen = new Pen(output);
   for (let column = from; column < to; column++) {
     const content = contentAt(words, column, columns);
     const background = backgroundAt(words, column);
-    const extras = background & Background.hasExtras ? extrasAt(line, column) : undefined;
-    parts.push(pen.change(foregroundAt(words, column), background, extras) + textOf(content, line, column));
+    pen.change(foregroundAt(words, column), background, extrasIfAny(line, column, background));
+    if (content & Content.isCluster) output.text(line.getString(column));
+    else output.codePoint(content & Content.codePoint);
     if (isWide(content)) column++;
   }
-  return parts.join('') + pen.reset();
+  pen.reset();
 }
 
 export function isEmptyLine(page: Page, columns: number, index: number): boolean {

@@ -14,7 +14,7 @@ export class NormalScreen {
    * The last line that the real scrollback has, and how many of its cells if it wrapped onto the screen. A marker
    * follows its line through trimming and reflow.
    */
-  #lastWritten?: { marker: IMarker; cells: number };
+  #lastWritten?: { page: Page; marker: IMarker; cells: number };
   /** Empty rows that lead what is owed, and stand for the shell's output from before the agent. */
   #rowsAbove = 0;
   #scrollbackHoldsAgent = false;
@@ -44,12 +44,10 @@ export class NormalScreen {
   }
 
   /** Writes what is owed so that every row is where the agent believes it to be. */
-  restore(isBehindAlternate: boolean): string {
+  restore(): string {
     const page = this.#page;
     const { columns, rows } = this.#emulator.size;
     const from = this.#firstOwed();
-    // With nothing to show, lining the rows up would only scroll the shell's output away.
-    if (isBehindAlternate && endOfContent(page, columns, from) === from) return this.#erasure();
     const top = Math.max(0, from - page.ybase);
     return [
       this.#erasure(),
@@ -96,7 +94,7 @@ export class NormalScreen {
     if (page.ybase > 0) {
       const { first, last } = page.getWrappedRangeForLine(page.ybase - 1);
       const cells = last < page.ybase ? Infinity : (page.ybase - first) * this.#emulator.size.columns;
-      this.#lastWritten = { marker: page.addMarker(first), cells };
+      this.#lastWritten = { page, marker: page.addMarker(first), cells };
       this.#scrollbackHoldsAgent = true;
     }
     this.#rowsAbove = 0;
@@ -111,7 +109,8 @@ export class NormalScreen {
   }
 
   #endOfWritten(): number {
-    if (!this.#lastWritten || this.#lastWritten.marker.isDisposed) return 0;
+    // A full reset replaces the page, history and all.
+    if (this.#lastWritten?.page !== this.#page || this.#lastWritten.marker.isDisposed) return 0;
     const { marker, cells } = this.#lastWritten;
     const { last } = this.#page.getWrappedRangeForLine(marker.line);
     return Math.min(last + 1, marker.line + Math.floor(cells / this.#emulator.size.columns));

@@ -1,22 +1,16 @@
+import type { Bytes } from '../bytes.ts';
 import { atOnce, ERASE_SCREEN, eraseCells, Mode, moveTo, moveToColumn, setMode } from '../sequences.ts';
 import type { Point, Size } from '../terminal.ts';
-import { BLANK, backgroundAt, contentAt, foregroundAt, isEmptyAt, isWide, textOf } from './cells.ts';
+import { Background, Content, Word } from './cell-layout.ts';
+import { backgroundAt, contentAt, extrasIfAny, foregroundAt, isWide, usedColumns } from './cells.ts';
+import { OutputBuffer } from './output-buffer.ts';
 import { Pen } from './pen.ts';
-import {
-  Background,
-  Content,
-  extrasAt,
-  type Line,
-  linkOf,
-  underlineOf,
-  WORDS_PER_CELL,
-  wordsOf,
-} from './xterm-internals.ts';
+import { extrasAt, type Line, linkOf, underlineOf, wordsOf } from './xterm-internals.ts';
 
-/** Stands for a cell that must be written whatever it is to hold: no real content has this value. */
-const UNKNOWN = 0xffffffff;
-/** From this many empty cells on, erasing is shorter than writing spaces. */
-const ERASE_FROM_CELLS = 8;
+/** Stands for a cell that must be written whatever it is to hold. `contentAt` never gives it. */
+const UNKNOWN = 0;
+/** Moving the cursor takes about this many bytes, so the cells just after a change are written whether or not they differ. */
+const SHORT_GAP = 4;
 /** An update this short reaches the terminal in one piece, and needs no guard against flicker. */
 const SMALL_UPDATE = 128;
 const NOWHERE = -1;
@@ -27,16 +21,17 @@ export class Painter {
   readonly #shown: Uint32Array;
   /** For the few cells that three words do not describe: clusters, underlines and links. */
   readonly #shownDetails = new Map<number, string>();
-  readonly #pen = new Pen();
-  #output = ERASE_SCREEN;
+  readonly #output = new OutputBuffer();
+  readonly #pen = new Pen(this.#output);
   #row = NOWHERE;
   #column = NOWHERE;
   #cursorVisible?: boolean;
 
   constructor(size: Size) {
     this.size = size;
-    this.#shown = new Uint32Array(size.columns * size.rows * WORDS_PER_CELL);
-    for (let at = 0; at < this.#shown.length; at += WORDS_PER_CELL) this.#shown[at] = BLANK;
+    this.#shown = new Uint32Array(size.columns * size.rows * Word.perCell);
+    for (let at = 0; at < this.#shown.length; at += Word.perCell) this.#shown[at] = Content.space;
+    this.#output.ascii(ERASE_SCREEN);
   }
 
   /** Shows the start of `line` in `columns` cells from `left`. A row's spans must come from left to right. */
@@ -44,40 +39,32 @@ export class Painter {
     const words = wordsOf(line);
     const shown = this.#shown;
     const first = row * this.size.columns + left;
+    const used = usedColumns(line, columns);
     // Should the terminal measure some character differently, the error must not reach the next span.
     if (left > 0 && this.#row === row) this.#column = NOWHERE;
-    for (let column = 0; column < columns; column++) {
+    let rewriteUntil = 0;
+    for (let column = 0; column < used; column++) {
       const content = contentAt(words, column, columns);
       const foreground = foregroundAt(words, column);
       const background = backgroundAt(words, column);
       const cell = first + column;
-      const at = cell * WORDS_PER_CELL;
-      const details = content & Content.isCluster || background & Background.hasExtras ? detailsAt(line, column) : '';
-      const isSame = shown[at] === content && shown[at + 1] === foreground && shown[at + 2] === background;
-      if (isSame && (!details || details === this.#shownDetails.get(cell))) {
-        if (isWide(content)) column++;
-        continue;
+      const at = cell * Word.perCell;
+      let isSame = shown[at] === content && shown[at + 1] === foreground && shown[at + 2] === background;
+      if (content & Content.isCluster || background & Background.hasExtras) {
+        isSame = this.#recordDetails(cell, line, column) && isSame;
       }
-
-      this.#moveTo(row, left + column);
-      this.#output += this.#pen.change(
-        foreground,
-        background,
-        background & Background.hasExtras ? extrasAt(line, column) : undefined,
-      );
-      const empty = content === BLANK ? emptyRun(words, column, columns) : 0;
-      if (empty >= ERASE_FROM_CELLS) {
-        this.#erase(cell, empty);
-        column += empty - 1;
-        continue;
+      if (!isSame) rewriteUntil = column + SHORT_GAP;
+      if (column < rewriteUntil) {
+        shown[at] = content;
+        shown[at + 1] = foreground;
+        shown[at + 2] = background;
+        if (row !== this.#row || left + column !== this.#column) this.#moveTo(row, left + column);
+        this.#pen.change(foreground, background, extrasIfAny(line, column, background));
+        this.#write(content, line, column, cell);
       }
-      shown[at] = content;
-      shown[at + 1] = foreground;
-      shown[at + 2] = background;
-      if (details) this.#shownDetails.set(cell, details);
-      this.#write(textOf(content, line, column), content, cell);
       if (isWide(content)) column++;
     }
+    this.#erase(row, left + used, left + columns);
   }
 
   /** Someone else has moved the real cursor. */
@@ -86,62 +73,68 @@ export class Painter {
   }
 
   /** Returns all that is to be written. A hidden cursor is placed too, because an input method opens its window there. */
-  finish(cursor: Point | undefined, visible: boolean): string {
-    this.#output += this.#pen.reset();
+  finish(cursor: Point | undefined, visible: boolean): Bytes {
+    this.#pen.reset();
     const isSmall = this.#output.length < SMALL_UPDATE;
     if (cursor) this.#moveTo(cursor.row, cursor.column);
-    let output = this.#output;
-    this.#output = '';
-    if (this.#cursorVisible !== false && (!visible || !isSmall)) {
-      output = setMode(Mode.cursorVisible, false) + output;
-      this.#cursorVisible = false;
-    }
-    if (visible && !this.#cursorVisible) output += setMode(Mode.cursorVisible, true);
+    const hides = this.#cursorVisible !== false && (!visible || !isSmall);
+    if (visible && (hides || !this.#cursorVisible)) this.#output.ascii(setMode(Mode.cursorVisible, true));
     this.#cursorVisible = visible;
+    const output = (hides ? setMode(Mode.cursorVisible, false) : '') + this.#output.take('latin1');
     return isSmall ? output : atOnce(output);
   }
 
+  /** Returns whether they are as they were. */
+  #recordDetails(cell: number, line: Line, column: number): boolean {
+    const extras = extrasAt(line, column);
+    const details = `${line.getString(column)} ${underlineOf(extras)} ${linkOf(extras)}`;
+    const isSame = details === this.#shownDetails.get(cell);
+    if (!isSame) this.#shownDetails.set(cell, details);
+    return isSame;
+  }
+
   #moveTo(row: number, column: number): void {
-    if (row !== this.#row) this.#output += moveTo({ column, row });
-    else if (column !== this.#column) this.#output += moveToColumn(column);
+    if (row !== this.#row) this.#output.ascii(moveTo({ column, row }));
+    else if (column !== this.#column) this.#output.ascii(moveToColumn(column));
     this.#row = row;
     this.#column = column;
   }
 
-  #erase(cell: number, count: number): void {
-    this.#output += eraseCells(count);
-    for (let at = cell * WORDS_PER_CELL; count-- > 0; at += WORDS_PER_CELL) {
-      this.#shown[at] = BLANK;
-      this.#shown[at + 1] = 0;
-      this.#shown[at + 2] = 0;
+  #erase(row: number, from: number, to: number): void {
+    const shown = this.#shown;
+    let end = from;
+    for (let column = from, at = (row * this.size.columns + from) * Word.perCell; column < to; column++) {
+      if (shown[at] !== Content.space || shown[at + 1] !== 0 || shown[at + 2] !== 0) {
+        shown[at] = Content.space;
+        shown[at + 1] = 0;
+        shown[at + 2] = 0;
+        end = column + 1;
+      }
+      at += Word.perCell;
     }
+    if (end === from) return;
+    this.#moveTo(row, from);
+    this.#pen.reset();
+    this.#output.ascii(eraseCells(end - from));
   }
 
-  #write(text: string, content: number, cell: number): void {
-    if (text.length === 1 && !isWide(content)) {
-      this.#output += text;
+  #write(content: number, line: Line, column: number, cell: number): void {
+    if (isOrdinary(content)) {
+      this.#output.codePoint(content & Content.codePoint);
       this.#column++;
       return;
     }
     // Terminals disagree about emoji. One that draws it narrower must find the rest erased; one that draws each
     // part of it spills over the cells after it, which are then written again.
-    this.#output += isWide(content) ? eraseCells(2) + text : text;
-    const reach = Math.min(
-      Math.max(2, content & Content.isCluster ? text.length : 0),
-      this.size.columns - this.#column,
-    );
-    for (let offset = 1; offset < reach; offset++) this.#shown[(cell + offset) * WORDS_PER_CELL] = UNKNOWN;
+    const text = line.getString(column);
+    this.#output.text(isWide(content) ? eraseCells(2) + text : text);
+    const reach = Math.min(Math.max(2, text.length), this.size.columns - this.#column);
+    for (let offset = 1; offset < reach; offset++) this.#shown[(cell + offset) * Word.perCell] = UNKNOWN;
     this.#column = NOWHERE;
   }
 }
 
-function detailsAt(line: Line, column: number): string {
-  const extras = extrasAt(line, column);
-  return `${line.getString(column)} ${underlineOf(extras)} ${linkOf(extras)}`;
-}
-
-function emptyRun(words: Uint32Array, from: number, columns: number): number {
-  let end = from;
-  while (end < columns && isEmptyAt(words, end, columns)) end++;
-  return end - from;
+/** One narrow character of the basic plane, whose width no terminal disputes. */
+function isOrdinary(content: number): boolean {
+  return content <= (Content.narrow | 0xffff);
 }

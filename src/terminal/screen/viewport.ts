@@ -30,9 +30,14 @@ export class Viewport {
     return ybase - ydisp;
   }
 
+  /** Whether the view is the live screen and nothing else, so that it changes only where the agent draws. */
+  get isLive(): boolean {
+    return !this.#hasMoved;
+  }
+
   lineAt(row: number): Line | undefined {
     const { lines, ydisp } = this.#emulator.current.active;
-    const line = lines.get(ydisp + row);
+    const line = ydisp + row < lines.length ? lines.get(ydisp + row) : undefined;
     const range = this.#selection.state === 'none' ? undefined : this.#selection.range;
     const marked = range && columnsWithin(range, ydisp + row, this.#emulator.size.columns);
     return line && marked ? highlighted(line, ...marked) : line;

@@ -2,22 +2,8 @@
 import { createRequire } from 'node:module';
 import type * as Xterm from '@xterm/headless';
 import type { Size } from '../terminal.ts';
+import { Background, Content, Word } from './cell-layout.ts';
 import { CELL_WIDTHS } from './cell-widths.ts';
-
-/** A cell is three 32-bit words: its content, its foreground and its background. */
-export const WORDS_PER_CELL = 3;
-export const Content = { codePoint: 0x1fffff, isCluster: 0x200000, widthShift: 22 } as const;
-export const Colour = { value: 0xffffff, kind: 0x3000000, basic: 0x1000000, indexed: 0x2000000 } as const;
-export const Foreground = {
-  inverse: 0x4000000,
-  bold: 0x8000000,
-  underline: 0x10000000,
-  blink: 0x20000000,
-  invisible: 0x40000000,
-  strikethrough: 0x80000000,
-} as const;
-export const Background = { italic: 0x4000000, dim: 0x8000000, hasExtras: 0x10000000, overline: 0x40000000 } as const;
-export const Underline = { styleShift: 26, styleBits: 7 } as const;
 
 export interface Extras {
   readonly _ext: number;
@@ -43,11 +29,11 @@ export interface Line {
 
 /** The normal screen with its history, or the alternate screen. */
 export interface Page {
-  readonly lines: { readonly length: number; get(index: number): Line | undefined };
+  readonly lines: { readonly length: number; maxLength: number; get(index: number): Line | undefined };
   /** The line at the top of the screen, and the one at the top of the view. */
   readonly ybase: number;
   readonly ydisp: number;
-  readonly x: number;
+  x: number;
   readonly y: number;
   readonly savedX: number;
   readonly savedY: number;
@@ -65,12 +51,19 @@ interface Parameters {
 }
 
 interface Core {
-  buffers: { normal: Page; active: Page };
+  buffers: { normal: Page; alt: Page; active: Page };
   _inputHandler: {
     parse(data: string | Uint8Array): void;
+    print(codes: Uint32Array, start: number, end: number): void;
+    _activeBuffer: Page;
+    _dirtyRowTracker: { markDirty(row: number): void };
+    _parser: { precedingJoinState: number };
+    onRequestRefreshRows(listener: (rows: { start: number; end: number } | undefined) => void): void;
     getAttrData(): Attributes;
     registerCsiHandler(id: { prefix?: string; final: string }, handler: (parameters: Parameters) => boolean): void;
   };
+  coreService: { modes: { insertMode: boolean } };
+  _bufferService: { cols: number };
   _charsetService: { glevel: number; charset: Charset; _charsets: Charset[] };
   _oscLinkService: { registerLink(link: { id?: string; uri: string }): string; addLineToLink(): void };
 }
@@ -98,6 +91,7 @@ export class OpenXterm {
     this.#core = (this.terminal as unknown as { _core: Core })._core;
     this.#keepLinksInCells();
     this.#guardAgainstFaults();
+    this.#printAsciiDirectly();
   }
 
   get normal(): Page {
@@ -123,6 +117,45 @@ export class OpenXterm {
 
   parse(data: string | Uint8Array): void {
     this.#core._inputHandler.parse(data);
+  }
+
+  resize({ columns, rows }: Size): void {
+    this.terminal.resize(columns, rows);
+    // xterm does not shrink an alternate screen that is not in use, which would then grow a history of its own.
+    this.#core.buffers.alt.lines.maxLength = rows;
+  }
+
+  /** After each parse, tells which rows of the view may have changed. */
+  onRowsChanged(listener: (first: number, last: number) => void): void {
+    this.#core._inputHandler.onRequestRefreshRows((rows) => listener(rows?.start ?? 0, rows?.end ?? Infinity));
+  }
+
+  /** xterm looks up the width and the link of every character. Plain ASCII within a row needs neither. */
+  #printAsciiDirectly(): void {
+    const { _inputHandler: handler, _charsetService: charsets, _bufferService: screen, coreService } = this.#core;
+    const printAnything = handler.print.bind(handler);
+    handler.print = (codes, start, end) => {
+      const page = handler._activeBuffer;
+      const { fg, bg } = handler.getAttrData();
+      const words = page.lines.get(page.ybase + page.y)?._data;
+      const isPlain = !(bg & Background.hasExtras) && !charsets.charset && !coreService.modes.insertMode;
+      let next = start;
+      if (words && isPlain && page.x + end - start <= screen.cols) {
+        let at = page.x * Word.perCell;
+        // Only the full routine knows what to do with half of a wide character.
+        for (; next < end && (codes[next] ?? 0) < 0x7f && (words[at] ?? 0) >>> Content.widthShift === 1; next++) {
+          words[at++] = (codes[next] ?? 0) | Content.narrow;
+          words[at++] = fg;
+          words[at++] = bg;
+        }
+      }
+      if (next > start) {
+        page.x += next - start;
+        handler._parser.precedingJoinState = CELL_WIDTHS.charProperties(codes[next - 1] ?? 0, 0);
+        handler._dirtyRowTracker.markDirty(page.y);
+      }
+      if (next < end) printAnything(codes, next, end);
+    };
   }
 
   /** xterm's table of links grows with every repaint of a link. A cell can hold the link itself in place of its number. */

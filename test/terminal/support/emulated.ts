@@ -15,15 +15,15 @@ export function emulated(columns, rows) {
     allowProposedApi: true,
     logLevel: 'off',
   });
-  adoptProductWidths(terminal);
-  // xterm forgets the address of a link that is open while the screen is erased.
-  terminal._core._oscLinkService._removeMarkerFromLink = () => {};
+  prepareForComparing(terminal);
   return terminal;
 }
 
-export function adoptProductWidths(terminal) {
+export function prepareForComparing(terminal) {
   terminal.unicode.register(CELL_WIDTHS);
   terminal.unicode.activeVersion = CELL_WIDTHS.version;
+  // xterm forgets the address of a link once the row it began on has gone.
+  terminal._core._oscLinkService._removeMarkerFromLink = () => {};
 }
 
 export const writeNow = (terminal, data) => terminal._core.writeSync(data);
@@ -39,7 +39,7 @@ function describeCell(terminal, line, column, columns) {
     cell.isBgDefault() ? '' : `bg${cell.getBgColorMode() >> 24}:${cell.getBgColor()}`,
     ...EFFECTS.filter((effect) => cell[`is${effect}`]()),
     cell.fg & UNDERLINED ? `underline${((extras?._ext ?? 0) >> 26) & 7 || 1}:${underlineColourOf(extras)}` : '',
-    extras?.urlId ? terminal._core._oscLinkService.getLinkData(extras.urlId)?.uri : '',
+    extras?.urlId ? addressOf(terminal, extras.urlId) : '',
   ].filter(Boolean);
   return style.length > 0 ? `⟨${text} ${style.join(' ')}⟩` : text;
 }
@@ -47,6 +47,11 @@ function describeCell(terminal, line, column, columns) {
 function underlineColourOf({ underlineColor = 0 } = {}) {
   if (underlineColor === DEFAULT_UNDERLINE_COLOUR) return 0;
   return underlineColor >> 24 === 3 ? underlineColor : underlineColor & 0x30000ff;
+}
+
+/** The product's own emulator keeps a link itself where xterm keeps its number. */
+function addressOf(terminal, link) {
+  return typeof link === 'string' ? link.replace(/^.*?;/, '') : terminal._core._oscLinkService.getLinkData(link).uri;
 }
 
 const isSecondHalf = (cell) => cell.getWidth() === 0 && cell.getChars() === '';

@@ -9,7 +9,7 @@ import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
 import { Screen } from '../../rig/screen.ts';
 import { CLI } from '../../rig/world.ts';
-import { adoptProductWidths, watchModes } from './emulated.ts';
+import { prepareForComparing, watchModes } from './emulated.ts';
 
 const PUPPET = fileURLToPath(new URL('puppet.mjs', import.meta.url));
 
@@ -27,7 +27,7 @@ export function scratchFolder() {
 
 /** Adds to a screen the raw output, the modes left changed, and the keyboard protocols. */
 export function observe(screen) {
-  adoptProductWidths(screen.terminal);
+  prepareForComparing(screen.terminal);
   screen.raw = '';
   screen.pty.onData((data) => {
     screen.raw += data;
