@@ -24,6 +24,7 @@ import type { HostOptions, Program } from './program.ts';
 import { ReviewWindow } from './review/review-window.ts';
 import { Screen } from './screen.ts';
 import type { SessionContext } from './session-context.ts';
+import { keepHeapsSmall } from './small-heaps.ts';
 
 /** Keeps the archive's ages right, and shows what other launches have saved. */
 const ARCHIVE_REFRESH_MS = 60_000;
@@ -58,6 +59,8 @@ export async function wireSession({ terminal, layout, program, options }: Launch
     debug('fault', { stack: error instanceof Error ? error.stack : undefined });
     messages.say(problem(error));
   });
+
+  keepHeapsSmall();
 
   const keyboard = new Keyboard(terminal);
   const link = await program.connect({
