@@ -8,6 +8,10 @@ const forNode: BuildOptions = {
   bundle: true,
   platform: 'node',
   target: 'node20',
+  // Less to read at launch and to keep in memory. Names are kept, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 160,
   logLevel: 'warning',
   metafile: true,
 };

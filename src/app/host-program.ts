@@ -1,6 +1,8 @@
+import { availableParallelism } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import { messageOf } from '../failure.ts';
 import { openTerminal } from '../terminal/open-terminal.ts';
+import type { Terminal } from '../terminal/terminal.ts';
 import { plainText } from '../text/plain-text.ts';
 import { PaneLayout } from './pane/pane-layout.ts';
 import type { HostOptions, Program } from './program.ts';
@@ -8,6 +10,9 @@ import type { Finish } from './wire-session.ts';
 
 /** Outlasts a lock that a killed process left on the store. A stalled disk must not keep the user from their shell. */
 const FINISH_MS = 8000;
+/** The agent's start-up and ours keep about this many cores busy between them. */
+const CORES_FOR_BOTH = 4;
+const HEAD_START_MS = 800;
 
 /** Runs a program beside the pane, and resolves to its exit code. It starts first; the rest of us loads meanwhile. */
 export async function hostProgram(program: Program, options: HostOptions): Promise<number> {
@@ -23,6 +28,7 @@ export async function hostProgram(program: Program, options: HostOptions): Promi
   });
   let finish: Finish | undefined;
   try {
+    await headStart(terminal);
     const { wireSession } = await import('./wire-session.ts');
     finish = await wireSession({ terminal, layout, program, options });
   } catch (error) {
@@ -35,4 +41,10 @@ export async function hostProgram(program: Program, options: HostOptions): Promi
   const late = setTimeout(FINISH_MS).then(() => report("Gave up on saving this session's state to memory."));
   await Promise.race([finish?.(report), late]);
   return exitCode;
+}
+
+/** Where there are not cores enough for both, the agent draws first: our workers would double its time to the prompt. */
+async function headStart(terminal: Terminal): Promise<void> {
+  if (availableParallelism() >= CORES_FOR_BOTH) return;
+  await Promise.race([terminal.agentHasDrawn, terminal.exited, setTimeout(HEAD_START_MS)]);
 }

@@ -28,7 +28,13 @@ export function openEditor(text: string): Editor {
   return { text, cursor: text.length, undo: [], redo: [], midWord: false };
 }
 
-const words = new Intl.Segmenter(undefined, { granularity: 'word' });
+let segmenter: Intl.Segmenter | undefined;
+
+/** Making a segmenter takes 25 ms, which is not to be spent at launch. */
+function wordsOf(text: string): Intl.Segments {
+  segmenter ??= new Intl.Segmenter(undefined, { granularity: 'word' });
+  return segmenter.segment(text);
+}
 
 type Motion = (typed: Typed, width: number) => number;
 
@@ -38,14 +44,14 @@ const lineStart: Motion = ({ text, cursor }) => text.slice(0, cursor).lastIndexO
 const lineEnd: Motion = ({ text, cursor }) => `${text}\n`.indexOf('\n', cursor);
 
 const wordLeft: Motion = ({ text, cursor }) => {
-  const segments = words.segment(text);
+  const segments = wordsOf(text);
   let word = segments.containing(cursor - 1);
   while (word && !word.isWordLike) word = segments.containing(word.index - 1);
   return word?.index ?? 0;
 };
 
 const wordRight: Motion = ({ text, cursor }) => {
-  const segments = words.segment(text);
+  const segments = wordsOf(text);
   let word = segments.containing(cursor);
   while (word && !word.isWordLike) word = segments.containing(word.index + word.segment.length);
   return word ? word.index + word.segment.length : text.length;
