@@ -1,0 +1,91 @@
+// The product round the synthetic agent, while it has real work to do.
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { writeSession } from '../search/corpus.ts';
+import { median, quantile, residentMegabytes, rounded } from './figures.ts';
+import { Probe } from './probe.ts';
+import { timeEchoes } from './relay.ts';
+import { giveTranscript, inSetting, PRODUCT, type Setting } from './setting.ts';
+import { FLOOD_BYTES, KEYS, Order, Sign } from './signs.ts';
+
+const MEGABYTE = 2 ** 20;
+const SESSIONS_TO_INDEX = 3000;
+const TURN_INTERVAL_MS = 100;
+const ESCAPE = '\x1b';
+
+const asClaude = ({ agent }: Setting): string[] => [...PRODUCT, '--claude-bin', agent];
+
+function isIndexing(pid: number): boolean {
+  const read = (path: string): string => {
+    try {
+      return readFileSync(`/proc/${path}`, 'utf8');
+    } catch {
+      return '';
+    }
+  };
+  const children = readdirSync('/proc').filter((name) => read(`${name}/status`).includes(`PPid:\t${pid}\n`));
+  return children.some((child) => read(`${child}/cmdline`).includes('search-process'));
+}
+
+/** Only keys typed while the indexing process is there are counted. */
+export function busyEcho(rounds: number): Promise<object> {
+  return inSetting(async (setting) => {
+    for (let number = 0; number < SESSIONS_TO_INDEX; number++) writeSession(setting.home, number, Date.now());
+    const addTurn = giveTranscript(setting, MEGABYTE);
+    const times: number[] = [];
+    for (let round = 0; round < rounds; round++) {
+      for (const folder of ['.cache', '.local']) rmSync(join(setting.home, folder), { recursive: true, force: true });
+      const probe = new Probe(asClaude(setting), setting);
+      await probe.untilSign('', Sign.ready);
+      const turns = setInterval(addTurn, TURN_INTERVAL_MS);
+      while (!isIndexing(probe.pid)) await sleep(100);
+      for (let batch = 0; batch < 5 && isIndexing(probe.pid); batch++) {
+        times.push(...(await timeEchoes(probe, KEYS.length * 5)));
+      }
+      clearInterval(turns);
+      await probe.end(Order.quit);
+    }
+    const at = (share: number): number => rounded(quantile(times, share));
+    return {
+      'echo while the pane updates and the index builds, ms': { keys: times.length, p50: at(0.5), p99: at(0.99) },
+    };
+  });
+}
+
+export function review(rounds: number): Promise<object> {
+  return inSetting(async (setting) => {
+    const addTurn = giveTranscript(setting, 50 * MEGABYTE);
+    const times: Record<string, number[]> = { first: [], later: [] };
+    for (let round = 0; round < rounds; round++) {
+      const probe = new Probe(asClaude(setting), setting, { emulated: true });
+      await probe.untilShown('', / of [\d,]+ chars/);
+      for (const which of ['first', 'later', 'later', 'later']) {
+        addTurn();
+        await sleep(1500);
+        times[which]?.push(await probe.untilShown(Order.compact, /Review handoff/));
+        await probe.untilShown(ESCAPE, new RegExp(Sign.answered));
+      }
+      await probe.end();
+    }
+    const medians = Object.entries(times).map(([which, each]) => [which, rounded(median(each))]);
+    return { 'compaction call to review, 50 MB transcript, ms': Object.fromEntries(medians) };
+  });
+}
+
+export function gigabyte(): Promise<object> {
+  return inSetting(async (setting) => {
+    giveTranscript(setting, MEGABYTE);
+    const probe = new Probe(asClaude(setting), setting);
+    await probe.untilSign('', Sign.ready);
+    await sleep(3000);
+    const memory: Record<string, number> = { start: rounded(residentMegabytes(probe.pid)) };
+    for (let megabytes = FLOOD_BYTES / 1e6; megabytes <= 1000; megabytes += FLOOD_BYTES / 1e6) {
+      await probe.untilSign(Order.flood, Sign.flooded);
+      if (megabytes % 200 === 0) memory[`${megabytes} MB`] = rounded(residentMegabytes(probe.pid));
+    }
+    memory.peak = rounded(residentMegabytes(probe.pid, 'peak'));
+    await probe.end(Order.quit);
+    return { 'memory after output, MB': memory };
+  });
+}
