@@ -87,6 +87,7 @@ export class SearchIndex {
   }
 
   #connect(): Connection {
+    if (this.#connection?.database.isDeleted) this.#disconnect();
     if (!this.#connection) {
       const database = new Database();
       const searcher = new Searcher(database, { project: this.#setup.project, now: Date.now() });

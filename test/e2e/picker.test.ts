@@ -15,6 +15,11 @@ function sessions(world, args = [], options = {}) {
   return world.open(process.execPath, [CLI, 'sessions', ...args], { columns: 80, rows: 24, ...options });
 }
 
+async function openPicker(screen) {
+  await screen.shows('use this pane');
+  await screen.inPane('/');
+}
+
 function click(screen, text) {
   const row = screen.lines.findIndex((line) => line.includes(text));
   const place = `${screen.lines[row].indexOf(text) + 1};${row + 1}`;
@@ -36,7 +41,7 @@ it.each([
   rmSync(path);
 
   const screen = await world.wrapped();
-  await screen.inPane('/');
+  await openPicker(screen);
   await screen.shows('2 of 2');
   screen.press('partail refund');
   await screen.shows('1 of 2');
@@ -70,7 +75,7 @@ it('merges the tasks of marked sessions, each with its source', async () => {
     write: leaving('Mend the rules'),
   });
   const screen = await world.wrapped();
-  await screen.inPane('/');
+  await openPicker(screen);
   await screen.shows('2 of 2');
   screen.press(KEY.tab, KEY.tab, CTRL.t);
   await screen.shows('tasks alone · 2 merged');
@@ -112,7 +117,7 @@ it.each([
   past('Add discount codes', { home: world.home, agent: from, directory: world.project, write: leaving(TASK) });
   const screen = await world.wrapped();
   await screen.type('half a thought');
-  await screen.inPane('/');
+  await openPicker(screen);
   await screen.shows('1 of 1');
   screen.press(CTRL.x);
   await screen.shows(`Enter start ${name} here`);

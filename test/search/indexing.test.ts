@@ -110,6 +110,14 @@ it.each([
   expect(notices).toEqual([expect.stringContaining('damaged')]);
 });
 
+it('moves to the index that another copy has built in place of its own', async () => {
+  const { find } = await indexed();
+  rmSync(directories.cache, { recursive: true });
+  const { id } = past('Port the importer');
+  await indexed();
+  expect(await find('importer')).toEqual([id]);
+});
+
 it('keeps no secret and no control sequence', async () => {
   const secret = `ghp_${'k3y'.repeat(12)}`;
   past(`Deploy with ${secret} \x1b]0;owned\x07now`, {

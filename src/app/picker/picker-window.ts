@@ -21,10 +21,17 @@ export interface PickerHost extends Pick<ActionParts, 'project' | 'settings' | '
   onClose(started?: Promise<number>): void;
 }
 
+interface Opening {
+  picker: Picker;
+  search: SearchProcess;
+  indexer?: SearchProcess;
+  timer: NodeJS.Timeout;
+}
+
 /** Opens and closes the picker, with the search process behind it. A review can open over it, and return to it. */
 export class PickerWindow {
   readonly #host: PickerHost;
-  #open?: { picker: Picker; search: SearchProcess; timer: NodeJS.Timeout };
+  #open?: Opening;
   readonly #owner = (input: Input): void => this.handle(input);
 
   constructor(host: PickerHost) {
@@ -63,14 +70,12 @@ export class PickerWindow {
       },
       query,
     );
-    this.#open = { picker, search, timer: setInterval(() => void picker.update(), UPDATE_MS) };
+    const open = { picker, search, timer: setInterval(() => void picker.update(), UPDATE_MS) };
+    this.#open = open;
     search.events.on('status', (status) => picker.indexChanged(status));
     keyboard.giveTo(this.#owner);
     // What is already indexed is listed first; the rest can wait for that.
-    void picker.update().then(() => {
-      void search.remote.warmUp().catch(() => {});
-      void search.remote.refresh().catch(() => {});
-    });
+    void picker.update().then(() => this.#open === open && this.#startIndexing(open));
     await screen.painted().catch((error: unknown) => {
       this.#close();
       throw error;
@@ -81,14 +86,27 @@ export class PickerWindow {
     this.#open?.picker.handle(input);
   }
 
+  /** In a second process, so that no key waits for a transcript to be read. */
+  #startIndexing(open: Opening): void {
+    const { project, settings } = this.#host;
+    const indexer = startSearchProcess({ project, settings });
+    open.indexer = indexer;
+    indexer.events.on('status', (status) => {
+      open.picker.indexChanged(status);
+      if (!status.isWorking) retire(indexer);
+    });
+    indexer.remote.refresh().catch(() => {});
+    open.search.remote.warmUp().catch(() => {});
+  }
+
   #close(start?: () => Promise<number>): void {
     if (!this.#open) return;
-    const { search, timer } = this.#open;
+    const { search, indexer, timer } = this.#open;
     const { keyboard, screen, window, onClose } = this.#host;
     this.#open = undefined;
     clearInterval(timer);
-    search.events.removeAllListeners();
-    void search.remote.retire().catch(() => {});
+    retire(search);
+    if (indexer) retire(indexer);
     // Esc would interrupt the agent, and Enter would send its prompt. A review on top gives the keys back itself.
     if (!window.isOpen)
       keyboard.giveToAgent((input) => input.type === 'key' && ['escape', 'ctrl+c', 'enter'].includes(input.name));
@@ -101,4 +119,9 @@ export class PickerWindow {
     const command = [installedPath('cli.js'), agent.id, ...args];
     return this.#host.terminal.lend(() => runPlainly(process.execPath, command, { cwd: directory }));
   }
+}
+
+function retire({ events, remote }: SearchProcess): void {
+  events.removeAllListeners();
+  remote.retire().catch(() => {});
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
@@ -36,6 +36,7 @@ export class Database {
   /** As in an agent's sandbox. */
   readonly isReadOnly: boolean;
   readonly #connection: DatabaseSyncInstance;
+  readonly #inode?: number;
   readonly #statements = new Map<string, StatementSyncInstance>();
 
   static delete(): void {
@@ -48,10 +49,12 @@ export class Database {
       // Without its side files, which a reader cannot make, SQLite has to be told that nobody is writing.
       const mode = existsSync(`${INDEX_PATH}-shm`) ? 'mode=ro' : 'immutable=1';
       this.#connection = new DatabaseSync(new URL(`${pathToFileURL(INDEX_PATH)}?${mode}`), { readOnly: true });
+      this.#inode = inodeNow();
       return;
     }
     mkdirSync(dirname(INDEX_PATH), { recursive: true, mode: 0o700 });
     this.#connection = new DatabaseSync(INDEX_PATH, { timeout: PATIENCE_MS });
+    this.#inode = inodeNow();
     try {
       this.#startWriteAheadLog();
       const isNew = (): boolean => this.value('PRAGMA user_version') === 0;
@@ -60,6 +63,11 @@ export class Database {
       this.close();
       throw error;
     }
+  }
+
+  /** By the user, or by another copy that found it damaged. */
+  get isDeleted(): boolean {
+    return inodeNow() !== this.#inode;
   }
 
   execute(script: string): void {
@@ -120,6 +128,10 @@ export class Database {
       }
     }
   }
+}
+
+function inodeNow(): number | undefined {
+  return statSync(INDEX_PATH, { throwIfNoEntry: false })?.ino;
 }
 
 /** Tried, since a sandbox can refuse what the modes allow; and on another file, since closing ours would drop our locks. */

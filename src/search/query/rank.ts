@@ -51,7 +51,7 @@ export function rank(
 /** A handoff or a memory repeats its session. It is listed only if that is not, and then only the best of them. */
 function withoutEchoes(ranked: Listing[]): Listing[] {
   const isEcho = ({ kind, sessionId }: Entry): boolean =>
-    Boolean(sessionId) && (kind === 'handoff' || kind === 'memory');
+    (kind === 'handoff' || kind === 'memory') && Boolean(sessionId);
   if (!ranked.some(({ entry }) => isEcho(entry))) return ranked;
   const listed = new Set(ranked.map(({ entry }) => (entry.kind === 'session' ? entry.sessionId : undefined)));
   return ranked.filter(({ entry }) => !isEcho(entry) || (!listed.has(entry.sessionId) && listed.add(entry.sessionId)));

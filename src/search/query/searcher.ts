@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { inflateSync } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import type { Entry } from '../entry.ts';
@@ -61,8 +62,8 @@ export class Searcher {
   }
 
   /** Loads now what the first typo would have to wait for. */
-  warmUp(): void {
-    for (const spelling of Object.values(this.#spellings)) spelling.catchUp();
+  async warmUp(): Promise<void> {
+    for (const spelling of Object.values(this.#spellings)) while (spelling.learn()) await nextTurn();
   }
 
   search(request: SearchRequest): Results {
@@ -85,7 +86,7 @@ export class Searcher {
       );
       const highlighter = new Highlighter(matches?.map(({ needles }) => needles) ?? []);
       const hits = ranked.slice(offset, offset + limit).map((listing) => this.#hit(listing, highlighter, request));
-      const located = ranked.findIndex(({ entry }) => entry.id === request.locate);
+      const located = request.locate === undefined ? -1 : ranked.findIndex(({ entry }) => entry.id === request.locate);
       return { hits, matching: ranked.length, total: candidates.length, located };
     }, 'read');
   }

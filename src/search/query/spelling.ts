@@ -5,6 +5,8 @@ import type { Scope } from '../index/tiers.ts';
 /** Fuse takes some 10 µs a word, and there can be a hundred thousand. */
 const SHORTLIST = 32;
 const MOST_GUESSES = 12;
+/** A few milliseconds' worth, so that a key can be answered in between. */
+const WORDS_PER_STEP = 3000;
 const TWO_SLIPS_FROM = 9;
 /** A shorter word is one slip from the start of far too many others. */
 const PARTIAL_FROM = 5;
@@ -32,11 +34,13 @@ export class Spelling {
     this.#scope = scope;
   }
 
-  catchUp(): void {
-    const sql =
-      'SELECT json_array((SELECT max(id) FROM spellings), json_group_array(word)) FROM spellings WHERE id > ? AND +scope = ?';
-    const [lastId, words] = this.#database.json<[number | null, string[]]>(sql, this.#lastId, this.#scope);
-    this.#lastId = lastId ?? this.#lastId;
+  /** Takes in some of the words that are new in the index. False if there were none. */
+  learn(): boolean {
+    const sql = `SELECT json_array(max(id), json_group_array(word) FILTER (WHERE scope = ?))
+      FROM (SELECT * FROM spellings WHERE id > ? ORDER BY id LIMIT ${WORDS_PER_STEP})`;
+    const [lastId, words] = this.#database.json<[number | null, string[]]>(sql, this.#scope, this.#lastId);
+    if (lastId === null) return false;
+    this.#lastId = lastId;
     if (this.#scope === 'names') this.#names += words.map((word) => `${word} `).join('');
     for (const word of words) {
       for (const opening of openingsOf(word)) {
@@ -45,12 +49,13 @@ export class Spelling {
         else this.#byOpening.set(opening, [word]);
       }
     }
+    return true;
   }
 
   /** The likeliest first. Words that simply start with `typed` need no guessing, and are left out. */
   guess(typed: string): Guess[] {
     if (!MAY_BE_MISSPELT.test(typed)) return [];
-    this.catchUp();
+    while (this.learn());
     const slips = typed.length >= TWO_SLIPS_FROM ? 2 : 1;
     const shortlist = this.#shortlist(typed, slips);
     // The space ties the match to the start of a word.
