@@ -1,6 +1,5 @@
-import { randomBytes } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
@@ -36,14 +35,10 @@ export class HostSocket {
     const parent = Buffer.byteLength(tmpdir()) > MAX_PARENT_BYTES && !isWindows ? '/tmp' : tmpdir();
     this.directory = mkdtempSync(join(parent, SOCKET_FOLDER_PREFIX));
     process.once('exit', () => rmSync(this.directory, { recursive: true, force: true }));
-    this.path = isWindows
-      ? `\\\\.\\pipe\\handoff-tui-${randomBytes(16).toString('hex')}`
-      : join(this.directory, 'socket');
+    this.path = isWindows ? `\\\\.\\pipe\\handoff-tui-${crypto.randomUUID()}` : join(this.directory, 'socket');
     this.dueFlag = join(this.directory, 'due');
-    createServer((request, response) => void this.#answer(request, response))
-      // Hooks that cannot reach us let the agent carry on, and the pane reports their silence.
-      .on('error', () => {})
-      .listen(this.path);
+    // The agent is started in this same turn, and need not wait for Node to load its HTTP server.
+    process.nextTick(() => this.#listen());
   }
 
   /** Takes the calls whose path begins with the segment `prefix`. */
@@ -54,6 +49,15 @@ export class HostSocket {
   /** Calls wait until this: the agent starts before we have loaded. */
   open(): void {
     this.#open();
+  }
+
+  #listen(): void {
+    process
+      .getBuiltinModule('node:http')
+      .createServer((request, response) => void this.#answer(request, response))
+      // Hooks that cannot reach us let the agent carry on, and the pane reports their silence.
+      .on('error', () => {})
+      .listen(this.path);
   }
 
   async #answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
