@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 import { createSandbox, type Sandbox } from '../../src/demo/sandbox.ts';
 import { SyntheticSession } from '../transcripts/generate.ts';
 
-export const PRODUCT = [process.execPath, resolve(process.env.BENCH_CLI ?? 'dist/cli.js')];
+export const PRODUCT = [process.execPath, resolve('dist/bin.cjs')];
 
 export interface Setting extends Sandbox {
   /** The synthetic agent, as an executable. */

@@ -1,12 +1,12 @@
-import { EventEmitter } from 'node:events';
 import { agentSize, Display } from './display.ts';
+import { hostEvents } from './host-events.ts';
 import { InputRouter } from './input/router.ts';
 import { deferSignals, Lifecycle } from './lifecycle.ts';
 import { hasText } from './output/scanner.ts';
 import { AgentProcess, type Hosted } from './process/agent-process.ts';
 import { RealTerminal, realSize } from './process/real-terminal.ts';
 import { PASTE_END, PASTE_START, setClipboard } from './sequences.ts';
-import type { Size, Terminal, TerminalEvents, TerminalOptions } from './terminal.ts';
+import type { Size, Terminal, TerminalOptions } from './terminal.ts';
 
 /** The emulator cannot be narrower than one wide character. */
 const MIN_AGENT_COLUMNS = 2;
@@ -17,6 +17,7 @@ export function openTerminal(options: TerminalOptions): Terminal {
   return hostInTerminal(options, (size) => new AgentProcess(options, size));
 }
 
+/** The same, round anything that can stand in for a process. */
 export function hostInTerminal(
   options: Pick<TerminalOptions, 'hotkey' | 'paneColumns'>,
   start: (size: Size) => Hosted,
@@ -28,7 +29,7 @@ export function hostInTerminal(
   deferSignals();
   const agent = start(agentSize(firstSize, firstPaneColumns));
 
-  const events = new EventEmitter<TerminalEvents>();
+  const { events, on } = hostEvents();
   const real = new RealTerminal();
   real.take();
   const display = new Display({ real, events, resizeAgent: (size) => agent.resize(size) }, firstSize, firstPaneColumns);
@@ -60,7 +61,7 @@ export function hostInTerminal(
     agentPid: agent.pid,
     agentHasDrawn,
     exited: lifecycle.exited,
-    on: (name, listener) => void (events as EventEmitter).on(name, shielded(listener)),
+    on,
 
     layOut: () => display.show({ paneColumns: paneColumnsAt(display.size) }),
     drawPane: (pane) => display.show({ pane }),
@@ -79,9 +80,4 @@ export function hostInTerminal(
     copy: (text) => display.forward(setClipboard(text)),
     lend: (borrower) => lifecycle.lend(borrower),
   };
-}
-
-/** A listener's fault must not cut a read short or end the agent. It becomes a rejection, which the host can report. */
-function shielded<Arguments extends unknown[]>(listener: (...args: Arguments) => void): (...args: Arguments) => void {
-  return async (...args) => listener(...args);
 }
