@@ -27,6 +27,8 @@ export function scriptWork({ model, project }) {
 export async function work(world, screen) {
   scriptWork(world);
   await screen.converse(REQUEST, 'First part finished.');
+  // The agent writes its last reply to the transcript a moment after it shows it.
+  if (screen.pane) await screen.paneShows('Document the codes');
 }
 
 let prompts = 0;
