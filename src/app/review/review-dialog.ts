@@ -110,6 +110,10 @@ export class ReviewDialog {
     });
   }
 
+  async cancel(): Promise<void> {
+    await this.#options.choose({ type: 'cancel' }).finally(() => this.close());
+  }
+
   close(): void {
     if (this.#closed.signal.aborted) return;
     this.#closed.abort();

@@ -30,7 +30,8 @@ export class ReviewWindow {
   /** Rejects, with nothing left open, if the review cannot be drawn. */
   async open(wanted: Omit<DialogOptions, keyof Errands>): Promise<void> {
     await this.#keyboard.pauseInTyping();
-    this.close();
+    // Whoever waits on a review that has to make way hears of it as of an Esc.
+    await this.#dialog?.cancel();
     const options = { ...wanted, ...this.#errands };
     const dialog = new ReviewDialog(options, this.#terminal, this.#screen, (lastInput) => this.#closed(lastInput));
     this.#dialog = dialog;
