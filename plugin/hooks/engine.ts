@@ -5,6 +5,8 @@ export interface Message {
   text: string;
   toolUses: unknown[];
   toolResults?: unknown[];
+  /** The id of its record in the transcript. */
+  handle?: string;
 }
 
 export interface CompactEvent {

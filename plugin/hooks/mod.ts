@@ -97,9 +97,12 @@ async function reportUsage($: Engine, event?: MeasureEvent): Promise<void> {
   });
 }
 
+const isWork = ({ role, toolResults = [] }: Message): boolean => role === 'assistant' || toolResults.length > 0;
+
 async function verdictOn($: Engine, event: CompactEvent): Promise<Verdict> {
   const trigger = event.trigger === 'manual' ? 'manual' : 'auto';
-  let verdict = await ask($, '/mod/compact', { trigger, focus: event.instructions });
+  const lastRecord = event.messages.findLast(isWork)?.handle;
+  let verdict = await ask($, '/mod/compact', { trigger, focus: event.instructions, lastRecord });
   while (verdict.do === 'wait') verdict = await ask($, '/mod/verdict', {});
   return verdict;
 }
@@ -110,7 +113,7 @@ const fromUser = (text: string): Message => ({ role: 'user', text, toolUses: [] 
 function replace({ trigger, messages }: CompactEvent, text: string): CompactResult {
   replaced = { messages, wanted: false };
   // The prompt that set an automatic compaction off would be lost with the rest.
-  const lastWork = messages.findLastIndex(({ role, toolResults }) => role === 'assistant' || toolResults?.length);
+  const lastWork = messages.findLastIndex(isWork);
   const unanswered = trigger === 'manual' ? [] : messages.slice(lastWork + 1).filter(({ text }) => !isHandoff(text));
   return { messages: [fromUser(text), ...unanswered] };
 }

@@ -32,8 +32,8 @@ export class HookRelay extends EventEmitter<{ heard: [event: HookEvent] }> {
     socket.serve(OWNER_PATH, ({ body }) => this.#isHosted(body as { agent: string; event: HookEvent }));
   }
 
-  get sessionId(): string | undefined {
-    return this.#current?.session.id;
+  get session(): SessionRef | undefined {
+    return this.#current?.session;
   }
 
   /** Tells the listener once, however many hooks report the same session. */
@@ -53,7 +53,7 @@ export class HookRelay extends EventEmitter<{ heard: [event: HookEvent] }> {
     // These can come late, in the middle of the next session.
     if (event.name === 'ended') return {};
     if (event.name === 'turn-ended') {
-      const text = dialect.prolongTurn && event.session.id === this.sessionId && (await outbox.take('turn-end'));
+      const text = dialect.prolongTurn && event.session.id === this.session?.id && (await outbox.take('turn-end'));
       return text ? { output: dialect.prolongTurn?.(text) } : {};
     }
     await this.open(event.session, event.name === 'started' && event.how !== 'compacted' ? event.how : 'noticed');

@@ -6,6 +6,7 @@ import type { Agent, LinkContext } from '../agent.ts';
 import { HookedLink } from '../hooked-link.ts';
 import { flagAgainstHooks } from './arguments.ts';
 import { claudeBox } from './box-shape.ts';
+import { untilFlushed } from './flushed.ts';
 import { ModChannel } from './mod-channel.ts';
 import type { Order } from './mod-protocol.ts';
 import { readState, sessionOf } from './state-file.ts';
@@ -45,10 +46,11 @@ export class ClaudeLink extends HookedLink implements AgentLink {
       const compactsAt = Math.min(event.window, LARGEST_COMPACTION_WINDOW) - COMPACTION_RESERVE;
       this.update({ usage: { window: event.window, compactsAt } });
     });
-    this.#mod.on('compacting', (call) => {
+    this.#mod.on('compacting', async (call, lastRecord) => {
       // A compaction that the mod lets go comes back as PreCompact, which is the clearing route.
       if (settings.route === 'clear') return call.allow();
       this.#expectsEcho = call.trigger === 'auto';
+      await untilFlushed(relay.session?.transcript, lastRecord);
       listener.compacting(call);
     });
     this.#mod.on('abandoned', listener.abandoned);
@@ -62,7 +64,7 @@ export class ClaudeLink extends HookedLink implements AgentLink {
   }
 
   async status(): Promise<AgentStatus | undefined> {
-    return (await readState(this.context.keyboard.agentPid, this.relay?.sessionId))?.status;
+    return (await readState(this.context.keyboard.agentPid, this.relay?.session?.id))?.status;
   }
 
   send(input: AgentInput, signal: AbortSignal): Promise<void> {

@@ -11,13 +11,17 @@ const HOLD_MS = 30_000;
 const COLLECTION_MS = 2000;
 
 const Done = v.object({ id: v.number(), text: v.optional(v.string(), ''), error: v.optional(v.string()) });
-const Compact = v.object({ trigger: v.picklist(['manual', 'auto']), focus: v.nullish(v.string()) });
+const Compact = v.object({
+  trigger: v.picklist(['manual', 'auto']),
+  focus: v.nullish(v.string()),
+  lastRecord: v.optional(v.string()),
+});
 const Summarised = v.object({ summary: v.string() });
 const Figure = v.fallback(v.optional(v.number()), undefined);
 const Measured = v.object({ window: Figure, compactsAt: Figure, cacheWarmUntil: Figure });
 
 interface ModEvents {
-  compacting: [call: InPlaceCall];
+  compacting: [call: InPlaceCall, lastRecord: string | undefined];
   abandoned: [call: InPlaceCall];
   usage: [usage: Usage];
 }
@@ -76,7 +80,7 @@ export class ModChannel extends EventEmitter<ModEvents> {
     this.#underWay.delete(outcome.id);
   }
 
-  #hold({ trigger, focus }: v.InferOutput<typeof Compact>): void {
+  #hold({ trigger, focus, lastRecord }: v.InferOutput<typeof Compact>): void {
     const verdict = new Mailbox<Verdict>();
     const call: InPlaceCall = {
       route: 'in-place',
@@ -91,7 +95,7 @@ export class ModChannel extends EventEmitter<ModEvents> {
       replace: (text) => verdict.put({ do: 'replace', text }),
     };
     this.#held = { call, verdict };
-    this.emit('compacting', call);
+    this.emit('compacting', call, lastRecord);
   }
 
   async #awaitVerdict(hungUp: AbortSignal): Promise<Verdict> {

@@ -80,9 +80,9 @@ export class CodexLink extends HookedLink implements AgentLink {
     const typed = this.promptBox.content;
     // The box may lag behind fast typing, so an empty one counts too.
     if (typed === undefined || !/^(\/?$|\/c)/.test(typed) || this.#threadIsFresh || isBlankThread(before)) return;
-    const sessionId = this.relay?.sessionId;
+    const sessionId = this.relay?.session?.id;
     const isBlank = await waitUntil(() => isBlankThread(this.#lines()), AbortSignal.timeout(REDRAW_MS));
-    if (isBlank && this.relay?.sessionId === sessionId) this.#cleared(modesOn(before));
+    if (isBlank && this.relay?.session?.id === sessionId) this.#cleared(modesOn(before));
   }
 
   #cleared(modesBefore: readonly string[]): void {
@@ -97,7 +97,7 @@ export class CodexLink extends HookedLink implements AgentLink {
     const wanted = resumedBy(this.context.args);
     const transcript = wanted && (await findSession([codexTranscript], process.env, wanted));
     const id = transcript && /([\da-f-]{36})(_[\da-f-]{36})?\.jsonl/.exec(transcript)?.[1];
-    if (!transcript || !id || this.relay?.sessionId) return;
+    if (!transcript || !id || this.relay?.session?.id) return;
     this.#threadIsFresh = false;
     await this.relay?.open({ id, transcript, directory: process.cwd() }, 'resumed');
   }

@@ -111,7 +111,7 @@ export class ReviewDialog {
   }
 
   async cancel(): Promise<void> {
-    await this.#options.choose({ type: 'cancel' }).finally(() => this.close());
+    await this.#choose({ type: 'cancel' }).finally(() => this.close());
   }
 
   close(): void {

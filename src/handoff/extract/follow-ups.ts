@@ -111,7 +111,7 @@ export class FollowUps implements Extractor {
 function after(conclusion: Conclusion, before: readonly FollowUp[], isDistant = false): Standing {
   const { source, requests, worked } = conclusion;
   const announced = (isDistant ? [] : announcedSteps(conclusion)).map((step) => ({
-    ...followUpOf(makeItem('task', `${step} - the agent's words`, { source }), SHELF_LIFE),
+    ...followUpOf(makeItem('task', `${step} - announced by the agent`, { source }), SHELF_LIFE),
     isAgents: true,
   }));
   if (before.length === 0) return { open: announced, finished: [] };
