@@ -14,6 +14,11 @@ const forNode: BuildOptions = {
   lineLimit: 160,
   logLevel: 'warning',
   metafile: true,
+  alias: {
+    'react-devtools-core': './scripts/no-devtools.ts',
+    // Its default build hides its imports from a bundler.
+    'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+  },
 };
 
 await rm('dist', { recursive: true, force: true });
@@ -33,11 +38,6 @@ const results = await Promise.all([
     format: 'esm',
     // Dependencies are what is native, or must be required after the agent has started. The rest is bundled.
     external: Object.keys(manifest.dependencies),
-    alias: {
-      'react-devtools-core': './scripts/no-devtools.ts',
-      // Its default build hides its imports from a bundler.
-      'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
-    },
     // Bundled CommonJS packages still call require() for Node's own modules.
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",

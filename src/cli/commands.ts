@@ -126,7 +126,7 @@ export async function runCommand(args: readonly string[]): Promise<number> {
     .argument('[value]')
     .option('--unset', 'go back to the default')
     .action(async (name: string | undefined, value: string | undefined, options: { unset?: boolean }) => {
-      await (await import('./settings.ts')).settings(name, value, options);
+      (await import('./settings.ts')).settings(name, value, options);
     });
 
   command('completion', 'print a script that completes these commands', 'completion bash >> ~/.bashrc')

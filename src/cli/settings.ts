@@ -1,20 +1,16 @@
 import { Failure } from '../failure.ts';
 import { DEFINITIONS, SETTING_NAMES, type SettingName } from '../settings/definitions.ts';
 import { loadSettings, parseSetting } from '../settings/load-settings.ts';
-import { writeSetting } from '../settings/settings-file.ts';
+import { writeSetting } from '../settings/write-setting.ts';
 import { complain, print } from './output.ts';
 
-export async function settings(
-  name: string | undefined,
-  value: string | undefined,
-  options: { unset?: boolean },
-): Promise<void> {
+export function settings(name: string | undefined, value: string | undefined, options: { unset?: boolean }): void {
   if (options.unset && (name === undefined || value !== undefined)) {
     throw new Failure('--unset takes the name of one setting, and no value.', { exitCode: 2 });
   }
   const setting = name === undefined ? undefined : settingCalled(name);
   const changes = setting && (value !== undefined || options.unset);
-  if (changes) await writeSetting(setting, value === undefined ? undefined : parseSetting(setting, value));
+  if (changes) writeSetting(setting, value === undefined ? undefined : parseSetting(setting, value));
 
   const { settings: values, sources, warnings } = loadSettings();
   warnings.forEach(complain);

@@ -12,6 +12,8 @@ export interface ParsedLine {
  */
 export function parseLine(bytes: Buffer, isRecord: (candidate: JsonObject) => boolean): ParsedLine {
   const text = bytes.toString();
+  // A failed parse costs a thousand times more than this.
+  if (!text.includes('{')) return /[^\s\0]/.test(text) ? { records: [], torn: 'end' } : { records: [] };
   const record = parseObject(text);
   if (record) return { records: [record] };
 

@@ -81,7 +81,8 @@ describe('the pane', () => {
 
     const later = await world.wrapped(argsOf(world));
     await later.paneShows('Archive now Add discount codes');
-    await later.inPane(KEY.down, KEY.enter);
+    await later.paneShows('Memory');
+    await later.inPane(KEY.down, KEY.down, KEY.enter);
     await later.shows('add to this conversation');
     await later.add('Ask about gift cards');
     await later.leaveReview();

@@ -79,7 +79,7 @@ export class AgentScreen extends Screen {
     this.press('a');
     this.paste(text);
     this.press(KEY.enter);
-    await this.shows(/\badded\b/);
+    await this.shows(/ {2}added\b/);
   }
 
   /** Leaves the review by `key`. */

@@ -1,5 +1,4 @@
 import type { Item } from '../../handoff/model.ts';
-import { writeSetting } from '../../settings/settings-file.ts';
 import type { ArchiveEntry } from '../../store/archive.ts';
 import type { Input, Size, Terminal } from '../../terminal/terminal.ts';
 import type { Undo } from '../flows/undo.ts';
@@ -131,7 +130,7 @@ export class Pane {
       case 'narrower':
         layout.widenBy(command === 'wider' ? WIDTH_STEP : -WIDTH_STEP);
         terminal.layOut();
-        return writeSetting('paneWidth', layout.width);
+        return (await import('../../settings/write-setting.ts')).writeSetting('paneWidth', layout.width);
       case 'hide':
         layout.hidden = true;
         return keyboard.giveToAgent();
