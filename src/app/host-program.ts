@@ -43,7 +43,7 @@ export async function hostProgram(program: Program, options: HostOptions): Promi
   return exitCode;
 }
 
-/** Where there are not cores enough for both, the agent draws first: our workers would double its time to the prompt. */
+/** Where there are not cores enough for both, the agent draws first: our workers would slow it on its way to the prompt. */
 async function headStart(terminal: Terminal): Promise<void> {
   if (availableParallelism() >= CORES_FOR_BOTH) return;
   await Promise.race([terminal.agentHasDrawn, terminal.exited, setTimeout(HEAD_START_MS)]);
