@@ -2,16 +2,18 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { THEMES, toGif, toPng, toSvg } from '../scripts/picture.ts';
-import { PROJECT_FILES, story } from '../src/demo/story.ts';
+import { story } from '../src/demo/story.ts';
 import { KEY } from './rig/screen.ts';
 import { createWorld } from './rig/world.ts';
 
 const [folder = 'screenshots', columns = 120, rows = 32, theme = 'dark'] = process.argv.slice(2);
 const REQUEST = 'Add discount codes. Never use floats for money.';
 const EARLIER_SESSIONS = {
-  'Why do refunds round the wrong way?': 'The refund rounds each line, where the order rounds once.',
+  'Why do refunds round the wrong way?': 'The refund does its rounding line by line, and the order only once.',
   'Move the stock counts to Postgres': 'The counts are migrated, and the old table is read-only.',
-  'Add rounding rules for Swiss francs': 'Totals in CHF now round to five centimes.',
+  'Add rounding rules for Swiss francs':
+    'Totals in CHF now round to five centimes.\n\nNext steps:\n1. Apply the same rule to refunds\n2. Show the difference on the receipt',
+  'Send invoices as PDF': 'Invoices now go out as PDF, with a line for any rounding difference.',
   'Speed up the product search': 'An index on the name took it from 900 ms to 12 ms.',
 };
 
@@ -20,7 +22,6 @@ const world = await createWorld('claude', { onEnd: (end) => (cleanUp = end) });
 const frames = [];
 mkdirSync(folder, { recursive: true });
 try {
-  writeFileSync(join(world.project, 'src/cart.js'), PROJECT_FILES['src/cart.js']);
   for (const [prompt, reply] of Object.entries(EARLIER_SESSIONS)) {
     world.model.on(prompt, reply);
     await world.run(['-p', prompt]);
@@ -61,14 +62,14 @@ try {
   screen.press(KEY.enter, 'p');
   await frame('pinned', 2000, 'review');
   screen.press(KEY.enter);
-  await frame('delivered', 3000, 'delivered');
+  await frame('delivered', 3000);
   writeFileSync(join(folder, 'tour.gif'), toGif(frames));
 
   await screen.inPane('/');
   await screen.shows('Speed up the product search');
   screen.paste('roundng');
   await screen.hides('Speed up the product search');
-  await frame('Swiss', 0, 'picker');
+  await frame(/Goal/, 0, 'picker');
 } finally {
   await cleanUp();
 }
