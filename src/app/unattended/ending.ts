@@ -1,5 +1,6 @@
 import type { SessionRef } from '../../delivery/agent-link.ts';
 import { logHookTrouble } from '../../delivery/hook-log.ts';
+import { BlankSession } from '../../handoff/tracker.ts';
 import { endSession } from '../../memory/end-session.ts';
 import { Lessons } from '../../memory/lessons.ts';
 import { projectAt } from '../../memory/project.ts';
@@ -16,7 +17,12 @@ export async function settle(
   { session, headless, cleared }: { session: SessionRef; headless: boolean; cleared: boolean },
   settings: Settings,
 ): Promise<void> {
-  const { reading, annotations } = await readRecordedSession(session.transcript, settings);
+  const recorded = await readRecordedSession(session.transcript, settings).catch((error: unknown) => {
+    // People open an agent and leave it again.
+    if (!(error instanceof BlankSession)) throw error;
+  });
+  if (!recorded) return;
+  const { reading, annotations } = recorded;
   const handoff = annotate(reading, annotations);
   if (cleared && reading.status.activity > 0) keepRolling(handoff, settings, 'clear');
   await prune(settings);
