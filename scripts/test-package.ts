@@ -16,7 +16,9 @@ try {
     await run('npm', ['pack', '--silent', '--pack-destination', folder]);
     source = readdirSync(folder).map((name) => join(folder, name));
   }
-  await run('npm', ['install', '--global', '--prefix', folder, '--no-audit', '--no-fund', ...source], { env: NO_COMPILER });
+  await run('npm', ['install', '--global', '--prefix', folder, '--no-audit', '--no-fund', ...source], {
+    env: NO_COMPILER,
+  });
   const env = { TEST_CLI: realpathSync(join(folder, 'bin/handoff-tui')) };
   await run('scripts/offline', ['vitest', 'run', 'test/e2e', '-t', MAIN_JOB], { env, preferLocal: true });
 } finally {

@@ -41,18 +41,23 @@ export async function readGitState(directory: string): Promise<GitState> {
 }
 
 async function readRepository(git: Git): Promise<Repository> {
-  const [place, listing] = await Promise.all([
+  const [place, listing, subject, holding] = await Promise.all([
     git('rev-parse', '--show-toplevel', '--show-prefix'),
     git('status', '--porcelain=v2', '--branch', '--show-stash', '--untracked-files=normal', '-z'),
+    // These two fail before the first commit.
+    git('log', '-1', '--no-show-signature', '--format=%s').catch(() => ''),
+    git(
+      'for-each-ref',
+      '--contains=HEAD',
+      '--format=%(refname) %(objectname) %(symref)',
+      'refs/remotes',
+      ...TRUNKS,
+    ).catch(() => ''),
   ]);
   const [root = '', prefix = ''] = place.split('\n');
   const status = parseStatus(listing);
   if (!status.commit) return { type: 'repository', root, prefix, ...status, onRemote: false };
 
-  const [subject, holding] = await Promise.all([
-    git('log', '-1', '--no-show-signature', '--format=%s'),
-    git('for-each-ref', '--contains=HEAD', '--format=%(refname) %(objectname) %(symref)', 'refs/remotes', ...TRUNKS),
-  ]);
   const holders = holding.split('\n').map((line) => line.split(' '));
   // A branch that is level with the main one has only just been made, for all that we can tell.
   const [name, , target] = holders.find(([ref = '', commit]) => TRUNKS.includes(ref) && commit !== status.commit) ?? [];

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import which from 'which';
 import { KEY } from '../rig/screen.ts';
 import { agentColumnsOf, asShellText, LAYOUTS, open, scratchFolder, withPuppet, wrapped } from './support/hosted.ts';
 import { anyOutput, SEED } from './support/random-output.ts';
@@ -28,7 +29,9 @@ async function play(screen, steps) {
   return recording;
 }
 
-test('vim looks the same through the product as in a bare terminal', async () => {
+const withProgram = (name) => test.runIf(which.sync(name, { nothrow: true }));
+
+withProgram('vim')('vim looks the same through the product as in a bare terminal', async () => {
   const vim = ['vim', '-u', 'NONE', '-N', '-n', '-i', 'NONE', '-c', 'syntax on | set number cursorline hlsearch'];
   const recording = await play(open([...vim, sourceFile()], AGENT_SIZE), [
     ['', 'item3 '],
@@ -40,7 +43,7 @@ test('vim looks the same through the product as in a bare terminal', async () =>
   await expectSameThroughProduct(recording);
 });
 
-test('less looks the same through the product as in a bare terminal', async () => {
+withProgram('less')('less looks the same through the product as in a bare terminal', async () => {
   const recording = await play(open(['less', sourceFile()], AGENT_SIZE), [
     ['', 'item3 '],
     ['/item15[0-9]\r', 'item155 '],
@@ -96,7 +99,7 @@ test('after a storm of resizes, a program fills exactly the room it has', async 
   }
 });
 
-test('inside tmux the pane, the hotkey, the mouse and the scrollback all work', async () => {
+withProgram('tmux')('inside tmux the pane, the hotkey, the mouse and the scrollback all work', async () => {
   const tmux = ['tmux', '-S', join(scratchFolder(), 'tmux'), '-f', '/dev/null'];
   const ask = (...args) => execa(tmux[0], [...tmux.slice(1), ...args], { reject: false });
   const { screen, puppet } = await withPuppet((command) =>

@@ -70,7 +70,11 @@ function readProse(path: string, text: string): Note {
     transcript: '',
   };
   // A heading, or a line such as "Session: …", is the same in every file that a tool writes.
-  const telling = blocks.find((block) => !/^#|^[-*> ]*[\w ]{1,20}\**:/.test(block)) ?? blocks[0] ?? nameOf(path);
+  const telling =
+    /^Goal: (.+)/m.exec(body)?.[1] ??
+    blocks.find((block) => !/^#|^[-*> ]*[\w ]{1,20}\**:/.test(block)) ??
+    blocks[0] ??
+    nameOf(path);
   const title = telling.replace(MARKUP, '');
   return {
     handoff: { origin, items: [...new Map(items.map((item) => [item.id, item])).values()] },
