@@ -29,7 +29,7 @@ export function Panel({ size, title, subtitle, active, children }: Props): React
         flexDirection="column"
         height={size.rows - 1}
         paddingX={1}
-        overflow="hidden"
+        overflowY="hidden"
         borderStyle="round"
         borderTop={false}
         borderColor={edge.color}

@@ -158,7 +158,7 @@ export function Lists({ overview, shelves, selected, width, height, now }: Props
   const lines = layOut(lists, width, available);
   const rows = shareRows(heightsOf(lines), available);
   return (
-    <Box flexDirection="column" height={Math.max(0, height)} gap={gap} overflow="hidden">
+    <Box flexDirection="column" height={Math.max(0, height)} gap={gap} overflowY="hidden">
       {lists.map((list, index) => (
         <OneList key={list.title} list={list} lines={lines[index] ?? []} rows={rows[index] ?? 0} selected={selected} />
       ))}

@@ -9,7 +9,7 @@ const KEY_COLUMNS = 6;
 
 export function PaneHelp({ width }: { width: number }): ReactElement {
   return (
-    <Box flexDirection="column" flexGrow={1} overflow="hidden">
+    <Box flexDirection="column" flexGrow={1} overflowY="hidden">
       {Object.values(PANE_KEYS).map(({ keys, does }) => (
         <Box key={does} flexShrink={0}>
           <Box width={KEY_COLUMNS} flexShrink={0}>

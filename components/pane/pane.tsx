@@ -69,7 +69,7 @@ export function Pane({ view }: { view: PaneView }): ReactElement {
   const height = Math.max(0, size.rows - CHROME_ROWS - above);
   return (
     <Panel size={size} title="Handoff" active={view.focused}>
-      <Box flexDirection="column" height={Math.max(0, size.rows - CHROME_ROWS)} overflow="hidden">
+      <Box flexDirection="column" height={Math.max(0, size.rows - CHROME_ROWS)} overflowY="hidden">
         {view.help ? (
           <PaneHelp width={width} />
         ) : sheet?.type === 'page' ? (

@@ -22,7 +22,7 @@ export function Review({ view }: { view: ReviewView }): ReactElement {
         <Text dimColor>{'─'.repeat(width)}</Text>
       </Box>
       {/* A status of several lines takes its room from here. */}
-      <Box flexBasis={height} flexShrink={1} overflow="hidden">
+      <Box flexBasis={height} flexShrink={1} overflowY="hidden">
         {mode.name === 'reading' && <Lines lines={mode.lines.slice(mode.top, mode.top + height)} />}
         {mode.name === 'choosing' && <Choices options={mode.options} index={mode.index} height={height} />}
         {!('title' in mode) && (

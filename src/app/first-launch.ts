@@ -15,9 +15,7 @@ export function introduce({ messages, live, settings }: SessionContext): void {
     `/compact now lets you choose what survives. ${labelOf(settings.hotkey)} opens the pane.`,
   );
   messages.say(said);
-  live.on('change', ({ session }) => {
-    if (session?.status.activity && messages.latest === said) messages.say(undefined);
-  });
+  live.once('begun', () => messages.latest === said && messages.say(undefined));
   try {
     replaceFile(mark, '', { fsync: false });
   } catch {

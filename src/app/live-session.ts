@@ -14,8 +14,14 @@ export interface Conversation {
   journal: Journal;
 }
 
+interface LiveEvents {
+  change: [overview: Overview];
+  /** Follows each change once something has happened in the conversation. */
+  begun: [];
+}
+
 /** The conversation that the agent is in now, and the main thread's way to the data worker that follows it. */
-export class LiveSession extends EventEmitter<{ change: [overview: Overview] }> {
+export class LiveSession extends EventEmitter<LiveEvents> {
   overview?: Overview;
   conversation?: Conversation;
   readonly #agentName: string;
@@ -31,6 +37,7 @@ export class LiveSession extends EventEmitter<{ change: [overview: Overview] }> 
         overviewChanged: (overview) => {
           this.overview = overview;
           this.emit('change', overview);
+          if (overview.session?.status.activity) this.emit('begun');
         },
       },
       onRestart: () => this.#follow(),

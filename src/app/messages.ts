@@ -33,6 +33,7 @@ export class Messages extends EventEmitter<{ change: [] }> {
   #timer?: NodeJS.Timeout;
 
   say(said: Message | undefined): void {
+    if (!said && !this.latest && !this.notice) return;
     this.latest = said;
     this.announce(said);
   }

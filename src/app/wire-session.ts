@@ -29,6 +29,9 @@ import { keepHeapsSmall } from './small-heaps.ts';
 /** Keeps the archive's ages right, and shows what other launches have saved. */
 const ARCHIVE_REFRESH_MS = 60_000;
 
+/** Lets the pane show the conversation first. */
+const REHEARSAL_MS = 300;
+
 /** What is left to do once the program has ended. */
 export type Finish = (report: Report) => Promise<void>;
 
@@ -122,6 +125,7 @@ export async function wireSession({ terminal, layout, program, options }: Launch
     screen.redraw();
   });
   setInterval(() => live.refreshArchive(), ARCHIVE_REFRESH_MS);
+  live.once('begun', () => setTimeout(() => window.rehearse(), REHEARSAL_MS));
   link.listen(listener);
   if (program.isAgent) {
     presence.follow(link, live);

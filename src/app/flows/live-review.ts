@@ -59,7 +59,6 @@ export class LiveReview {
       said = await this.#choose(handoff, { type: 'accept', revision, continues: false }).catch(problem);
       if (!said) return;
     }
-    messages.say(undefined);
     await window.open({
       document: handoff.document,
       purpose: 'replace',
@@ -71,6 +70,7 @@ export class LiveReview {
       itemId,
       reading,
     });
+    messages.say(undefined);
   }
 
   async #choose(handoff: LiveHandoff, choice: Choice): Promise<Message | undefined> {

@@ -2,6 +2,7 @@ import type { Input, Terminal } from '../../terminal/terminal.ts';
 import type { Keyboard } from '../keyboard.ts';
 import type { Screen } from '../screen.ts';
 import type { ReviewView } from '../view.ts';
+import { rehearsalOf } from './rehearsal.ts';
 import { type DialogOptions, type Errands, ReviewDialog } from './review-dialog.ts';
 
 /** The one place where a review can be on show. It takes the keyboard for it, and gives it back. */
@@ -48,6 +49,10 @@ export class ReviewWindow {
     if (this.#dialog !== dialog) return;
     this.#keyboard.giveTo((input) => dialog.handle(input));
     dialog.startCountdown();
+  }
+
+  rehearse(): void {
+    if (!this.isOpen) this.#screen.rehearse({ review: rehearsalOf(this.#terminal.size) });
   }
 
   handleMouse(input: Input): void {
