@@ -3,7 +3,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { createScanner, findNodeAtLocation, type JSONPath, parseTree } from 'jsonc-parser';
 import type { HookGroup } from '../delivery/hook-protocol.ts';
 import { Failure } from '../failure.ts';
-import { isObject, parseObject, withValue } from './json-text.ts';
+import { isObject } from '../session/json.ts';
+import { parseObject, withValue } from './json-text.ts';
 import { LAUNCHER_NAME } from './launcher.ts';
 
 export type HookTable = Record<string, HookGroup[]>;

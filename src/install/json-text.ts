@@ -1,10 +1,7 @@
 // Edits to a JSON text that leave its comments, order and layout as they are.
 import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { Failure } from '../failure.ts';
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
+import { isObject } from '../session/json.ts';
 
 /** Throws a `Failure` that names the place of the first error. */
 export function parseObject(text: string, path: string): Record<string, unknown> {

@@ -4,16 +4,15 @@ import type { HookSpec } from '../delivery/hook-protocol.ts';
 import { installedPath } from '../installation.ts';
 import { DEFAULT_STATE_DIRECTORY, directories, STATE_VARIABLE } from '../settings/directories.ts';
 import { replaceFile } from '../store/files.ts';
+import { shellWord } from '../text/shell-word.ts';
 
 const FORMAT_VERSION = 1;
 export const LAUNCHER_NAME = 'handoff-tui-hook.sh';
 export const LAUNCHER = join(directories.data, LAUNCHER_NAME);
 
-const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
-
 export function installedHookCommand(agentId: string, { onlyWhenDue, variant }: HookSpec): string {
   const run = '[ -f "$0" ] || exec cat >/dev/null; . "$0"';
-  return `sh -c ${quoted(run)} ${quoted(LAUNCHER)} ${agentId}${variant ? `/${variant}` : ''} ${onlyWhenDue ? 'when-due' : 'always'}`;
+  return `sh -c ${shellWord(run)} ${shellWord(LAUNCHER)} ${agentId}${variant ? `/${variant}` : ''} ${onlyWhenDue ? 'when-due' : 'always'}`;
 }
 
 export function writeLauncher(): void {
@@ -21,14 +20,14 @@ export function writeLauncher(): void {
     LAUNCHER,
     `# Written by "handoff-tui hooks install". Format ${FORMAT_VERSION}.
 run() {
-  node=${quoted(process.execPath)}
-  hook=${quoted(installedPath('hook.cjs'))}
+  node=${shellWord(process.execPath)}
+  hook=${shellWord(installedPath('hook.cjs'))}
   if [ -x "$node" ] && [ -f "$hook" ]; then exec "$node" "$hook" "$1"; fi
   if command -v handoff-tui >/dev/null; then handoff-tui hooks run "$1" 2>/dev/null; exit 0; fi
   exec cat >/dev/null
 }
 [ "$2" = when-due ] || run "$1"
-state=${quoted(DEFAULT_STATE_DIRECTORY)}
+state=${shellWord(DEFAULT_STATE_DIRECTORY)}
 [ -z "$${STATE_VARIABLE}" ] || state=$${STATE_VARIABLE}/handoff-tui
 for due in "$state"/due/*; do
   [ -e "$due" ] || exec cat >/dev/null

@@ -1,8 +1,8 @@
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { DEFAULT_HANDOFF_OPTIONS, type HandoffOptions } from '../handoff/options.ts';
 import { parseKeyName } from '../terminal/key-name.ts';
 import { defaultAgentId, parseAgentId } from './agent-id.ts';
+import { withHome } from './with-home.ts';
 
 export interface Settings extends Required<HandoffOptions> {
   /** A number is the seconds after which an untouched review hands off by itself. */
@@ -74,7 +74,6 @@ const fraction: Format<number> = {
   parse: (text) => (/^\d*\.?\d+$/.test(text) && Number(text) <= 1 ? Number(text) : undefined),
 };
 
-const withHome = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homedir());
 const program: Format<string> = { expected: 'a program name or path', parse: withHome };
 
 export const MIN_PANE_WIDTH = 24;

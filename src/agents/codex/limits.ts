@@ -6,6 +6,7 @@ import * as v from 'valibot';
 import { Failure, messageOf } from '../../failure.ts';
 import { parseObject, withValue } from '../../install/json-text.ts';
 import { UserFile } from '../../install/user-file.ts';
+import { withHome } from '../../settings/with-home.ts';
 import { inCodexHome } from './home.ts';
 
 const CONFIG_KEY = 'model_auto_compact_token_limit';
@@ -114,7 +115,7 @@ export async function planLimits(
 ): Promise<LimitPlan> {
   const file = new UserFile(inCodexHome('config.toml'));
   const config = readConfig(file);
-  const configured = config.model_catalog_json?.replace(/^~(?=\/)/, () => process.env.HOME ?? '~');
+  const configured = withHome(config.model_catalog_json ?? '');
   const path = typeof catalog === 'string' ? resolve(catalog) : configured && resolve(dirname(file.path), configured);
   if (!path && catalog) throw new Failure(`${file.path} names no model_catalog_json. Give --catalog a path.`);
   if (!path) return planConfig(file, executable(), goal);

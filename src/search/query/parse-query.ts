@@ -1,5 +1,5 @@
-import { homedir } from 'node:os';
 import { basename, resolve } from 'node:path';
+import { withHome } from '../../settings/with-home.ts';
 import { isWithin } from '../../store/confined.ts';
 import { plainText } from '../../text/plain-text.ts';
 import type { Entry } from '../entry.ts';
@@ -49,7 +49,7 @@ const FILTERS = new Map<string, FilterMaker>(
     branch: (value) => (entry) => fold(entry.branch ?? '').includes(fold(value)),
     project(value, { project }) {
       if (!/^\.\.?$|[\\/]/.test(value)) return (entry) => fold(basename(entry.directory)).includes(fold(value));
-      const folder = resolve(project, value.replace(/^~(?=[\\/])/, homedir));
+      const folder = resolve(project, withHome(value));
       return (entry) => isWithin(folder, entry.directory);
     },
     since(value, { now }) {

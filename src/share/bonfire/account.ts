@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { parse } from 'dotenv';
 import { Failure } from '../../failure.ts';
 import { readText } from '../../memory/store.ts';
+import { withHome } from '../../settings/with-home.ts';
 
 const DEFAULT_URL = 'https://tnt-v2.api.bonfires.ai';
 
@@ -15,7 +16,7 @@ export interface BonfireAccount {
 
 /** Nothing unless both the key and the id are set, in the environment or else in the env file. */
 export function findBonfireAccount(env: NodeJS.ProcessEnv = process.env): BonfireAccount | undefined {
-  const named = env.BONFIRE_ENV?.replace(/^~(?=[\\/])/, () => homedir());
+  const named = withHome(env.BONFIRE_ENV ?? '');
   const file = named || join(homedir(), '.zao', 'zao.env');
   const stored = named || existsSync(file) ? parse(readText(file)) : {};
   const variable = (name: string): string | undefined => env[name]?.trim() || stored[name]?.trim() || undefined;
