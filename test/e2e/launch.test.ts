@@ -5,6 +5,7 @@ import { describe, expect, it } from 'vitest';
 import {
   countHandoffs,
   expectOneWholeHandoff,
+  gate,
   nextRequest,
   OLD_OUTPUT,
   REQUEST,
@@ -113,6 +114,24 @@ describe('the review', () => {
     await screen.until(() => screen.press(KEY.enter) ?? screen.text.includes('Review handoff'));
     await screen.paneShows('delivered');
     expect(await nextRequest(world, screen)).toContain('- [ ] Write the leaflet');
+  });
+
+  it('opens after the turn for a /compact that was queued in it', async () => {
+    const world = await createWorld();
+    const screen = await world.wrapped();
+    const slow = gate();
+    world.model.on(REQUEST, () => slow.opened.then(() => 'Vouchers are stamped in green.'));
+    await screen.submit(REQUEST);
+    await world.model.hears(REQUEST);
+    await screen.submit('/compact');
+    await screen.shows(/queued/i);
+    slow.open();
+    await screen.shows('Review handoff');
+    await screen.leaveReview();
+    await screen.paneShows('delivered');
+    const text = await nextRequest(world, screen);
+    expectOneWholeHandoff(text);
+    expect(text).toContain('Vouchers are stamped in green.');
   });
 
   it('stops before any context goes when the store cannot be written', async () => {

@@ -45,6 +45,12 @@ describe('codex-limits', () => {
     expect([await compactsAt(226_000), await compactsAt(229_000)]).toEqual([false, true]);
   });
 
+  it('warns of a limit past 90% of the window, where Codex compacts all the same', async () => {
+    const { run, compactsAt } = await codexWorld();
+    expect((await run(['codex-limits', '--percent', '90'])).stderr).toContain('at 244800 tokens at the latest');
+    expect(await compactsAt(246_000)).toBe(true);
+  });
+
   it('changes nothing on bad input', async () => {
     const { run, config, prepend } = await codexWorld();
     expect((await run(['codex-limits', '--percent', '175'])).exitCode).toBe(2);
