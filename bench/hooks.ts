@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createSandbox } from '../src/demo/sandbox.ts';
+import { median } from './statistics.ts';
 
 const ROUNDS = 100;
 const LARGE_TRANSCRIPT_BYTES = 500 * 2 ** 20;
@@ -65,7 +66,7 @@ for (let round = 0; round < ROUNDS; round++) {
 }
 remove();
 
-const medians = [...times].map(([name, each]) => ({ name, ms: each.sort((a, b) => a - b)[each.length >> 1] ?? 0 }));
+const medians = [...times].map(([name, each]) => ({ name, ms: median(each) }));
 const peer = medians[0]?.ms ?? 1;
 console.table(
   Object.fromEntries(

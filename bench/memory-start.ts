@@ -6,6 +6,7 @@ import { dirname, join, resolve } from 'node:path';
 import { formatMemo, type Memo } from '../src/memory/memo.ts';
 import { archiveName } from '../src/memory/names.ts';
 import { isoWeekOf, localTimestamp } from '../src/memory/timestamp.ts';
+import { median } from './statistics.ts';
 
 const SHARDS = 50;
 const ARCHIVES = 10_000;
@@ -82,8 +83,7 @@ try {
   // The cases take turns, so that a busy moment falls on all of them.
   const rounds = Array.from({ length: ROUNDS }, () => Object.values(CASES).map((run) => run()));
   const medians = Object.keys(CASES).map((name, index): [string, number] => {
-    const times = rounds.map((round) => round[index] ?? 0).sort((a, b) => a - b);
-    return [name, times[ROUNDS >> 1] ?? 0];
+    return [name, median(rounds.map((round) => round[index] ?? 0))];
   });
   const node = medians[0]?.[1] ?? 0;
   for (const [name, time] of [...medians, ['once, with no cache', first] as const]) {

@@ -4,12 +4,14 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import type { SearchSetup } from '../src/app/picker/protocol.ts';
 import { type SearchProcess, startSearchProcess } from '../src/app/picker/search-process.ts';
 import type { Results } from '../src/search/query/searcher.ts';
 import { listFiles } from '../src/session/list-files.ts';
 import { DEFINITIONS, type Settings } from '../src/settings/definitions.ts';
 import { type Generated, mistype, writeSession } from './search/corpus.ts';
 import { timePicker } from './search/picker.ts';
+import { quantile } from './statistics.ts';
 import { Author } from './transcripts/author.ts';
 
 const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1000, 10_000];
@@ -28,18 +30,14 @@ Object.assign(process.env, { HOME: home, USERPROFILE: home });
 const defaults = Object.entries(DEFINITIONS).map(([name, { parse, fallback }]) => [name, parse(fallback)]);
 const settings: Settings = Object.fromEntries(defaults);
 
-function percentile(values: number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length * share)] ?? Number.NaN;
-}
-
 async function timed(work: () => unknown): Promise<number> {
   const start = performance.now();
   await work();
   return performance.now() - start;
 }
 
-function start(project: string): SearchProcess {
-  return startSearchProcess({ project, settings }, resolve('dist/search-process.js'));
+function start(project: string, job: SearchSetup['job']): SearchProcess {
+  return startSearchProcess({ project, settings, job }, resolve('dist/search-process.cjs'));
 }
 
 /** Only Linux can say. */
@@ -63,7 +61,7 @@ async function build(project: string): Promise<{ first: number; all: number; pea
   const finished = new Promise<void>((resolve) => {
     finish = resolve;
   });
-  const indexer = start(project);
+  const indexer = start(project, 'index');
   indexer.events.on('status', ({ done, isWorking, notice, skipped }) => {
     if (notice || skipped.length > 0) throw new Error(notice ?? skipped[0]);
     if (done >= 1000) first ??= performance.now() - began;
@@ -98,7 +96,7 @@ async function measure(sessions: readonly Generated[]): Promise<Record<string, n
   const shareOf = async (kind: RegExp): Promise<number> =>
     (100 * (await ours(kind)).reduce((sum, path) => sum + statSync(path).size, 0)) / bytes;
 
-  const searcher = start(project);
+  const searcher = start(project, 'search');
   const ask = (query: string): Promise<Results> => searcher.remote.search({ query, ...PAGE });
   await ask('');
   await searcher.remote.warmUp();
@@ -126,7 +124,7 @@ async function measure(sessions: readonly Generated[]): Promise<Record<string, n
   const picks = [];
   for (let run = 0; run < PICKER_RUNS; run++) picks.push(await timePicker(queries.slice(3 * run, 3 * run + 3)));
   const command = await timed(() =>
-    execFileSync(process.execPath, ['dist/cli.js', 'search', queries[0] ?? ''], { stdio: 'ignore' }),
+    execFileSync(process.execPath, ['dist/bin.cjs', 'search', queries[0] ?? ''], { stdio: 'ignore' }),
   );
   return {
     'transcripts, MB': bytes / MEGABYTE,
@@ -136,15 +134,15 @@ async function measure(sessions: readonly Generated[]): Promise<Record<string, n
     'digests, % of transcripts': await shareOf(/digests/),
     'peak memory indexing, MB': built.peakMegabytes,
     'peak memory searching, MB': peakMegabytes,
-    'query p50, ms': percentile(keystrokes, 0.5),
-    'query p95, ms': percentile(keystrokes, 0.95),
-    'ripgrep p50, ms': percentile(peer, 0.5),
-    'ripgrep p50 ÷ query p95': percentile(peer, 0.5) / percentile(keystrokes, 0.95),
-    '`sessions` to first list, ms': percentile(
+    'query p50, ms': quantile(keystrokes, 0.5),
+    'query p95, ms': quantile(keystrokes, 0.95),
+    'ripgrep p50, ms': quantile(peer, 0.5),
+    'ripgrep p50 ÷ query p95': quantile(peer, 0.5) / quantile(keystrokes, 0.95),
+    '`sessions` to first list, ms': quantile(
       picks.map(({ usable }) => usable),
       0.5,
     ),
-    'key to screen p95, ms': percentile(
+    'key to screen p95, ms': quantile(
       picks.flatMap((pick) => pick.keystrokes),
       0.95,
     ),

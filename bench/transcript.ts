@@ -6,6 +6,7 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { median } from './statistics.ts';
 import type { Measurement } from './transcripts/contender.ts';
 import { type AgentName, SCRIBES, SyntheticSession } from './transcripts/generate.ts';
 
@@ -20,10 +21,6 @@ const contender = join(folder, 'contender.mjs');
 
 function measure(...args: string[]): Measurement {
   return JSON.parse(execFileSync(process.execPath, [contender, ...args], { encoding: 'utf8' }));
-}
-
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }
 
 function compare(agent: AgentName): object[] {

@@ -1,63 +1,54 @@
 import { chmod, cp, rm, writeFile } from 'node:fs/promises';
-import { type BuildOptions, build } from 'esbuild';
+import { resolve } from 'node:path';
+import { type BuildOptions, build, type OutputOptions } from 'rolldown';
 import manifest from '../package.json' with { type: 'json' };
 import { licencesOf } from './licences.ts';
 
-const forNode: BuildOptions = {
-  outdir: 'dist',
-  bundle: true,
-  platform: 'node',
-  target: 'node20',
-  // Less to read at launch and to keep in memory. Names are kept, for stack traces.
-  minifyWhitespace: true,
-  minifySyntax: true,
-  lineLimit: 160,
-  logLevel: 'warning',
-  metafile: true,
-  alias: {
-    'react-devtools-core': './scripts/no-devtools.ts',
-    // Its default build hides its imports from a bundler.
-    'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
-  },
-};
+function forNode(input: Record<string, string>, format: 'cjs' | 'esm', output: OutputOptions = {}): BuildOptions {
+  const extension = format === 'cjs' ? 'cjs' : 'mjs';
+  return {
+    input,
+    platform: 'node',
+    // Dependencies are what is native, or must be required after the agent has started. The rest is bundled.
+    external: Object.keys(manifest.dependencies),
+    resolve: {
+      alias: {
+        'react-devtools-core': resolve('scripts/no-devtools.ts'),
+        // Its default build hides its imports from a bundler.
+        'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+      },
+    },
+    transform: { target: 'node20', define: { 'process.env.NODE_ENV': '"production"' } },
+    output: {
+      dir: 'dist',
+      format,
+      entryFileNames: `[name].${extension}`,
+      chunkFileNames: `[name]-[hash].${extension}`,
+      // Less to read at launch and to keep in memory. Names are kept, for stack traces.
+      minify: { mangle: false },
+      ...output,
+    },
+  };
+}
 
 await rm('dist', { recursive: true, force: true });
 await cp('plugin', 'dist/plugin', { recursive: true, filter: (path) => !path.endsWith('.ts') });
-const results = await Promise.all([
-  build({
-    ...forNode,
-    entryPoints: {
-      cli: 'src/cli/main.ts',
-      unattended: 'src/app/unattended/main.ts',
+const results = await build([
+  // CommonJS, because Node loads these few dozen files sooner that way.
+  forNode(
+    {
+      bin: 'src/cli/main.ts',
+      hook: 'src/cli/hook.ts',
       'data-worker': 'src/app/data/worker-main.ts',
+      'reader-worker': 'src/app/picker/reader-main.ts',
       'search-process': 'src/app/picker/search-main.ts',
-      'screen-worker': 'components/worker-main.tsx',
     },
-    // Splitting keeps what is imported late out of the launch path.
-    splitting: true,
-    format: 'esm',
-    // Dependencies are what is native, or must be required after the agent has started. The rest is bundled.
-    external: Object.keys(manifest.dependencies),
-    // Bundled CommonJS packages still call require() for Node's own modules.
-    banner: {
-      js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
-    },
-    define: { 'process.env.NODE_ENV': '"production"', __filename: 'import.meta.url' },
-  }),
-  // CommonJS, because starting Node's module loader would be a fifth of a hook's time.
-  build({
-    ...forNode,
-    entryPoints: {
-      bin: 'src/cli/bin.ts',
-      hook: 'src/delivery/hook-main.ts',
-      'session-start': 'src/cli/memory-session-start.ts',
-    },
-    format: 'cjs',
-    outExtension: { '.js': '.cjs' },
-    external: ['./unattended.js', './cli.js', './session-start.cjs'],
-  }),
-  build({ entryPoints: ['plugin/hooks/mod.ts'], outdir: 'dist/plugin/hooks', bundle: true, format: 'esm' }),
+    'cjs',
+  ),
+  // Ink awaits its layout engine at the top level, which only a module can.
+  forNode({ 'screen-worker': 'components/worker-main.tsx' }, 'esm', { codeSplitting: false }),
+  { input: 'plugin/hooks/mod.ts', output: { dir: 'dist/plugin/hooks' } },
 ]);
 await chmod('dist/bin.cjs', 0o755);
-const inputs = results.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));
-await writeFile('dist/LICENSES.txt', licencesOf(inputs));
+const files = results.flatMap(({ output }) => output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : [])));
+await writeFile('dist/LICENSES.txt', licencesOf(files));

@@ -20,7 +20,7 @@ export async function timePicker(queries: readonly string[]): Promise<{ usable: 
     });
 
   const began = performance.now();
-  const pty = spawn(process.execPath, [resolve('dist/cli.js'), 'sessions'], SIZE);
+  const pty = spawn(process.execPath, [resolve('dist/bin.cjs'), 'sessions'], SIZE);
   screen.onData((answer) => pty.write(answer));
   pty.onData((data) =>
     screen.write(data, () => {

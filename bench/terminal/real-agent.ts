@@ -3,7 +3,8 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { agentCalled } from '../../src/agents/registry.ts';
 import { startModelServer } from '../../src/demo/model-server.ts';
-import { cpuMilliseconds, inTurns, median, quantile, residentMegabytes, rounded } from './figures.ts';
+import { inTurns, median, quantile, rounded } from '../statistics.ts';
+import { cpuMilliseconds, residentMegabytes } from './figures.ts';
 import { Probe } from './probe.ts';
 import { inSetting, PRODUCT, type Setting } from './setting.ts';
 

@@ -1,7 +1,8 @@
 // Echo, repaint and flood: bare, in a tmux split, and through us.
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { cpuMilliseconds, inTurns, median, parentOf, quantile, residentMegabytes, rounded } from './figures.ts';
+import { inTurns, median, quantile, rounded } from '../statistics.ts';
+import { cpuMilliseconds, parentOf, residentMegabytes } from './figures.ts';
 import { Probe } from './probe.ts';
 import { inSetting, PRODUCT, type Setting } from './setting.ts';
 import { ECHOES, FRAME_SIGNS, KEYS, Order, Sign } from './signs.ts';

@@ -9,6 +9,11 @@ export interface Reading {
   status: SessionStatus;
 }
 
+/** For a handoff that was stored, and has no transcript behind it. */
+export function readingOf(handoff: Handoff): Reading {
+  return { handoff, status: { activity: 0, received: [], notices: [] } };
+}
+
 /** Lays the model's draft, and then the user's marks, over a handoff. */
 export function annotate({ handoff, status }: Reading, { marks, draft }: Annotations): Handoff {
   // Once the work has moved on, nothing tells us whether a drafted task is still open. A drafted reason stays true.

@@ -1,4 +1,7 @@
 import type { Terminal } from '../terminal/terminal.ts';
+import { counted } from '../text/wording.ts';
+import { message } from './messages.ts';
+import type { Message } from './view.ts';
 
 const TMUX_PATIENCE_MS = 2000;
 
@@ -14,6 +17,11 @@ export async function copyText(text: string, terminal: Pick<Terminal, 'copy'>): 
   } catch {
     return 'terminal';
   }
+}
+
+export async function copyAndTell(text: string, terminal: Pick<Terminal, 'copy'>): Promise<Message> {
+  const way = (await copyText(text, terminal)) === 'system' ? '' : ' through the terminal (OSC 52)';
+  return message('good', `Copied ${counted(text.length, 'character')}${way}.`);
 }
 
 /** By default tmux ignores a program's OSC 52, but sends its own for a buffer that it is asked to. */

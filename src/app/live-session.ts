@@ -31,7 +31,7 @@ export class LiveSession extends EventEmitter<LiveEvents> {
     super();
     this.#agentName = agentName;
     this.#worker = new WorkerClient({
-      path: installedPath('data-worker.js'),
+      path: installedPath('data-worker.cjs'),
       data: setup,
       local: {
         overviewChanged: (overview) => {

@@ -4,7 +4,6 @@ import { loadTranscriptFormats } from '../agents/registry.ts';
 import { Failure } from '../failure.ts';
 import { readGitState } from '../git/git-state.ts';
 import type { HandoffOptions } from '../handoff/options.ts';
-import { HandoffTracker } from '../handoff/tracker.ts';
 import { type Digest, findDigest, sessionKey } from '../search/record/digests.ts';
 import { findSession } from '../session/find-session.ts';
 import type { TranscriptFormat } from '../session/transcript-format.ts';
@@ -36,7 +35,7 @@ export async function readRecordedSession(
   target: string | undefined,
   options: HandoffOptions,
 ): Promise<{ reading: Reading; annotations: Annotations }> {
-  const formats = await loadTranscriptFormats();
+  const [formats, { HandoffTracker }] = await Promise.all([loadTranscriptFormats(), import('../handoff/tracker.ts')]);
   const transcript = await locate(target, formats);
   if (typeof transcript !== 'string') {
     return { reading: readingOfDigest(transcript), annotations: Journal.ofSession(transcript.entry.id).annotations };

@@ -62,7 +62,7 @@ export class Screen {
 
   #drawInWorker(view: View): Promise<Pictures> {
     this.#worker ??= new WorkerClient({
-      path: installedPath('screen-worker.js'),
+      path: installedPath('screen-worker.mjs'),
       // A worker's output is no terminal, so Ink has to be told to style it.
       env: { ...process.env, FORCE_COLOR: '1' },
       local: {},

@@ -15,7 +15,7 @@ export interface WorkerOptions<Local> {
   /** What the worker may call on this thread. */
   local: Local;
   /** The new worker knows nothing of what the last one was told. */
-  onRestart(): void;
+  onRestart?(): void;
 }
 
 /** Calls into a worker thread, and replaces the thread if it crashes. */
@@ -55,7 +55,7 @@ export class WorkerClient<Remote extends object, Local extends object> {
       const failure = new Failure(`A worker of handoff-tui crashed: ${cause}.`);
       remote.$close(failure);
       this.#current = this.#starts < MAX_STARTS ? this.#start() : failure;
-      onRestart();
+      onRestart?.();
     });
     return remote;
   }

@@ -15,6 +15,10 @@ export const COMMAND_NAMES = [
   'wrap',
 ] as const;
 
+/** Those that `completion` has a script for. */
+export const SHELLS = ['bash', 'zsh', 'fish'] as const;
+export type Shell = (typeof SHELLS)[number];
+
 export function isOurCommand(args: readonly string[]): boolean {
   const [first = ''] = args;
   return [...COMMAND_NAMES, '--help', '-h', '--version'].includes(first);

@@ -2,7 +2,7 @@ import { Argument, Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import type { BuildOptions } from './build.ts';
 import type { LimitOptions } from './codex-limits.ts';
-import { completionScript, SHELLS } from './completion.ts';
+import { SHELLS, type Shell } from './command-names.ts';
 import type { DemoOptions } from './demo.ts';
 import type { ExportOptions } from './export.ts';
 import type { HooksOptions } from './hooks.ts';
@@ -131,7 +131,7 @@ export async function runCommand(args: readonly string[]): Promise<number> {
 
   command('completion', 'print a script that completes these commands', 'completion bash >> ~/.bashrc')
     .addArgument(new Argument('<shell>').choices(SHELLS))
-    .action((shell: (typeof SHELLS)[number]) => print(completionScript(program, shell)));
+    .action(async (shell: Shell) => print((await import('./completion.ts')).completionScript(program, shell)));
 
   command('wrap', 'run any command beside the pane', 'wrap -- aider')
     .argument('<command>')

@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
 import { AGENTS } from '../agents/registry.ts';
 import { SETTING_NAMES } from '../settings/definitions.ts';
+import { SHELLS, type Shell } from './command-names.ts';
 import { LAUNCH_FLAGS } from './launch-flags.ts';
-
-export const SHELLS = ['bash', 'zsh', 'fish'] as const;
 
 /** The words that may follow each run of commands, deepest first, so that the first match is the closest. */
 function wordsAfter(command: Command, path: string[] = []): { path: string; words: string }[] {
@@ -23,7 +22,7 @@ function wordsAfter(command: Command, path: string[] = []): { path: string; word
   return [...deeper, { path: path.join(' '), words: words.join(' ') }];
 }
 
-export function completionScript(program: Command, shell: (typeof SHELLS)[number]): string {
+export function completionScript(program: Command, shell: Shell): string {
   const table = wordsAfter(program);
   if (shell === 'fish') {
     const cases = table.map(

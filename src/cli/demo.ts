@@ -28,7 +28,7 @@ export async function demo(options: DemoOptions): Promise<number> {
   const { home, project, env, remove } = await createSandbox(PROJECT_FILES);
   const server = await startModelServer(standIn, story(project));
   try {
-    return await runPlainly(process.execPath, [installedPath('cli.js'), agent.id, ...standIn.unattendedArguments], {
+    return await runPlainly(process.execPath, [installedPath('bin.cjs'), agent.id, ...standIn.unattendedArguments], {
       cwd: project,
       env: {
         ...env,

@@ -1,5 +1,5 @@
-// Every session waits for this command, so it is also a bundle of its own, which needs no module loader,
-// no argument parser and no streams. Together they would cost more than its work.
+// Every session waits for this command, so it has a way in that needs no argument parser and no streams.
+// Together they would cost more than its work.
 import { writeFileSync } from 'node:fs';
 import { projectAt } from '../memory/project.ts';
 import { recall, recollectionText } from '../memory/recall.ts';

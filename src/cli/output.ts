@@ -1,4 +1,4 @@
-import { codeOf } from '../failure.ts';
+import { codeOf, Failure } from '../failure.ts';
 import { plainText } from '../text/plain-text.ts';
 
 // A reader such as `head` may leave early, and a terminal may hang up.
@@ -14,6 +14,18 @@ export function print(result: string): void {
 
 export function complain(text: string): void {
   process.stderr.write(`handoff-tui: ${plainText(text)}\n`);
+}
+
+/** Ends the process with the work's exit code, or with its `Failure` in words. */
+export async function exitAfter(work: Promise<number>): Promise<never> {
+  const exitCode = await work.catch((error: unknown) => {
+    if (!(error instanceof Failure)) throw error;
+    complain(error.message);
+    return error.exitCode;
+  });
+  // Workers and sockets would keep us alive; what is still to be written goes first.
+  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
+  process.exit(exitCode);
 }
 
 export function hasTerminal(): boolean {

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { withSecondReader } from '../app/picker/second-reader.ts';
 import { Failure } from '../failure.ts';
 import type { Progress } from '../search/index/refresh.ts';
 import type { Hit } from '../search/query/searcher.ts';
@@ -47,7 +48,7 @@ export async function withFreshIndex<Result>(use: (index: SearchIndex) => Promis
     isEmptied = true;
     complain(notice);
   };
-  const index = new SearchIndex({ project: resolve(), settings, onDamage });
+  const index = new SearchIndex({ project: resolve(), settings, shareReading: withSecondReader, onDamage });
   try {
     reportTrouble(await index.refresh(progressReporter()));
     isEmptied = false;

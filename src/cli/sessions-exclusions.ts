@@ -14,7 +14,7 @@ export async function forget(id: string): Promise<void> {
     }
     await index.change({ type: 'forget', id });
   });
-  print(plainText(`Forgot ${id}. The agent's own transcript is left as it is.`));
+  print(plainText(`Forgot ${id}, with any handoffs saved of it. The agent's own transcript is left as it is.`));
 }
 
 export async function exclude(given: string): Promise<void> {

@@ -12,7 +12,7 @@ export async function sessions(words: readonly string[]): Promise<number> {
   const { settings, warnings } = loadSettings();
   warnings.forEach(complain);
   // It starts while the rest of us loads.
-  const search = startSearchProcess({ project: process.cwd(), settings });
+  const search = startSearchProcess({ project: process.cwd(), settings, job: 'search' });
   const { pickAlone } = await import('../app/picker/pick-alone.ts');
   return pickAlone(oneLine(plainText(words.join(' '))), settings, search);
 }

@@ -51,10 +51,12 @@ export interface LinkEvents {
   change: [];
 }
 
+/** A session is `noticed` when we first hear of it in mid-course. */
+export type Beginning = 'new' | 'resumed' | 'cleared' | 'noticed';
+
 /** What the link tells the app. The agent waits meanwhile. */
 export interface LinkListener {
-  /** A session is `noticed` when we first hear of it in mid-course. */
-  sessionStarted(session: SessionRef, how: 'new' | 'resumed' | 'cleared' | 'noticed'): Promise<void>;
+  sessionStarted(session: SessionRef, how: Beginning): Promise<void>;
   /** For an agent whose next session starts only with its first prompt. `lost` names the modes that were reset. */
   cleared(lost: readonly string[]): void;
   compacting(call: CompactionCall): void;

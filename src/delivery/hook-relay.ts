@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { debug } from '../debug-log.ts';
-import type { CompactionCall, LinkListener, SessionRef } from './agent-link.ts';
+import type { Beginning, CompactionCall, LinkListener, SessionRef } from './agent-link.ts';
 import { contextOutput, type HookDialect, type HookEvent, type Trigger } from './hook-event.ts';
 import { HOOK_PATH, type HookReply, OWNER_PATH, type OwnerReply } from './hook-protocol.ts';
 import type { Moment, Outbox } from './outbox.ts';
@@ -37,7 +37,7 @@ export class HookRelay extends EventEmitter<{ heard: [event: HookEvent] }> {
   }
 
   /** Tells the listener once, however many hooks report the same session. */
-  open(session: SessionRef, how: Parameters<LinkListener['sessionStarted']>[1]): Promise<void> {
+  open(session: SessionRef, how: Beginning): Promise<void> {
     this.#sessionIds.add(session.id);
     // A rewind in Codex keeps the session and moves its transcript.
     if (this.#current?.session.id !== session.id || this.#current.session.transcript !== session.transcript) {

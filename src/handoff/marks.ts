@@ -1,6 +1,9 @@
-import { idOf, subjectOf } from './item.ts';
+import { idOf, isProtected, subjectOf } from './item.ts';
 import type { Handoff, Item, Marks } from './model.ts';
 import { inReadingOrder } from './topics.ts';
+
+const USER_MESSAGES: readonly Item['topic'][] = ['goal', 'latest', 'message'];
+const CUT = '[…]';
 
 /** Lays the user's pins, drops, edits and additions over a handoff. */
 export function applyMarks(handoff: Handoff, marks: Marks): Handoff {
@@ -15,7 +18,17 @@ export function applyMarks(handoff: Handoff, marks: Marks): Handoff {
   const kept = strays
     .filter((mark) => !wordings.has(wordingOf(mark)))
     .flatMap((mark) => outliving(mark, finished.has(mark.id) || finished.has(idOf('task', subjectOf(mark.text)))));
-  return { ...handoff, items: inReadingOrder([...found, ...kept]) };
+  const retracted = handoff.items.filter(
+    ({ topic }, index) => topic === 'rule' && (found[index]?.dropped || found[index]?.edited),
+  );
+  return { ...handoff, items: inReadingOrder([...found.map((item) => without(retracted, item)), ...kept]) };
+}
+
+/** A dropped or reworded rule must not live on in the message that it came from, unless it is all of it. */
+function without(rules: readonly Item[], item: Item): Item {
+  if (rules.length === 0 || !USER_MESSAGES.includes(item.topic) || isProtected(item)) return item;
+  const parts = rules.filter(({ text }) => text !== item.text);
+  return { ...item, text: parts.reduce((text, rule) => text.replaceAll(rule.text, CUT), item.text) };
 }
 
 function wordingOf({ section, text }: Item): string {

@@ -15,7 +15,7 @@ export const SKILL_PATH = join('skills', 'session-handoff', 'SKILL.md');
 export function skillText(): string {
   const text = readFileSync(join(installedPath('plugin'), SKILL_PATH), 'utf8');
   if (which.sync('handoff-tui', { nothrow: true })) return text;
-  return text.replaceAll('handoff-tui memory', () => `node ${shellWord(installedPath('cli.js'))} memory`);
+  return text.replaceAll('handoff-tui memory', () => `node ${shellWord(installedPath('bin.cjs'))} memory`);
 }
 
 /** For an agent that cannot load a skill for one launch. */

@@ -1,15 +1,13 @@
 import { dirname } from 'node:path';
 import { codeOf, Failure, messageOf } from '../failure.ts';
-import type { Settings } from '../settings/definitions.ts';
 import { Database, INDEX_PATH, isDamage } from './index/database.ts';
 import { IndexWriter } from './index/index-writer.ts';
-import { type Progress, purge, refresh } from './index/refresh.ts';
+import type { Progress } from './index/refresh.ts';
 import { type Results, Searcher, type SearchRequest } from './query/searcher.ts';
-import { type Change, Exclusions } from './record/exclusions.ts';
+import type { Change } from './record/exclusions.ts';
+import type { SourceSetup } from './sources/find-sources.ts';
 
-export interface IndexSetup {
-  project: string;
-  settings: Settings;
+export interface IndexSetup extends SourceSetup {
   /** Told when the index has been thrown away. It is empty until the next `refresh` has run. */
   onDamage(notice: string): void;
 }
@@ -40,6 +38,7 @@ export class SearchIndex {
   async refresh(onProgress: (progress: Progress) => void = () => {}): Promise<Progress> {
     // The readers are most of our code, and a first search need not wait for them.
     const { findSources } = await import('./sources/find-sources.ts');
+    const { refresh } = await import('./index/refresh.ts');
     return this.#use(({ database, writer }) =>
       database.isReadOnly
         ? {
@@ -58,8 +57,16 @@ export class SearchIndex {
 
   /** Forgets a session, or excludes a project, for good. */
   async change(change: Change): Promise<void> {
+    const { Exclusions } = await import('./record/exclusions.ts');
+    const { purge } = await import('./index/refresh.ts');
     Exclusions.record(change);
-    await this.#use(({ writer }) => purge(writer));
+    const entries = await this.#use(({ writer }) => {
+      const indexed = writer.all();
+      purge(writer, indexed);
+      return indexed.flatMap(({ entry }) => entry ?? []);
+    });
+    if (change.type !== 'forget') return;
+    await (await import('./record/forget.ts')).removeHandoffsOf(change.id, entries, this.#setup.settings.root);
   }
 
   /** After something has been forgotten, this takes as long as copying the index would. */

@@ -12,6 +12,7 @@ const BEYOND_ASCII = /[\u0080-\u1fff\u2c00-\uffff]/;
 const HUMP = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g;
 const HUMP_HERE = new RegExp(HUMP, 'y');
 const HUMPED_NAME = /\b[A-Za-z\d]+[A-Z][A-Za-z\d]*/g;
+const PATH = /(?<![\w.@-])[\w.@-]*(?:[/\\][\w.@-]+)+/g;
 const LONGEST_NAME = 64;
 
 /** The alphabets, and the wide forms of ASCII. */
@@ -48,7 +49,21 @@ export function nameTailsOf(text: string): string[] {
     .flatMap((name) => Array.from(name.matchAll(HUMP), ({ index }) => name.slice(index).toLowerCase()));
 }
 
+/** Each word of a path joined to the next, as one word: `src/cart.ts` gives `src·cart` and `cart·ts`. */
+export function jointsOf(words: readonly string[]): string[] {
+  return words.slice(1).map((word, index) => `${words[index]}·${word}`);
+}
+
+export function pathsIn(text: string): string[] {
+  return text.match(PATH) ?? [];
+}
+
+const isSmallLetter = (code: number): boolean => code >= 0x61 && code <= 0x7a;
+
 export function startsWord(text: string, at: number): boolean {
+  // Nearly every place that is asked about is one of these two.
+  if (text[at - 1] === ' ') return true;
+  if (isSmallLetter(text.charCodeAt(at - 1)) && isSmallLetter(text.charCodeAt(at))) return false;
   if (at === 0 || !TWO_LETTERS_OF_A_WORD.test(text.slice(at - 1, at + 1))) return true;
   HUMP_HERE.lastIndex = at;
   return HUMP_HERE.test(text);

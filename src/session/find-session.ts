@@ -12,11 +12,11 @@ export async function findSession(
   const directories = 'directory' in wanted ? await spellingsOf(wanted.directory) : [];
   let newest: SessionFile | undefined;
   for (const format of formats) {
-    for await (const session of format.findSessions(env)) {
+    for (const session of await format.listSessions(env)) {
       if (newest && session.modifiedAt <= newest.modifiedAt) break;
       const matches =
         'id' in wanted ? session.id === wanted.id : directories.includes(await directoryOf(session.path, format));
-      if (matches) newest = session;
+      if (matches && !(await format.isSideThread?.(session.path))) newest = session;
     }
   }
   return newest?.path;

@@ -1,4 +1,5 @@
-import { readdir, stat } from 'node:fs/promises';
+import { type Stats, statSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 
 /** The files in `folder` and in its folders down to `depth` levels below it. A folder that cannot be read has none. */
@@ -6,9 +7,7 @@ export async function listFiles(folder: string, depth: number): Promise<string[]
   const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
   const lists = entries.map(async (entry) => {
     const path = join(folder, entry.name);
-    const isFolder = entry.isSymbolicLink()
-      ? (await stat(path).catch(() => undefined))?.isDirectory()
-      : entry.isDirectory();
+    const isFolder = entry.isSymbolicLink() ? statOf(path)?.isDirectory() : entry.isDirectory();
     if (!isFolder) return [path];
     return depth > 0 ? listFiles(path, depth - 1) : [];
   });
@@ -16,12 +15,19 @@ export async function listFiles(folder: string, depth: number): Promise<string[]
 }
 
 /** Leaves out files that are empty or have just gone. */
-export async function newestFirst(paths: readonly string[]): Promise<{ path: string; modifiedAt: number }[]> {
-  const files = await Promise.all(
-    paths.map(async (path) => {
-      const stats = await stat(path).catch(() => undefined);
-      return stats?.size ? [{ path, modifiedAt: stats.mtimeMs }] : [];
-    }),
-  );
-  return files.flat().sort((a, b) => b.modifiedAt - a.modifiedAt || b.path.localeCompare(a.path));
+export function newestFirst(paths: readonly string[]): { path: string; modifiedAt: number }[] {
+  const files = paths.flatMap((path) => {
+    const stats = statOf(path);
+    return stats?.size ? [{ path, modifiedAt: stats.mtimeMs }] : [];
+  });
+  return files.sort((a, b) => b.modifiedAt - a.modifiedAt || (a.path < b.path ? 1 : -1));
+}
+
+/** Not on another thread: getting there takes several times as long as the look-up. */
+function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
 }

@@ -1,5 +1,6 @@
+import { readSync } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
-import { codeOf, Failure, messageOf } from '../failure.ts';
+import { codeOf, messageOf } from '../failure.ts';
 
 const FIRST_CHUNK_BYTES = 64 * 1024;
 const LARGEST_CHUNK_BYTES = 1024 * 1024;
@@ -20,7 +21,7 @@ export async function openTranscript(path: string): Promise<FileHandle> {
 /** The transcript's text from byte `from` on. Each chunk is valid only until the next is asked for. */
 export async function* readBytes(file: FileHandle, from: number): AsyncGenerator<Buffer> {
   const magic = Buffer.alloc(ZSTD_MAGIC.length);
-  await file.read(magic, 0, magic.length, 0);
+  readSync(file.fd, magic, 0, magic.length, 0);
   yield* magic.equals(ZSTD_MAGIC) ? inflate(file, from) : chunksOf(file, from, LARGEST_CHUNK_BYTES);
 }
 
@@ -66,16 +67,4 @@ async function* inflate(file: FileHandle, from: number): AsyncGenerator<Buffer> 
   };
   for await (const chunk of chunksOf(file, 0, COMPRESSED_CHUNK_BYTES)) yield* push(Uint8Array.from(chunk), false);
   yield* push(new Uint8Array(), true);
-}
-
-/** Words a file system error for the user. */
-export function unreadable(path: string, cause: unknown): Failure {
-  if (cause instanceof Failure) return cause;
-  const explanations: Record<string, string> = {
-    ENOENT: `There is no transcript at ${path}. Check the path; agents also delete old transcripts.`,
-    EISDIR: `${path} is a directory. Name a transcript (.jsonl) inside it.`,
-    EACCES: `Cannot read ${path}: permission denied. Check the file's owner and mode.`,
-    ESPIPE: `${path} is a pipe. Save the transcript to a file first.`,
-  };
-  return new Failure(explanations[codeOf(cause) ?? ''] ?? `Cannot read ${path}: ${messageOf(cause)}.`, { cause });
 }

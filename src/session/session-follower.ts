@@ -1,9 +1,9 @@
 import { concernsParent } from './events.ts';
 import type { JsonObject } from './json.ts';
-import { unreadable } from './read-bytes.ts';
 import { identify } from './read-records.ts';
 import type { SessionLabels, TranscriptFormat } from './transcript-format.ts';
 import { type Emit, type Growth, type TailLimits, TranscriptTail } from './transcript-tail.ts';
+import { unreadable } from './unreadable.ts';
 
 /** A session can have hundreds of subagents. Those that have been quiet this long are looked at only now and then. */
 const QUIET_MS = 60_000;

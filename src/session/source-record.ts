@@ -5,8 +5,8 @@ import type { SourcePointer } from './events.ts';
 import { excerpt } from './excerpt.ts';
 import { isObject } from './json.ts';
 import { parseLine } from './parse-line.ts';
-import { unreadable } from './read-bytes.ts';
 import { readLines } from './read-records.ts';
+import { unreadable } from './unreadable.ts';
 
 const LONGEST_STRING = 4000;
 const LONGEST_RECORD = 40_000;

@@ -44,8 +44,10 @@ export interface TranscriptFormat {
   /** Whether this is a top-level record that only this agent writes. */
   recognises(record: JsonObject): boolean;
   createReader(transcript: string): RecordReader;
-  /** Newest first; main threads only. A file that `isKnown` to be one is not opened to find out. */
-  findSessions(env: Environment, isKnown?: (path: string) => boolean): AsyncIterable<SessionFile>;
+  /** Newest first. No file is opened, so some may turn out not to be main threads. */
+  listSessions(env: Environment): Promise<SessionFile[]>;
+  /** For an agent whose subagents' transcripts can be told from sessions only by their content. */
+  isSideThread?(path: string): Promise<boolean>;
   historyBase?(firstRecord: JsonObject, transcript: string): Promise<HistoryBase | undefined>;
 }
 

@@ -1,3 +1,4 @@
+import { fstatSync, readSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 import { counted } from '../text/wording.ts';
 import type { SessionEvent } from './events.ts';
@@ -64,10 +65,10 @@ export class TranscriptTail {
   async advance(emit: Emit): Promise<Growth> {
     const file = await openTranscript(this.path);
     try {
-      const { size, mtimeMs } = await file.stat();
+      const { size, mtimeMs } = fstatSync(file.fd);
       if (this.#seen?.size === size && this.#seen.mtimeMs === mtimeMs) return 'none';
-      if (this.#seen && !this.#seen.fingerprint.equals(await fingerprint(file, this.#seen.size))) return 'replaced';
-      const seen = { size, mtimeMs, fingerprint: await fingerprint(file, size) };
+      if (this.#seen && !this.#seen.fingerprint.equals(fingerprint(file, this.#seen.size))) return 'replaced';
+      const seen = { size, mtimeMs, fingerprint: fingerprint(file, size) };
       const before = this.records + this.#tornLines + this.#overlongLines;
       this.#recentFrom = Math.min(size, this.#endOffset) - this.#recentBytes;
       if (this.#window && !this.#seen) await this.#readHead(file, size, this.#window, emit);
@@ -157,11 +158,11 @@ function endsInBrace(line: Buffer): boolean {
 }
 
 /** The two ends of the file's first `size` bytes: an append leaves them alone, and a rewrite hardly can. */
-async function fingerprint(file: FileHandle, size: number): Promise<Buffer> {
+function fingerprint({ fd }: FileHandle, size: number): Buffer {
   const length = Math.min(size, FINGERPRINT_BYTES);
   const ends = Buffer.alloc(2 * length);
-  await file.read(ends, 0, length, 0);
-  await file.read(ends, length, length, size - length);
+  readSync(fd, ends, 0, length, 0);
+  readSync(fd, ends, length, length, size - length);
   return ends;
 }
 

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { claudeHome } from '../agents/claude/home.ts';
 import { decodeText } from '../text/decode-text.ts';
 import type { SettingName } from './definitions.ts';
 
@@ -29,7 +30,7 @@ const QUOTED = /^(?:`([^`]*)`|"([^"]*)"|'([^']*)'|“([^”]*)”|\*\*(.*?)\*\*)
 
 /** The "Session Handoff Config" block, which claude-session-handoff reads too. A project's beats the user's. */
 export function readClaudeMdBlock(directory: string, env: NodeJS.ProcessEnv, warn: (warning: string) => void): Block {
-  const userFile = join(env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'CLAUDE.md');
+  const userFile = join(claudeHome(env), 'CLAUDE.md');
   const blocks = [blockIn(userFile)];
   for (const folder of foldersDownTo(directory)) {
     for (const file of PROJECT_FILES.map((name) => join(folder, name)).filter((file) => file !== userFile)) {

@@ -1,5 +1,6 @@
-import { createHash } from 'node:crypto';
-import { closeSync, fsyncSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import { createHash, randomUUID } from 'node:crypto';
+import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { codeOf, Failure, messageOf } from '../failure.ts';
@@ -36,12 +37,17 @@ export function replaceFile(path: string, content: string | Buffer, { fsync = tr
   writing(path, () => writeFileAtomic.sync(path, content, { mode: PRIVATE_FILE, fsync }));
 }
 
-/** As `replaceFile`, for a caller that has other work to do while the disk catches up. */
+/** As `replaceFile`, for a caller with thousands to write: it waits for the disk on another thread, and looks up no link. */
 export async function replaceFileAsync(path: string, content: Buffer): Promise<void> {
   writing(path, () => {});
-  await writeFileAtomic(path, content, { mode: PRIVATE_FILE }).catch((error) =>
-    Promise.reject(unwritable(path, error)),
-  );
+  const draft = `${path}.${randomUUID()}`;
+  try {
+    await writeFile(draft, content, { mode: PRIVATE_FILE, flush: true });
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw unwritable(path, error);
+  }
 }
 
 /** Returns once the text is on the disk. */

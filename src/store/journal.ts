@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import type { Item, Marks } from '../handoff/model.ts';
@@ -90,6 +90,10 @@ export class Journal extends EventEmitter<{ change: [] }> {
     // The leading newline parts these entries from a line that a crash or a full disk left torn.
     appendToFile(this.#path, `\n${lines.join('\n')}\n`);
     this.#unwritten = [];
+  }
+
+  remove(): void {
+    rmSync(this.#path, { force: true });
   }
 
   #record(...entries: Entry[]): void {

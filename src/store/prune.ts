@@ -1,9 +1,9 @@
-import { readdir, readFile, rm, stat } from 'node:fs/promises';
+import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { directories } from '../settings/directories.ts';
 import { ARCHIVE_FOLDER, isUnreviewed } from './archive.ts';
 import { replaceFile } from './files.ts';
-import { ROLLING_MARK, type RollingPlaces, rollingFolders } from './rolling-handoff.ts';
+import { isRollingHandoff, type RollingPlaces, rollingFolders } from './rolling-handoff.ts';
 
 const DAY_MS = 86_400_000;
 const STATE_DAYS = 7;
@@ -37,6 +37,5 @@ export async function prune(places: RollingPlaces): Promise<void> {
   replaceFile(stamp, '');
   await removeOld(directories.state, STATE_DAYS, () => true);
   await removeOld(ARCHIVE_FOLDER, UNREVIEWED_DAYS, isUnreviewed);
-  const isRolling: Chooser = async (path) => (await readFile(path, 'utf8')).includes(`\n${ROLLING_MARK}`);
-  for (const folder of rollingFolders(places)) await removeOld(folder, UNREVIEWED_DAYS, isRolling);
+  for (const folder of rollingFolders(places)) await removeOld(folder, UNREVIEWED_DAYS, isRollingHandoff);
 }

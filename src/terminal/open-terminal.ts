@@ -2,7 +2,7 @@ import { agentSize, Display } from './display.ts';
 import { hostEvents } from './host-events.ts';
 import { InputRouter } from './input/router.ts';
 import { deferSignals, Lifecycle } from './lifecycle.ts';
-import { hasText } from './output/scanner.ts';
+import { FirstScreen } from './output/first-screen.ts';
 import { AgentProcess, type Hosted } from './process/agent-process.ts';
 import { RealTerminal, realSize } from './process/real-terminal.ts';
 import { PASTE_END, PASTE_START, setClipboard } from './sequences.ts';
@@ -36,13 +36,10 @@ export function hostInTerminal(
   const input = new InputRouter({ hotkey: options.hotkey, display, events, send: (bytes) => agent.write(bytes) });
   const lifecycle = new Lifecycle(agent, real, display);
 
-  const agentHasDrawn = new Promise<void>((resolve) => {
-    agent.onOutput((bytes) => {
-      display.receive(bytes);
-      if (!hasText(bytes)) return;
-      agent.onOutput((later) => display.receive(later));
-      resolve();
-    });
+  const firstScreen = new FirstScreen();
+  agent.onOutput((bytes) => {
+    display.receive(bytes);
+    firstScreen.follow(bytes);
   });
   real.listen(
     (bytes) => input.receive(bytes),
@@ -59,7 +56,7 @@ export function hostInTerminal(
       return display.size;
     },
     agentPid: agent.pid,
-    agentHasDrawn,
+    agentHasDrawn: firstScreen.drawn,
     exited: lifecycle.exited,
     on,
 

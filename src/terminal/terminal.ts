@@ -73,7 +73,7 @@ export interface TerminalOptions {
 export interface Terminal {
   readonly size: Size;
   readonly agentPid: number;
-  /** Resolves when the agent first shows some text. */
+  /** Resolves when the agent has shown its first screen. */
   readonly agentHasDrawn: Promise<void>;
   /** The agent's exit code (128 + n for signal n), once it has gone and the terminal is restored. */
   readonly exited: Promise<number>;

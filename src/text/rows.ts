@@ -1,7 +1,6 @@
-import stringWidth from 'string-width';
+import { widthOf } from './cell-widths.ts';
+import { graphemesOf } from './graphemes.ts';
 import { oneLine } from './plain-text.ts';
-
-let segmenter: Intl.Segmenter | undefined;
 
 /** Latin letters, punctuation, rules and our own signs: each fills one cell, and none joins the next. */
 const ONE_CELL_EACH = /^[\t -~\u00a0-\u00ac\u00ae-\u024f\u2010-\u2027\u2190-\u2193\u2500-\u259f›●✓✗]*$/;
@@ -10,11 +9,6 @@ const ONE_CELL_EACH = /^[\t -~\u00a0-\u00ac\u00ae-\u024f\u2010-\u2027\u2190-\u21
 export interface Row {
   start: number;
   end: number;
-}
-
-export function graphemesOf(text: string): Intl.Segments {
-  segmenter ??= new Intl.Segmenter();
-  return segmenter.segment(text);
 }
 
 /** A tab is drawn as one space, so that offsets and cells stay in step. */
@@ -28,7 +22,7 @@ function charactersOf(text: string): Iterable<{ segment: string; index: number }
 }
 
 export function cellsOf(text: string): number {
-  return ONE_CELL_EACH.test(text) ? text.length : stringWidth(drawable(text));
+  return ONE_CELL_EACH.test(text) ? text.length : widthOf(drawable(text));
 }
 
 /** Wraps at spaces where it can, and never inside a character. */

@@ -1,3 +1,5 @@
+import { graphemesOf } from './graphemes.ts';
+
 export const ELLIPSIS = '…';
 
 /** How far a cut may move back to fall between words. */
@@ -6,15 +8,12 @@ const WORD_REACH = 24;
 const CHARACTER_REACH = 32;
 const PRINTABLE_ASCII = /^[\t\n -~]*$/;
 
-let graphemes: Intl.Segmenter | undefined;
-
 /** The last position at or before `index` that splits no character, as a reader sees characters. */
 export function characterBoundary(text: string, index: number): number {
   if (index >= text.length) return text.length;
   if (index <= 0) return 0;
   if (text[index - 1] === '\n' || PRINTABLE_ASCII.test(text.slice(index - 1, index + 1))) return index;
-  graphemes ??= new Intl.Segmenter();
-  return graphemes.segment(text.slice(0, index + CHARACTER_REACH)).containing(index)?.index ?? index;
+  return graphemesOf(text.slice(0, index + CHARACTER_REACH)).containing(index)?.index ?? index;
 }
 
 /** At most `limit` UTF-16 units, cut between words where one ends nearby, with an ellipsis if anything went. */

@@ -1,6 +1,6 @@
 export function grouped(count: number): string {
-  // The first toLocaleString costs 20 ms, which most counts need not pay.
-  return count < 1000 ? String(count) : count.toLocaleString('en-US');
+  // The first toLocaleString would cost 20 ms.
+  return String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
 }
 
 export function counted(count: number, noun: string): string {

@@ -40,7 +40,7 @@ describe('the pane', () => {
     await screen.shows(/▌ · src\/discount\.js/);
   });
 
-  it.each(['screen-worker.js', 'data-worker.js'])(
+  it.each(['screen-worker.mjs', 'data-worker.cjs'])(
     'leaves the agent to compact by itself when %s keeps crashing',
     async (worker) => {
       const world = await createWorld();
@@ -49,7 +49,7 @@ describe('the pane', () => {
       cpSync('package.json', join(copy, 'package.json'));
       symlinkSync(resolve('node_modules'), join(copy, 'node_modules'));
       writeFileSync(join(copy, 'dist', worker), 'throw new Error("out of order");');
-      const screen = await world.open(process.execPath, [join(copy, 'dist/cli.js')]).ready();
+      const screen = await world.open(process.execPath, [join(copy, 'dist/bin.cjs')]).ready();
       await screen.converse(REQUEST, 'Noted.');
       await screen.submit('/compact');
       await screen.shows('Compacted');

@@ -1,13 +1,13 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, it } from 'vitest';
-import { expectOneWholeHandoff, filesUnder, nextRequest, REQUEST, TASK, work } from '../rig/scenes.ts';
+import { countHandoffs, expectOneWholeHandoff, filesUnder, nextRequest, REQUEST, TASK, work } from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
 import { CLI, createWorld } from '../rig/world.ts';
 import { past } from '../search/history.ts';
 
-const CTRL = { o: '\x0f', r: '\x12', t: '\x14', x: '\x18' };
+const CTRL = { o: '\x0f', r: '\x12', s: '\x13', t: '\x14', x: '\x18', y: '\x19' };
 
 const leaving = (task) => (scribe) => scribe.todos([{ text: task, status: 'pending' }]).conclude('Paused for lunch.');
 
@@ -153,10 +153,18 @@ it('is worked by mouse, says what it cannot resume, exports and forgets', async 
   await screen.shows(/! Its directory, [\s\S]*gone/);
 
   click(screen, 'Chore number 5');
-  await screen.shows('Export it');
-  click(screen, 'Export it');
-  await screen.shows('✓');
-  expect(filesUnder(home)).toContainEqual(expect.stringMatching(/chore-number-5.*README.md$/));
+  await screen.shows('export it');
+  click(screen, 'export it');
+  await screen.shows('Review handoff');
+  await screen.add('Sweep the porch');
+  screen.press('w');
+  await screen.shows('Write it for');
+  screen.press(KEY.down, KEY.down, KEY.enter);
+  await screen.shows('to a web chat');
+  screen.press(KEY.enter);
+  await screen.shows(/Sessions[\s\S]*✓/);
+  const bundle = filesUnder(home).find((path) => /chore-number-5.*README.md$/.test(path));
+  expect(readFileSync(bundle, 'utf8')).toContain('Sweep the porch');
   screen.press(CTRL.o);
   await screen.shows('Forget this session');
   click(screen, 'Forget this session');
@@ -169,6 +177,46 @@ it('is worked by mouse, says what it cannot resume, exports and forgets', async 
   expect(await screen.exited).toBe(0);
   expect([screen.terminal.buffer.active.type, screen.terminal.modes.mouseTrackingMode]).toEqual(['normal', 'none']);
   await screen.until(() => world.processes().length === 0, 'every process to end');
+});
+
+it('copies a session of Codex, and resumes it there', async () => {
+  const world = await createWorld('codex');
+  const first = await world.wrapped();
+  await work(world, first);
+  await first.quit();
+  const picker = sessions(world, ['discount', 'kind:session'], { cwd: world.root, columns: 120, rows: 36 });
+  let copied = '';
+  picker.terminal.parser.registerOscHandler(52, (data) => {
+    copied = Buffer.from(data.split(';')[1], 'base64').toString();
+    return true;
+  });
+  await picker.shows('1 of');
+  picker.press(CTRL.y);
+  await picker.shows('Copied');
+  expectOneWholeHandoff(copied);
+
+  picker.press(CTRL.r);
+  await picker.hides('Sessions');
+  await picker.ready();
+  const text = await nextRequest(world, picker);
+  expect([text.includes(REQUEST), countHandoffs(text)]).toEqual([true, 0]);
+});
+
+it('starts afresh from a session, in its own directory', async () => {
+  const world = await createWorld();
+  past('Add discount codes', { home: world.home, directory: world.project, write: leaving(TASK) });
+  const screen = sessions(world, [], { cwd: world.root });
+  await screen.shows('1 of 1');
+  screen.press(CTRL.s);
+  await screen.shows('Enter start Claude Code in');
+  const heard = world.model.hears('Session handoff');
+  await screen.leaveReview();
+  const { text } = await heard;
+  expectOneWholeHandoff(text);
+  expect(text).toContain(TASK);
+  await screen.until(() =>
+    filesUnder(join(world.home, '.claude/projects')).some((path) => /-shop\/.*jsonl$/.test(path)),
+  );
 });
 
 it('says what will appear when there is nothing yet', async () => {

@@ -226,3 +226,19 @@ test('a drafted task that was handed off stays, as drafted, until it is done', a
   appendFileSync(path, scribe.prompt('go on').conclude('I migrated the invoices.').take());
   expect((await read(path)).tasks).toEqual([]);
 });
+
+test('a dropped or reworded rule leaves the messages that it came from, but empties none', async () => {
+  const scribe = session().prompt('Fix the cart. Never use floats.').conclude('Fixed.');
+  scribe.prompt('Add coupons. Always ask first.').conclude('Added.').prompt('Use the new endpoint.');
+  const { handoff } = await read(scribe);
+  const rule = (words) => handoff.items.find(({ kind, text }) => kind === 'rule' && text.includes(words));
+  const marks = marksOf(
+    { ...rule('floats'), dropped: true },
+    { ...rule('ask first'), text: 'Ask only before deleting.', edited: true },
+    { ...rule('endpoint'), dropped: true },
+  );
+  const { text } = render(applyMarks(handoff, marks));
+  expect(text).not.toMatch(/floats|ask first/);
+  for (const kept of ['Goal: Fix the cart. […]', 'Add coupons. […]', 'Latest instruction: Use the new endpoint.'])
+    expect(text).toContain(kept);
+});

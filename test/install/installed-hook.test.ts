@@ -94,6 +94,13 @@ describe('an installed hook', () => {
     expect(readFileSync(rolling()[0], 'utf8')).toContain(REQUEST);
   });
 
+  it('keeps a session findable after the agent has deleted its transcript', async () => {
+    const { world, call, transcript, sessionId } = await installed();
+    await call('SessionEnd', { reason: 'other' }, { HANDOFF_MEMORY: 'off' });
+    rmSync(transcript);
+    expect((await world.run(['search', 'floats', 'kind:session'])).stdout).toContain(sessionId);
+  });
+
   it('survives garbage and a corrupt state file, and says so where check shows it', async () => {
     const { world, call, compact, sessionId, log } = await installed();
     for (const garbage of ['', '\0\xff{', '[]', '{"session_id":5}']) expect(await call('PreCompact', garbage)).toBe('');

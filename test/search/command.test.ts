@@ -10,7 +10,7 @@ function machine() {
   const home = scratchFolder();
   const env = { HOME: home, PATH: process.env.PATH };
   const run = (...args) =>
-    execa(process.execPath, [resolve('dist/cli.js'), ...args], { env, cwd: home, extendEnv: false, reject: false });
+    execa(process.execPath, [resolve('dist/bin.cjs'), ...args], { env, cwd: home, extendEnv: false, reject: false });
   const ids = async (...args) => JSON.parse((await run('search', '--json', ...args)).stdout).map(({ id }) => id);
   return { home, run, ids };
 }
@@ -63,11 +63,21 @@ it('still answers when the damage shows only in the search', async () => {
   await run('search');
   const index = filesUnder(home).find((path) => path.endsWith('.sqlite'));
   const bytes = readFileSync(index);
-  // Indexing never reads the texts, which are known by the two bytes that zlib starts with.
-  const text = bytes.indexOf(Buffer.from([0x78, 0x01]));
-  writeFileSync(index, bytes.fill(0xff, text, text + 8));
+  // Indexing never reads the page that holds the texts.
+  const pageSize = bytes.readUInt16BE(16);
+  const page = Math.floor(bytes.indexOf('agent\tSemicolons') / pageSize) * pageSize;
+  writeFileSync(index, bytes.fill(0xff, page, page + 8));
   const { stdout, stderr } = await run('search', 'semicolons');
   expect([stdout, stderr]).toEqual([expect.stringContaining('Semicolons are'), expect.stringContaining('damaged')]);
+});
+
+it('reads a long history on two threads, and skips what it cannot read on either', async () => {
+  const { home, run } = machine();
+  const sessions = Array.from({ length: 60 }, (_, day) => past(`Chore number ${day}`, { home, daysAgo: day }));
+  for (const { path } of sessions.slice(-10)) writeFileSync(path, 'Not a transcript');
+  const { stdout, stderr } = await run('search', 'chore', '--json', '--limit', '99');
+  expect(JSON.parse(stdout).map(({ id }) => id)).toEqual(sessions.slice(0, 50).map(({ id }) => id));
+  expect(stderr).toMatch(/Skipped 10 files.*\n.*holds no whole JSON record/);
 });
 
 it('forgets, excludes and includes', async () => {
@@ -107,7 +117,7 @@ it.each(['', '-wal -shm'])('answers from a sandbox that may only read, with "%s"
   for (const path of [...filesUnder(folder), folder]) chmodSync(path, 0o500);
   // No mode stops root.
   const asUser = process.getuid() === 0 ? ['setpriv', '--bounding-set=-dac_override'] : [];
-  const [program, ...args] = [...asUser, process.execPath, resolve('dist/cli.js'), 'search', 'improter'];
+  const [program, ...args] = [...asUser, process.execPath, resolve('dist/bin.cjs'), 'search', 'improter'];
   const result = await execa(program, args, {
     env: { HOME: home, PATH: process.env.PATH },
     extendEnv: false,

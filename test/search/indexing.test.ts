@@ -3,11 +3,15 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { beforeEach, expect, it } from 'vitest';
 import { readRecordedSession } from '../../src/app/recorded-session.ts';
+import { keepRolling } from '../../src/app/unreviewed.ts';
 import { DEFAULT_HANDOFF_OPTIONS } from '../../src/handoff/options.ts';
 import { INDEX_PATH } from '../../src/search/index/database.ts';
 import { Exclusions } from '../../src/search/record/exclusions.ts';
 import { directories } from '../../src/settings/directories.ts';
+import { loadSettings } from '../../src/settings/load-settings.ts';
 import { saveHandoff } from '../../src/store/archive.ts';
+import { Journal } from '../../src/store/journal.ts';
+import { filesUnder } from '../rig/scenes.ts';
 import { read, save, session } from '../transcript/fixtures.ts';
 import { allKept, emptyHome, indexed, past } from './history.ts';
 
@@ -136,18 +140,39 @@ it('keeps no secret and no control sequence', async () => {
 it('forgets a session for good, with its handoffs, and leaves no word of it', async () => {
   const kept = past('Plan the picnic');
   const { id, path } = past('Plan the xylophone surprise');
-  saveHandoff('/p', { id: 'aa', savedAt: new Date().toISOString(), text: '', handoff: (await read(path)).handoff });
+  const { handoff } = await read(path);
+  const { settings } = loadSettings();
+  saveHandoff('/p', { id: 'aa', savedAt: new Date().toISOString(), text: '', handoff });
+  keepRolling(handoff, settings, 'manual');
+  for (const journal of [Journal.ofSession(id), Journal.ofSavedHandoff('aa')])
+    journal.changeMarks({ set: handoff.items, unset: [] });
+  const holding = () =>
+    [directories.data, settings.root].flatMap(filesUnder).filter((file) => readFileSync(file).includes('xylophone'));
   const { index, find } = await indexed();
   expect(allKept()).toContain('xylophone');
+  expect(holding()).toHaveLength(5);
   await index.change({ type: 'forget', id });
   expect(await find('plan')).toEqual([kept.id]);
   await index.close();
   expect(allKept()).not.toContain('ylophon');
+  expect(holding()).toEqual([]);
 
   appendFileSync(path, session('claude', { sessionId: id }).prompt('More on the xylophone').take());
   rmSync(directories.cache, { recursive: true });
   expect(await (await indexed()).find('')).toEqual([kept.id]);
   expect(allKept()).not.toContain('ylophon');
+});
+
+it('finds a path by any run of its parts, from the first letter of the last', async () => {
+  const edit = (path) => (scribe) => scribe.edit(path, 'export {};');
+  const [rates, rules] = ['src/billing/tax_rates.ts', 'src/tax/billing.ts'].map((path) =>
+    past('Tidy up', { write: edit(path) }),
+  );
+  const { find } = await indexed();
+  for (const query of ['src/b', 'billing/tax', 'src/billing/', 'SRC\\billing\\tax_rates.ts'])
+    expect(await find(query), query).toEqual([rates.id]);
+  expect(await find('tax/billing.ts')).toEqual([rules.id]);
+  expect((await find('billing/src')).sort()).toEqual([rates.id, rules.id]);
 });
 
 it('excludes a project with its folders, until it is included again', async () => {

@@ -86,6 +86,8 @@ test.for(['TSTP', 'STOP'])(
     await screen.shows(/Stopped[\s\S]*shell>/);
     screen.press('fg\r');
     await screen.shows('..?1;2c');
+    screen.press('\n');
+    await screen.shows(/\.\.\?1;2c[\s\S]*shell>/);
   },
 );
 

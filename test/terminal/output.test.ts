@@ -1,5 +1,6 @@
 import stringWidth from 'string-width';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { widthOf } from '../../src/text/cell-widths.ts';
 import { assemble, bytesOf } from './support/assembly.ts';
 import { cellsOf, pictureOf, transcriptOf, writeNow } from './support/emulated.ts';
 
@@ -112,7 +113,7 @@ test.each(['é', 'e\u0301', '漢', '한', '🙂', '🫠', '👍🏽', '👩‍�
   (text) => {
     const ours = assemble();
     ours.print(text);
-    expect(ours.display.emulator.cursor.column).toBe(stringWidth(text));
+    expect([ours.display.emulator.cursor.column, widthOf(text)]).toEqual([stringWidth(text), stringWidth(text)]);
   },
 );
 

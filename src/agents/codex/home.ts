@@ -1,6 +1,10 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
+export function codexHome(env: NodeJS.ProcessEnv): string {
+  return env.CODEX_HOME || join(env.HOME || homedir(), '.codex');
+}
+
 export function inCodexHome(name: string): string {
-  return join(process.env.CODEX_HOME || join(homedir(), '.codex'), name);
+  return join(codexHome(process.env), name);
 }

@@ -6,7 +6,7 @@ import type { TranscriptFormat } from '../../session/transcript-format.ts';
 import type { Reading } from '../annotate.ts';
 
 /** The working tree can change without the transcript, and asking git costs several processes. */
-const GIT_QUIET_MS = 10_000;
+const GIT_QUIET_MS = 60_000;
 const GIT_BUSY_MS = 1000;
 
 export interface Subject {

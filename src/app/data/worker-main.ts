@@ -1,5 +1,5 @@
 // The data worker: transcripts, git and the archive are read here, so that they never delay a keystroke.
-import { setTimeout as sleep } from 'node:timers/promises';
+import { unwatchFile, watchFile } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { workerData } from 'node:worker_threads';
 import { loadTranscriptFormats } from '../../agents/registry.ts';
@@ -13,17 +13,19 @@ import { overviewOf } from './overview.ts';
 import type { DataFunctions, DataListener, DataWorkerSetup } from './protocol.ts';
 import { SessionWatcher } from './session-watcher.ts';
 
-// Polling, because the transcript does not exist until the first prompt and watchers miss network file systems.
-const POLL_MS = 200;
-const RUNNING_POLL_MS = 1500;
+/** Polled, because a transcript does not exist until the first prompt, and events miss network file systems. */
+const TRANSCRIPT_POLL_MS = 200;
+/** For what changes without the transcript: subagents' files, the working tree and the other sessions. */
+const SWEEP_MS = 1500;
 const ARCHIVE_LENGTH = 30;
 
 const { project, options } = workerData as DataWorkerSetup;
-const formats = await loadTranscriptFormats();
-
-let archive: ArchiveEntry[] = await listArchive(project, ARCHIVE_LENGTH);
+const formats = loadTranscriptFormats();
+let archive: ArchiveEntry[] = [];
 let running = runningSessions();
-let following: { watcher: SessionWatcher; annotations: Annotations; shown?: Reading } | undefined;
+let following:
+  | { transcript: string; watcher: Promise<SessionWatcher>; annotations: Annotations; shown?: Reading }
+  | undefined;
 
 function publish(): void {
   const reading = following?.shown;
@@ -34,7 +36,7 @@ function publish(): void {
 async function read(care: 'exact' | 'recent'): Promise<Reading> {
   const followed = following;
   if (!followed) throw new Error('no conversation has started');
-  const reading = await followed.watcher.read(care);
+  const reading = await (await followed.watcher).read(care);
   if (reading !== followed.shown) {
     followed.shown = reading;
     // After the caller has its answer: a review may be waiting on it.
@@ -43,9 +45,26 @@ async function read(care: 'exact' | 'recent'): Promise<Reading> {
   return reading;
 }
 
+async function refreshArchive(): Promise<void> {
+  archive = await listArchive(project, ARCHIVE_LENGTH);
+  publish();
+}
+
+function sweep(): void {
+  if (following) void read('recent');
+  const now = runningSessions();
+  if (isDeepStrictEqual(now, running)) return;
+  running = now;
+  publish();
+}
+
 const main = serveMainThread<DataFunctions, DataListener>({
   follow(subject, annotations) {
-    following = { watcher: new SessionWatcher(subject, formats, options), annotations };
+    const { transcript } = subject.session;
+    if (following) unwatchFile(following.transcript);
+    const watcher = formats.then((loaded) => new SessionWatcher(subject, loaded, options));
+    following = { transcript, watcher, annotations };
+    watchFile(transcript, { interval: TRANSCRIPT_POLL_MS }, () => void read('recent'));
     void read('recent');
   },
   annotate(annotations) {
@@ -58,21 +77,8 @@ const main = serveMainThread<DataFunctions, DataListener>({
     const { reading, annotations } = await readRecordedSession(transcript, options);
     return reading.status.activity > 0 ? annotate(reading, annotations) : undefined;
   },
-  async refreshArchive() {
-    archive = await listArchive(project, ARCHIVE_LENGTH);
-    publish();
-  },
+  refreshArchive,
 });
 
-setInterval(() => {
-  const now = runningSessions();
-  if (isDeepStrictEqual(now, running)) return;
-  running = now;
-  publish();
-}, RUNNING_POLL_MS);
-
-publish();
-for (;;) {
-  await sleep(POLL_MS);
-  if (following) await read('recent');
-}
+setInterval(sweep, SWEEP_MS);
+void refreshArchive();

@@ -1,6 +1,7 @@
 import type { Input } from '../../terminal/terminal.ts';
+import { graphemesOf } from '../../text/graphemes.ts';
 import { plainText } from '../../text/plain-text.ts';
-import { cellsOf, graphemesOf, type Row, wrapIntoRows } from '../../text/rows.ts';
+import { cellsOf, type Row, wrapIntoRows } from '../../text/rows.ts';
 import { grouped } from '../../text/wording.ts';
 import { commandFor, EDITOR_KEYS, type EditorCommand } from '../keys.ts';
 

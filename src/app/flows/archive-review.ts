@@ -1,6 +1,7 @@
 import { type ArchiveEntry, readSavedHandoff } from '../../store/archive.ts';
 import { Journal } from '../../store/journal.ts';
-import { ageOf } from '../../text/wording.ts';
+import { agoOf } from '../../text/wording.ts';
+import { readingOf } from '../annotate.ts';
 import { ReviewDocument } from '../review/review-document.ts';
 import type { SessionContext } from '../session-context.ts';
 import { addToConversation } from './add-to-conversation.ts';
@@ -10,13 +11,12 @@ export async function reviewArchived(context: SessionContext, entry: ArchiveEntr
   const { settings, window } = context;
   const { id, handoff, focus, savedAt } = await readSavedHandoff(entry.path);
   const madeAt = new Date(savedAt);
-  const reading = { handoff, status: { activity: 0, received: [], notices: [] } };
+  const reading = readingOf(handoff);
   const document = new ReviewDocument({ reading, journal: Journal.ofSavedHandoff(id), focus, settings, madeAt });
-  const age = ageOf(madeAt.getTime(), Date.now());
   await window.open({
     document,
     purpose: 'add',
-    subtitle: age === 'now' ? 'archived just now' : `archived ${age} ago`,
+    subtitle: `archived ${agoOf(madeAt.getTime(), Date.now())}`,
     budget: settings.budget,
     async choose(choice) {
       if (choice.type !== 'accept') return undefined;

@@ -8,7 +8,7 @@ export type BundleCommands = Record<'handoff' | 'pickup', (typed: string) => Pro
 export function bundleCommands(context: SessionContext, terminal: Pick<Terminal, 'copy'>): BundleCommands {
   return {
     async handoff(typed) {
-      await (await import('./export-review.ts')).reviewForExport(context, terminal, typed);
+      await (await import('./export-review.ts')).reviewLiveForExport(context, terminal, typed);
       return 'handoff-tui has opened the review.';
     },
     pickup: async (typed) => (await import('./pick-up-bundle.ts')).pickUpBundle(context, typed),

@@ -1,5 +1,6 @@
 import { Failure } from '../../failure.ts';
 import type { Handoff } from '../../handoff/model.ts';
+import type { Settings } from '../../settings/definitions.ts';
 import { offerToBonfire } from '../../share/bonfire/offer.ts';
 import { exportBundle, refusePathAsSlug } from '../../share/export-bundle.ts';
 import { exportLine } from '../../share/export-line.ts';
@@ -7,8 +8,10 @@ import { RECEIVER_NAMES, receiverCalled } from '../../share/receiver.ts';
 import type { Terminal } from '../../terminal/terminal.ts';
 import { copyText } from '../clipboard.ts';
 import { message } from '../messages.ts';
-import type { Ask } from '../review/review-dialog.ts';
+import type { Ask, DialogOptions } from '../review/review-dialog.ts';
+import type { ReviewWindow } from '../review/review-window.ts';
 import type { SessionContext } from '../session-context.ts';
+import type { Message } from '../view.ts';
 import { LiveHandoff } from './live-handoff.ts';
 
 /** The first is what a double Enter takes. */
@@ -23,38 +26,56 @@ interface Destination {
   to?: string;
 }
 
-/** Opens the review to take the work elsewhere. The conversation stays as it is. `typed` is `[slug] [--to WHO]`. */
-export async function reviewForExport(
+export interface Exporter {
+  settings: Settings;
+  window: ReviewWindow;
+  terminal: Pick<Terminal, 'copy'>;
+  say(said: Message): void;
+}
+
+/** The live conversation's handoff, which stays as it is. `typed` is `[slug] [--to WHO]`. */
+export async function reviewLiveForExport(
   context: SessionContext,
-  terminal: Pick<Terminal, 'copy'>,
+  terminal: Exporter['terminal'],
   typed = '',
 ): Promise<void> {
-  const { settings, window } = context;
+  const { settings, window, messages } = context;
   const [slug, to] = typed.split(/(?:^|\s)--to[\s=]/).map((part) => part.trim().replace(/^(["'])(.*)\1$/, '$2'));
-  const destination: Destination = { slug, to };
   refusePathAsSlug(slug);
   if (window.isOpen) throw new Failure('A review is open already.');
   const handoff = await LiveHandoff.read(context, {});
-  await window.open({
-    document: handoff.document,
+  await reviewForExport(
+    { settings, window, terminal, say: (said) => messages.say(said) },
+    { document: handoff.document, drafting: handoff.drafting({ compacting: true }) },
+    { slug, to },
+  );
+}
+
+/** Opens the review to take the work elsewhere. */
+export function reviewForExport(
+  exporter: Exporter,
+  subject: Pick<DialogOptions, 'document' | 'drafting' | 'message'>,
+  destination: Destination = {},
+): Promise<void> {
+  const { slug } = destination;
+  return exporter.window.open({
+    ...subject,
     purpose: 'export',
     subtitle: () => `export${slug ? ` ${slug}` : ''} to ${receiverCalled(destination.to).name}`,
-    budget: settings.budget,
-    drafting: handoff.drafting({ compacting: true }),
+    budget: exporter.settings.budget,
     async changeReceiver(ask) {
       const index = await ask('Write it for', [...RECEIVER_NAMES], 'choose');
       if (index !== undefined) destination.to = RECEIVER_NAMES[index];
     },
     async choose(choice, ask) {
-      if (choice.type === 'accept') await send(context, terminal, choice.revision.handoff, destination, ask);
+      if (choice.type === 'accept') await send(exporter, choice.revision.handoff, destination, ask);
       return undefined;
     },
   });
 }
 
 async function send(
-  { settings, messages }: SessionContext,
-  terminal: Pick<Terminal, 'copy'>,
+  { settings, terminal, say }: Exporter,
   handoff: Handoff,
   destination: Destination,
   ask: Ask,
@@ -62,13 +83,13 @@ async function send(
   const bundle = await exportBundle({ handoff, settings, ...destination });
   const line = exportLine(bundle, await copyText(bundle.text, terminal));
   const tone = bundle.leftOut.length > 0 ? 'warning' : 'good';
-  messages.say(message(tone, line));
+  say(message(tone, line));
   const post = await offerToBonfire(bundle.handoff, async (question) => {
     const labels = BONFIRE_ANSWERS.map(({ label }) => label);
     return BONFIRE_ANSWERS[(await ask(question, labels, 'choose')) ?? 0]?.allowed;
   });
   // The review closes meanwhile: Bonfire may be slow.
   void post().then((posting) => {
-    if (posting) messages.say(message(posting.complete ? tone : 'warning', `${line}. ${posting.line}`));
+    if (posting) say(message(posting.complete ? tone : 'warning', `${line}. ${posting.line}`));
   });
 }

@@ -1,5 +1,5 @@
 import { debug } from '../../debug-log.ts';
-import type { AgentInput, CompactionCall, LinkListener } from '../../delivery/agent-link.ts';
+import type { AgentInput, Beginning, CompactionCall } from '../../delivery/agent-link.ts';
 import { claimDelivery, withdrawDelivery } from '../../delivery/ledger.ts';
 import { type Delivery, type Effect, type Event, IDLE, type State, step, waitingIn } from '../../delivery/machine.ts';
 import { messageOf } from '../../failure.ts';
@@ -74,7 +74,7 @@ export class ManualCompaction {
   }
 
   /** Call before the live session is switched. True if the new session starts with the armed handoff. */
-  async sessionStarting(how: Parameters<LinkListener['sessionStarted']>[1]): Promise<boolean> {
+  async sessionStarting(how: Beginning): Promise<boolean> {
     const isOurs = waitingIn(this.#state) ? how !== 'resumed' : how === 'cleared';
     const delivery = isOurs && this.armed ? await this.#upToDate(this.armed) : undefined;
     if (delivery) {

@@ -1,4 +1,4 @@
-import type { LinkListener } from '../../delivery/agent-link.ts';
+import type { Beginning } from '../../delivery/agent-link.ts';
 import { takeUnfinished } from '../../delivery/launches.ts';
 import { listArchive, readSavedHandoff, saveHandoff } from '../../store/archive.ts';
 import { message } from '../messages.ts';
@@ -43,7 +43,7 @@ export class Restoration {
   }
 
   /** Call before the live session is switched. */
-  async sessionStarting(how: Parameters<LinkListener['sessionStarted']>[1]): Promise<void> {
+  async sessionStarting(how: Beginning): Promise<void> {
     this.#wasResumed ||= how === 'resumed';
     if (how === 'cleared') await this.cleared();
     else if (how === 'resumed' || (how === 'new' && this.#drop?.afterClear)) this.#drop?.drop();

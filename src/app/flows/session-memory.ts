@@ -1,4 +1,4 @@
-import type { LinkListener } from '../../delivery/agent-link.ts';
+import type { Beginning } from '../../delivery/agent-link.ts';
 import { messageOf } from '../../failure.ts';
 import { endSession } from '../../memory/end-session.ts';
 import { isFarewell } from '../../memory/farewell.ts';
@@ -45,7 +45,7 @@ export class SessionMemory {
   }
 
   /** Call before the live session is switched, and not for one that a handoff continues. */
-  async sessionStarting(how: Parameters<LinkListener['sessionStarted']>[1]): Promise<void> {
+  async sessionStarting(how: Beginning): Promise<void> {
     await this.remember(this.#warn);
     this.#openedAt = Date.now();
     this.#recollection = undefined;

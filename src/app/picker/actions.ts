@@ -13,8 +13,8 @@ import { isWithin } from '../../store/confined.ts';
 import { rollingHandoffPath } from '../../store/rolling-handoff.ts';
 import type { Terminal } from '../../terminal/terminal.ts';
 import { oneLine, plainText } from '../../text/plain-text.ts';
-import { agoOf, counted } from '../../text/wording.ts';
-import { copyText } from '../clipboard.ts';
+import { agoOf } from '../../text/wording.ts';
+import { copyAndTell } from '../clipboard.ts';
 import { message } from '../messages.ts';
 import { ReviewDocument, type Revision } from '../review/review-document.ts';
 import type { ReviewWindow } from '../review/review-window.ts';
@@ -29,6 +29,7 @@ export interface ActionParts {
   terminal: Terminal;
   window: ReviewWindow;
   search: SearchProcess['remote'];
+  say(said: Message): void;
   /** Adds to the running conversation, if there is one, and closes the picker. */
   add?(revision: Revision, continues: boolean): Promise<void>;
   /** Closes the picker, and gives the terminal to another agent. */
@@ -75,7 +76,7 @@ export class Actions {
           run: async () => this.#resume(),
         },
       { command: 'copy', label: 'Copy the handoff', run: () => this.#copy() },
-      { label: 'Export it as a bundle', run: () => this.#export() },
+      { label: 'Review, then export it as a bundle', run: () => this.#export() },
       this.#forgetting(),
       isAlone && this.#excluding(),
     ];
@@ -144,27 +145,21 @@ export class Actions {
   }
 
   async #copy(): Promise<Message> {
-    const { text } = (await this.#document('whole')).document.revision.rendering;
-    const way = (await copyText(text, this.#parts.terminal)) === 'system' ? '' : ' through the terminal (OSC 52)';
-    return message('good', `Copied ${counted(text.length, 'character')}${way}.`);
+    const { document } = await this.#document('whole');
+    return copyAndTell(document.revision.rendering.text, this.#parts.terminal);
   }
 
-  async #export(): Promise<Message> {
-    const { settings, terminal } = this.#parts;
-    const [{ exportBundle }, { exportLine }, { document }] = await Promise.all([
-      import('../../share/export-bundle.ts'),
-      import('../../share/export-line.ts'),
-      this.#document('whole'),
-    ]);
-    const bundle = await exportBundle({ handoff: document.revision.handoff, settings });
-    return message('good', exportLine(bundle, await copyText(bundle.text, terminal)));
+  async #export(): Promise<undefined> {
+    const { reviewForExport } = await import('../flows/export-review.ts');
+    const { document, situation } = await this.#document('whole');
+    await reviewForExport(this.#parts, { document, message: situation });
   }
 
   #forgetting(): Action {
     const subject = this.#entries.length > 1 ? `these ${this.#entries.length}` : `this ${this.#first.kind}`;
     return {
       label: `Forget ${subject}`,
-      question: `Forget ${subject} for good? Transcripts and saved handoffs stay on the disk, but out of search.`,
+      question: `Forget ${subject} for good? A session's saved handoffs are deleted. The agent's transcript stays.`,
       run: async () => {
         for (const { id } of this.#entries) await this.#parts.search.change({ type: 'forget', id });
         return message('good', 'Forgotten.');

@@ -12,7 +12,7 @@ const EVERY_MS = 3_600_000;
 const WAITING = { retries: 10, factor: 1, minTimeout: 3000 };
 
 /** Keeps the digests and the index up to date for as long as we run. Returns the way to do so at once. */
-export function indexInBackground(setup: SearchSetup): () => void {
+export function indexInBackground(setup: Omit<SearchSetup, 'job'>): () => void {
   // What goes wrong here goes wrong again in the picker, and is told there.
   const run = (): void => void indexOnce(setup).catch(() => {});
   setTimeout(run, FIRST_AFTER_MS).unref();
@@ -20,7 +20,7 @@ export function indexInBackground(setup: SearchSetup): () => void {
   return run;
 }
 
-async function indexOnce(setup: SearchSetup): Promise<void> {
+async function indexOnce(setup: Omit<SearchSetup, 'job'>): Promise<void> {
   await mkdir(directories.cache, { recursive: true, mode: 0o700 });
   // Two copies at once would do no harm, but would do the same work.
   const release = await lock(join(directories.cache, 'indexing'), {
@@ -28,7 +28,7 @@ async function indexOnce(setup: SearchSetup): Promise<void> {
     retries: WAITING,
     onCompromised: () => {},
   });
-  const { remote, ended } = startSearchProcess(setup);
+  const { remote, ended } = startSearchProcess({ ...setup, job: 'index-in-background' });
   void remote.refresh.asEvent();
   void remote.retire.asEvent();
   await ended;

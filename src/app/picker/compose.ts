@@ -7,7 +7,7 @@ import { inReadingOrder } from '../../handoff/topics.ts';
 import type { Entry } from '../../search/entry.ts';
 import { Journal } from '../../store/journal.ts';
 import { shorten } from '../../text/shorten.ts';
-import { annotate, type Reading } from '../annotate.ts';
+import { annotate, type Reading, readingOf } from '../annotate.ts';
 import { journalCalled } from './journal-name.ts';
 import type { Recollection } from './recollect.ts';
 
@@ -41,7 +41,7 @@ export function compose(chosen: readonly Recollection[], part: 'whole' | 'tasks'
   );
   const handoff: Handoff = { origin: originOf(only, others), items: inReadingOrder(items) };
   return {
-    reading: { handoff, status: { activity: 0, received: [], notices: [] } },
+    reading: readingOf(handoff),
     journal: Journal.ofSavedHandoff(idOf(part, chosen.map(({ entry }) => entry.id).join(' '))),
   };
 }

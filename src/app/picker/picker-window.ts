@@ -56,9 +56,10 @@ export class PickerWindow {
   async open(query = '', started?: SearchProcess): Promise<void> {
     if (this.#open) return;
     const { project, settings, terminal, screen, keyboard, window, add, ownId } = this.#host;
-    const search = started ?? startSearchProcess({ project, settings });
+    const search = started ?? startSearchProcess({ project, settings, job: 'search' });
     const parts: ActionParts = {
       ...{ project, settings, terminal, window, search: search.remote },
+      say: (said) => picker.say(said),
       add: add && ((revision: Revision, continues: boolean) => add(revision, continues).then(() => this.#close())),
       start: (agent, args, directory) => this.#close(() => this.#start(agent, args, directory)),
     };
@@ -89,14 +90,17 @@ export class PickerWindow {
   /** In a second process, so that no key waits for a transcript to be read. */
   #startIndexing(open: Opening): void {
     const { project, settings } = this.#host;
-    const indexer = startSearchProcess({ project, settings });
+    const indexer = startSearchProcess({ project, settings, job: 'index' });
     open.indexer = indexer;
     indexer.events.on('status', (status) => {
       open.picker.indexChanged(status);
       if (!status.isWorking) retire(indexer);
     });
     indexer.remote.refresh().catch(() => {});
-    open.search.remote.warmUp().catch(() => {});
+    open.search.remote.warmUp().then(
+      () => this.#open?.picker.update(),
+      () => {},
+    );
   }
 
   #close(start?: () => Promise<number>): void {
@@ -116,7 +120,7 @@ export class PickerWindow {
 
   /** Under a wrapper of its own, so that it has a pane too. Whatever was running here waits, and loses nothing. */
   #start(agent: Agent, args: string[], directory: string): Promise<number> {
-    const command = [installedPath('cli.js'), agent.id, ...args];
+    const command = [installedPath('bin.cjs'), agent.id, ...args];
     return this.#host.terminal.lend(() => runPlainly(process.execPath, command, { cwd: directory }));
   }
 }

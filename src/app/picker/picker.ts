@@ -57,6 +57,7 @@ export class Picker {
   #fetching: Promise<void> = Promise.resolve();
   #nextFetch?: Promise<void>;
   #handled: Promise<void> = Promise.resolve();
+  #echo?: NodeJS.Timeout;
   #actionsDone = 0;
 
   constructor(parts: PickerParts, query: string) {
@@ -88,6 +89,11 @@ export class Picker {
     };
   }
 
+  say(said: Message): void {
+    this.#message = said;
+    this.#parts.screen.redraw();
+  }
+
   indexChanged(status: IndexStatus): void {
     this.#indexing = status;
     void this.update();
@@ -105,13 +111,12 @@ export class Picker {
       this.#nextFetch = undefined;
       const { terminal, screen, ownId } = this.#parts;
       const { pageLength, list } = pickerLayout(terminal.size);
-      const echo = setTimeout(() => screen.redraw(), ECHO_WITHIN_MS);
       await this.#list
         .fetch({ query: this.#editor.text, pageLength, snippetLength: list.columns - ROW_GUTTER, ownId })
         .catch((error: unknown) => {
           this.#message = problem(error);
         });
-      clearTimeout(echo);
+      if (!this.#nextFetch) clearTimeout(this.#echo);
       this.#preview.follow(this.#list.selected?.entry);
       screen.redraw();
     });
@@ -132,6 +137,8 @@ export class Picker {
       } catch (error) {
         this.#message = problem(error);
       }
+      clearTimeout(this.#echo);
+      this.#echo = setTimeout(() => this.#parts.screen.redraw(), ECHO_WITHIN_MS);
       void this.update();
     });
   }

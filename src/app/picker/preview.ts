@@ -6,7 +6,7 @@ import { wrapIntoLines } from '../../text/rows.ts';
 import { clamp } from '../geometry.ts';
 
 /** Longer than the gap between the keys of a word, or of a held arrow: no preview is made for a row in passing. */
-const SETTLE_MS = 60;
+const SETTLE_MS = 120;
 
 /** The handoff of the row under the cursor. The last one stays on show until the next has come, so nothing blinks. */
 export class Preview {

@@ -8,6 +8,8 @@ import type { Recollection } from './recollect.ts';
 export interface SearchSetup {
   project: string;
   settings: Settings;
+  /** While somebody watches its progress, indexing may take a second core. */
+  job: 'search' | 'index' | 'index-in-background';
 }
 
 export interface IndexStatus extends Progress {

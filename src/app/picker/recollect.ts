@@ -11,7 +11,7 @@ import { readNote } from '../../search/sources/read-note.ts';
 import { folderNameFor } from '../../store/files.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { shorten } from '../../text/shorten.ts';
-import { annotate, type Reading } from '../annotate.ts';
+import { annotate, type Reading, readingOf } from '../annotate.ts';
 import { readingOfDigest, readRecordedSession } from '../recorded-session.ts';
 import { type JournalName, journalCalled } from './journal-name.ts';
 
@@ -34,7 +34,7 @@ async function stored(entry: Entry): Promise<Past> {
     return { entry, reading: readingOfDigest(readDigest(sessionKey(entry))), journal: { session: entry.id } };
   }
   const { handoff, id = folderNameFor(entry.path) } = await readNote(entry);
-  return { entry, reading: { handoff, status: { activity: 0, received: [], notices: [] } }, journal: { handoff: id } };
+  return { entry, reading: readingOf(handoff), journal: { handoff: id } };
 }
 
 async function latest(entry: Entry, options: HandoffOptions): Promise<Past> {

@@ -1,13 +1,12 @@
 // The search process. It is a process, not a thread, so that it can run at a low priority, give all its memory back,
 // and be killed in the middle of SQLite without taking the agent with it.
-import { existsSync, readdirSync } from 'node:fs';
-import { constants, setPriority } from 'node:os';
+import { constants } from 'node:os';
 import { createBirpc } from 'birpc';
 import { messageOf } from '../../failure.ts';
 import { SearchIndex } from '../../search/search-index.ts';
+import { giveWay } from './give-way.ts';
 import type { IndexStatus, SearchFunctions, SearchListener, SearchSetup } from './protocol.ts';
-
-const THREADS = '/proc/self/task';
+import { withSecondReader } from './second-reader.ts';
 
 let opened: { index: SearchIndex; setup: SearchSetup } | undefined;
 let status: IndexStatus = { isWorking: false, done: 0, total: 0, skipped: [] };
@@ -24,6 +23,7 @@ function report(change: Partial<IndexStatus>): void {
 }
 
 function refresh(): void {
+  giveWay(constants.priority.PRIORITY_BELOW_NORMAL);
   refreshing = refreshing.then(async () => {
     report({ isWorking: true });
     const outcome = await current()
@@ -31,12 +31,6 @@ function refresh(): void {
       .catch((error: unknown) => ({ notice: messageOf(error) }));
     report({ ...outcome, isWorking: false });
   });
-}
-
-/** On Linux each thread has a priority of its own. */
-function giveWay(): void {
-  const threads = existsSync(THREADS) ? readdirSync(THREADS).map(Number) : [process.pid];
-  for (const thread of threads) setPriority(thread, constants.priority.PRIORITY_LOW);
 }
 
 function onDamage(notice: string): void {
@@ -47,7 +41,8 @@ function onDamage(notice: string): void {
 const main = createBirpc<SearchListener, SearchFunctions>(
   {
     open(setup) {
-      opened = { setup, index: new SearchIndex({ ...setup, onDamage }) };
+      const shareReading = setup.job === 'index' ? withSecondReader : undefined;
+      opened = { setup, index: new SearchIndex({ ...setup, shareReading, onDamage }) };
     },
     refresh,
     warmUp: () => current().index.warmUp(),
@@ -56,7 +51,7 @@ const main = createBirpc<SearchListener, SearchFunctions>(
     recollect: async (entry) => (await import('./recollect.ts')).recollect(entry, current().setup.settings),
     change: (change) => current().index.change(change),
     retire() {
-      giveWay();
+      giveWay(constants.priority.PRIORITY_LOW);
       void refreshing.then(() => current().index.close()).finally(() => process.exit());
     },
   },

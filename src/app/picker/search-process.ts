@@ -5,8 +5,12 @@ import { Failure } from '../../failure.ts';
 import { installedPath } from '../../installation.ts';
 import type { IndexStatus, SearchFunctions, SearchListener, SearchSetup } from './protocol.ts';
 
-/** Indexing makes little but short-lived strings, and V8 would keep 100 MB of room for them. */
-const SMALL_HEAP = ['--max-semi-space-size=8', '--heap-growing-percent=40'];
+/** V8 would keep 100 MB of room for short-lived strings, and let the rest of the heap double before collecting. */
+const SMALL_HEAP = '--heap-growing-percent=40';
+/** Collections this small are too short for a key to notice. */
+const FOR_SEARCHING = [SMALL_HEAP, '--max-semi-space-size=2'];
+/** The collector's helper threads would take a tenth more CPU time, from cores that are all in use. */
+const FOR_INDEXING = [SMALL_HEAP, '--max-semi-space-size=8', '--single-threaded-gc'];
 
 export interface SearchProcess {
   remote: BirpcReturn<SearchFunctions, SearchListener>;
@@ -18,10 +22,10 @@ export interface SearchProcess {
 /** It ends when it has been retired and has nothing left to do, or when we end. */
 export function startSearchProcess(
   setup: SearchSetup,
-  program: string = installedPath('search-process.js'),
+  program: string = installedPath('search-process.cjs'),
 ): SearchProcess {
   const child = fork(program, {
-    execArgv: SMALL_HEAP,
+    execArgv: setup.job === 'search' ? FOR_SEARCHING : FOR_INDEXING,
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     // Out of reach of Ctrl+Z, which could stop it while it holds the lock that other copies wait for.

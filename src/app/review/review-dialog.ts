@@ -3,7 +3,7 @@ import type { HandoffOrigin, Item } from '../../handoff/model.ts';
 import { readSourceRecord } from '../../session/source-record.ts';
 import type { Input, Terminal } from '../../terminal/terminal.ts';
 import { counted } from '../../text/wording.ts';
-import { copyText } from '../clipboard.ts';
+import { copyAndTell } from '../clipboard.ts';
 import { type Fork, requestDraft } from '../drafting.ts';
 import { message, problem } from '../messages.ts';
 import type { Screen } from '../screen.ts';
@@ -176,12 +176,7 @@ export class ReviewDialog {
   }
 
   async #copy(text: string): Promise<void> {
-    const size = counted(text.length, 'character');
-    const certain = (await copyText(text, this.#terminal)) === 'system';
-    this.#review.message = message(
-      'good',
-      certain ? `Copied ${size}.` : `Copied ${size} through the terminal (OSC 52).`,
-    );
+    this.#review.message = await copyAndTell(text, this.#terminal);
   }
 
   async #share({ handoff }: Revision): Promise<void> {

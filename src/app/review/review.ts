@@ -67,7 +67,8 @@ export class Review {
 
   /** Takes a section's letter or an item's id. */
   goTo(id: string): void {
-    if (this.#mode.name === 'editing') return;
+    // A click must not lose what is being typed, nor leave a question that somebody waits on unanswered.
+    if (this.#mode.name === 'editing' || this.#mode.name === 'choosing') return;
     const item = this.#document.revision.handoff.items.find((candidate) => candidate.id === id);
     this.#section = item?.section ?? SECTION_IDS.find((section) => section === id) ?? this.#section;
     this.#mode = { name: 'list' };

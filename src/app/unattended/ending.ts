@@ -1,10 +1,13 @@
+import { statSync } from 'node:fs';
+import { AGENTS } from '../../agents/registry.ts';
 import type { SessionRef } from '../../delivery/agent-link.ts';
 import { logHookTrouble } from '../../delivery/hook-log.ts';
 import { BlankSession } from '../../handoff/tracker.ts';
-import { endSession } from '../../memory/end-session.ts';
+import { type EndedSession, endSession } from '../../memory/end-session.ts';
 import { Lessons } from '../../memory/lessons.ts';
 import { projectAt } from '../../memory/project.ts';
 import { MemoryStore } from '../../memory/store.ts';
+import { readSession } from '../../search/sources/read-session.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { Journal } from '../../store/journal.ts';
 import { prune } from '../../store/prune.ts';
@@ -12,7 +15,10 @@ import { annotate } from '../annotate.ts';
 import { readRecordedSession } from '../recorded-session.ts';
 import { keepRolling } from '../unreviewed.ts';
 
-/** Writes what a session leaves when it ends: its state in memory and, after a /clear, its rolling handoff. */
+/** A session's start may be waiting, and this much takes about a second. */
+const LARGEST_DIGESTED = 32 * 2 ** 20;
+
+/** Writes what a session leaves when it ends: its digest, its state in memory and, after a /clear, its rolling handoff. */
 export async function settle(
   { session, headless, cleared }: { session: SessionRef; headless: boolean; cleared: boolean },
   settings: Settings,
@@ -26,9 +32,20 @@ export async function settle(
   const handoff = annotate(reading, annotations);
   if (cleared && reading.status.activity > 0) keepRolling(handoff, settings, 'clear');
   await prune(settings);
-  if (settings.memory === 'off') return;
+  if (settings.memory === 'on') await remember(session, { handoff, status: reading.status, headless }, settings);
+  await keepDigest(session, handoff.origin.agent, settings);
+}
+
+async function remember(session: SessionRef, ended: EndedSession, settings: Settings): Promise<void> {
   const store = new MemoryStore(settings);
-  await endSession(store, { handoff, status: reading.status, headless }, logHookTrouble);
+  await endSession(store, ended, logHookTrouble);
   const [conversation = session.transcript] = Journal.ofSession(session.id).earlier;
-  if (!headless) new Lessons(store, projectAt(session.directory)).notice(handoff, conversation);
+  if (!ended.headless) new Lessons(store, projectAt(session.directory)).notice(ended.handoff, conversation);
+}
+
+/** Without the wrapper nothing indexes by itself, and the agent will one day delete the transcript. */
+async function keepDigest({ id, transcript: path }: SessionRef, agentName: string, options: Settings): Promise<void> {
+  const agent = AGENTS.find(({ name }) => name === agentName)?.id;
+  const { size, mtimeMs: modifiedAt } = statSync(path);
+  if (agent && size <= LARGEST_DIGESTED) await readSession({ agent, file: { id, path, modifiedAt }, options });
 }

@@ -36,8 +36,7 @@ export async function respondUnattended(
   const courier = async (): Promise<Courier> => new (await import('./courier.ts')).Courier(dialect, settings);
   if (event.name === 'ended') {
     const size = sizeOf(session.transcript);
-    const hasWork = size > 0 && (event.cleared || settings.memory === 'on');
-    const unsettled = hasWork ? { session, headless: isHeadless(agentCalled(agentId)) } : undefined;
+    const unsettled = size > 0 ? { session, headless: isHeadless(agentCalled(agentId)) } : undefined;
     const ending = { cleared: event.cleared, at: Date.now(), unsettled };
     endings.write(session.id, ending);
     flagDue(session.id, false);

@@ -16,10 +16,16 @@ const PATIENCE_MS = 60_000;
 const SCHEMA = `
   -- A source with nothing to find has no entry. An id is never used twice, so that a reader can tell what is new.
   CREATE TABLE sources (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, stamp TEXT, entry TEXT);
-  CREATE TABLE texts (id INTEGER PRIMARY KEY, deflated BLOB);
-  CREATE VIRTUAL TABLE words USING fts5(text, tokenize=ascii, content='', contentless_delete=1, detail=none, prefix='1 2 3');
+  CREATE TABLE listings (id INTEGER PRIMARY KEY, facts TEXT);
+CREATE TABLE texts (id INTEGER PRIMARY KEY, lines TEXT);
+  -- Prefixes as long as the verbs that begin thousands of names in code: create, render, update.
+CREATE VIRTUAL TABLE words USING fts5(
+  text, tokenize=ascii, content='', contentless_delete=1, detail=none, prefix='1 2 3 4 5 6'
+);
   CREATE VIRTUAL TABLE phrases USING fts5(text, tokenize=ascii, content='', contentless_delete=1);
-  CREATE VIRTUAL TABLE indexed_words USING fts5vocab(words, row);
+  -- A path could be found as a phrase, but "src" has a million positions.
+CREATE VIRTUAL TABLE paths USING fts5(text, tokenize=ascii, content='', contentless_delete=1, detail=none);
+CREATE VIRTUAL TABLE indexed_words USING fts5vocab(words, row);
   CREATE TABLE spellings (id INTEGER PRIMARY KEY AUTOINCREMENT, scope TEXT, word TEXT, UNIQUE (word, scope));
   -- Has a row from when something is forgotten until the file has been rewritten without it.
   CREATE TABLE scrubs_owed (id INTEGER PRIMARY KEY);
@@ -29,7 +35,7 @@ const SCHEMA = `
 const LOCKED = /database is locked/;
 const DAMAGED = /malformed|corrupt|not a database|no such|unsupported file format|invalid fts5|vtable constructor/;
 
-type Parameter = string | number | Buffer | null;
+type Parameter = string | number | null;
 
 /** The index's file. It is a cache, and may be deleted at any time. */
 export class Database {
@@ -146,6 +152,6 @@ function isWritable(path: string): boolean {
 
 /** Whether an error says that the file does not hold what we wrote. SQLite keeps no checksum of a row's content. */
 export function isDamage(error: unknown): boolean {
-  if (error instanceof SyntaxError || codeOf(error)?.startsWith('Z_')) return true;
+  if (error instanceof SyntaxError) return true;
   return codeOf(error) === 'ERR_SQLITE_ERROR' && DAMAGED.test(messageOf(error));
 }

@@ -1,9 +1,9 @@
-import { constants, deflateSync } from 'node:zlib';
-import type { Document, Entry } from '../entry.ts';
+import { type Document, type Entry, factsOf } from '../entry.ts';
 import type { Database } from './database.ts';
 import { IDS_PER_TIER, SCOPES, TIERS, type Wording, wordingOf } from './tiers.ts';
 
 const PAGES_PER_STEP = 200;
+const SEARCHED_TABLES = ['words', 'phrases', 'paths'];
 
 /** What the index holds of a source. */
 export interface Indexed {
@@ -14,14 +14,13 @@ export interface Indexed {
 
 /** A source made ready to write, so that the lock is held for the writing alone. */
 export interface Prepared extends Indexed {
-  content?: Wording & { deflated: Buffer };
+  content?: Wording & { lines: string };
 }
 
 export function prepare(key: string, stamp: string, document: Document | undefined): Prepared {
   if (!document) return { key, stamp, entry: null };
-  const lines = document.passages.map(([voice, text]) => `${voice}\t${text}`);
-  const deflated = deflateSync(lines.join('\n'), { level: constants.Z_BEST_SPEED });
-  return { key, stamp, entry: document.entry, content: { ...wordingOf(document), deflated } };
+  const lines = document.passages.map(([voice, text]) => `${voice}\t${text}`).join('\n');
+  return { key, stamp, entry: document.entry, content: { ...wordingOf(document), lines } };
 }
 
 /** Every change is one transaction, so any number of copies may write, and any may be killed. */
@@ -47,9 +46,10 @@ export class IndexWriter {
       const written = batch.flatMap(({ key, stamp, entry, content }) => {
         const sql = 'INSERT INTO sources (key, stamp, entry) VALUES (?, ?, ?)';
         const id = this.#database.run(sql, key, stamp, entry && JSON.stringify(entry));
+        if (entry) this.#database.run('INSERT INTO listings VALUES (?, ?)', id, JSON.stringify(factsOf(entry)));
         return content ? { id, ...content } : [];
       });
-      for (const { id, deflated } of written) this.#database.run('INSERT INTO texts VALUES (?, ?)', id, deflated);
+      for (const { id, lines } of written) this.#database.run('INSERT INTO texts VALUES (?, ?)', id, lines);
       // In the order of their rows: FTS5 starts a new segment whenever a row comes before the last.
       const addWords = 'INSERT INTO words (rowid, text) VALUES (?, ?)';
       for (const tier of TIERS.keys()) {
@@ -58,6 +58,8 @@ export class IndexWriter {
       }
       for (const { id, sequence } of written)
         this.#database.run('INSERT INTO phrases (rowid, text) VALUES (?, ?)', id, sequence);
+      for (const { id, joints } of written)
+        this.#database.run('INSERT INTO paths (rowid, text) VALUES (?, ?)', id, joints.join(' '));
       for (const scope of SCOPES) {
         const words = JSON.stringify([...new Set(written.flatMap(({ spellings }) => spellings[scope]))]);
         this.#database.run(
@@ -79,7 +81,7 @@ export class IndexWriter {
   /** Merges what many batches have left in pieces, a little at each step. A word is then found in one look-up. */
   *compact(): Generator<void> {
     const changes = (): number => Number(this.#database.value('SELECT total_changes()'));
-    for (const table of ['words', 'phrases']) {
+    for (const table of SEARCHED_TABLES) {
       // By FTS5's rules, a negative count starts the merge, and a step that changes under two rows has ended it.
       for (let pages = -PAGES_PER_STEP, before = -2; changes() - before >= 2; pages = PAGES_PER_STEP) {
         before = changes();
@@ -97,9 +99,8 @@ export class IndexWriter {
   scrubIfOwed(): void {
     const owed = this.#database.value('SELECT max(id) FROM scrubs_owed');
     if (owed === null) return;
+    for (const table of SEARCHED_TABLES) this.#database.execute(`INSERT INTO ${table} (${table}) VALUES ('optimize')`);
     this.#database.execute(`
-      INSERT INTO words (words) VALUES ('optimize');
-      INSERT INTO phrases (phrases) VALUES ('optimize');
       DELETE FROM spellings WHERE word NOT IN (SELECT term FROM indexed_words);
       VACUUM;
       DELETE FROM scrubs_owed WHERE id <= ${Number(owed)};
@@ -109,8 +110,10 @@ export class IndexWriter {
   #remove(key: string): void {
     const id = this.#database.value('DELETE FROM sources WHERE key = ? RETURNING id', key);
     if (typeof id !== 'number') return;
+    this.#database.run('DELETE FROM listings WHERE id = ?', id);
     this.#database.run('DELETE FROM texts WHERE id = ?', id);
     this.#database.run('DELETE FROM phrases WHERE rowid = ?', id);
+    this.#database.run('DELETE FROM paths WHERE rowid = ?', id);
     for (const tier of TIERS.keys()) this.#database.run('DELETE FROM words WHERE rowid = ?', tier * IDS_PER_TIER + id);
   }
 }

@@ -8,8 +8,8 @@ import { type Indexed, type IndexWriter, type Prepared, prepare } from './index-
 /** The first results come this soon, and later batches grow, since each costs a merge. */
 const FIRST_BATCH_MS = 50;
 const LONGEST_BATCH_MS = 400;
-/** With one, a third of the time is spent waiting for the disk. */
-const READERS = 4;
+/** Sources read at once: enough that neither the disk nor a second thread is waited for. */
+const READERS = 8;
 const COMPACT_FROM_SHARE = 0.2;
 /** In the stamp of a source that is excluded, this comes before what it is excluded by. */
 const EXCLUDED = '\nexcluded\n';
@@ -68,7 +68,7 @@ export async function refresh(
 }
 
 /** Takes out of the index, and out of the digests, all that the user has forgotten or excluded. */
-export function purge(writer: IndexWriter, indexed: readonly Indexed[] = writer.all()): void {
+export function purge(writer: IndexWriter, indexed: readonly Indexed[]): void {
   const emptied = withoutExcluded(indexed).filter((source, index) => source !== indexed[index]);
   if (emptied.length === 0) return;
   writer.write(emptied);

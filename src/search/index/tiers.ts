@@ -2,7 +2,7 @@
 // work that out at every keystroke, from every place where the word stands: millions, for a short prefix.
 import { basename } from 'node:path';
 import type { Document, Voice } from '../entry.ts';
-import { nameTailsOf, wordsOf } from '../words.ts';
+import { jointsOf, nameTailsOf, pathsIn, wordsOf } from '../words.ts';
 
 export const TIERS = [
   { name: 'title', weight: 1 },
@@ -34,6 +34,8 @@ export interface Wording {
   tiers: string[][];
   /** Every word, in order. */
   sequence: string;
+  /** Those of its paths. */
+  joints: string[];
   /** The words that a typo may have meant. */
   spellings: Record<Scope, string[]>;
 }
@@ -66,5 +68,6 @@ export function wordingOf({ entry, passages }: Document): Wording {
     .slice(NAME_TIERS)
     .flat()
     .filter((word) => counts.has(word) && PLAIN_WORD.test(word));
-  return { tiers, sequence: sequence.join(' '), spellings: { names, text } };
+  const joints = [...new Set(pathsIn(whole))].flatMap((path) => jointsOf(wordsOf(path)));
+  return { tiers, sequence: sequence.join(' '), joints, spellings: { names, text } };
 }

@@ -1,12 +1,12 @@
-import { type Entry, TRAIL_STEP } from '../entry.ts';
+import { type Facts, TRAIL_STEP } from '../entry.ts';
 import type { Database } from '../index/database.ts';
 
 export interface Listing {
   id: number;
-  entry: Entry;
+  facts: Facts;
 }
 
-/** The entries of the index, held in memory so that ranking and filtering need no query. */
+/** The facts of every entry, held in memory so that ranking and filtering need no query. */
 export class Catalog {
   /** Newest first. */
   listings: Listing[] = [];
@@ -23,23 +23,28 @@ export class Catalog {
   catchUp(): boolean {
     const state = this.#database.value("SELECT data_version || ' ' || total_changes() FROM pragma_data_version");
     if (state === this.#state) return false;
-    const present = new Set(this.#database.json<number[]>('SELECT json_group_array(id) FROM sources'));
     const added = this.#database.json<Listing[]>(
-      `SELECT '[' || ifnull(group_concat('{"id":' || id || ',"entry":' || entry || '}'), '') || ']' FROM sources WHERE id > ?`,
+      `SELECT '[' || ifnull(group_concat('{"id":' || id || ',"facts":' || facts || '}'), '') || ']' FROM listings WHERE id > ?`,
       this.lastId,
     );
     this.#state = state;
     this.lastId = added.reduce((last, { id }) => Math.max(last, id), this.lastId);
-    this.#all = [...this.#all.filter(({ id }) => present.has(id)), ...added];
-    this.listings = withoutResumed(this.#all.sort((a, b) => b.entry.updatedAt - a.entry.updatedAt));
+    this.#all = [...this.#stillListed(), ...added];
+    this.listings = withoutResumed(this.#all.sort((a, b) => b.facts.updatedAt - a.facts.updatedAt));
     return true;
+  }
+
+  #stillListed(): Listing[] {
+    if (this.#all.length === 0) return [];
+    const present = new Set(this.#database.json<number[]>('SELECT json_group_array(id) FROM listings'));
+    return this.#all.filter(({ id }) => present.has(id));
   }
 }
 
 /** Leaves out a session if a newer one holds all its prompts. Two that forked and both went on are both kept. */
 function withoutResumed(newestFirst: readonly Listing[]): Listing[] {
   const trailsByStart = new Map<string, string[]>();
-  return newestFirst.filter(({ entry: { trail } }) => {
+  return newestFirst.filter(({ facts: { trail } }) => {
     if (!trail) return true;
     const start = trail.slice(0, TRAIL_STEP);
     const newer = trailsByStart.get(start) ?? [];

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Database } from '../index/database.ts';
 import { IDS_PER_TIER, NAME_TIERS, SCOPES, type Scope, TIERS } from '../index/tiers.ts';
+import { jointsOf } from '../words.ts';
 import { keyOf, type Term } from './parse-query.ts';
 import type { Spelling } from './spelling.ts';
 
@@ -49,10 +50,20 @@ export class TermMatcher {
     return match;
   }
 
+  forget(): void {
+    this.#remembered.clear();
+  }
+
   /** The ids of the documents in which these words stand together. */
   together(words: readonly string[], isPrefix = false): number[] {
     const sql = 'SELECT json_group_array(rowid) FROM phrases WHERE phrases MATCH ?';
     return this.#database.json(sql, quoted(words) + (isPrefix ? '*' : ''));
+  }
+
+  /** The last word may be the start of a longer one. */
+  #inPaths(words: readonly string[]): number[] {
+    const joints = jointsOf(words).map((joint) => quoted([joint]));
+    return this.#database.json('SELECT json_group_array(rowid) FROM paths WHERE paths MATCH ?', `${joints.join(' ')}*`);
   }
 
   #matchWord(word: string, exact: boolean): TermMatch {
@@ -68,9 +79,9 @@ export class TermMatcher {
   }
 
   /** A phrase is as strong as its words are. One that is nowhere as typed, and is not in quotes, is taken word by word. */
-  #matchPhrase({ words, exact }: Term): TermMatch {
-    const isPrefix = !exact && (words.at(-1)?.length ?? 0) >= PHRASE_PREFIX_FROM;
-    const found = this.together(words, isPrefix);
+  #matchPhrase({ words, exact, isPath }: Term): TermMatch {
+    const isPrefix = !exact && (isPath || (words.at(-1)?.length ?? 0) >= PHRASE_PREFIX_FROM);
+    const found = isPath ? this.#inPaths(words) : this.together(words, isPrefix);
     const isLoose = found.length === 0 && !exact;
     const parts = (isLoose || found.length > 0 ? words : []).map((word, index) =>
       this.match({ words: [word], exact: !isLoose && !(isPrefix && index === words.length - 1) }),

@@ -2,14 +2,16 @@ import { basename, resolve } from 'node:path';
 import { withHome } from '../../settings/with-home.ts';
 import { isWithin } from '../../store/confined.ts';
 import { plainText } from '../../text/plain-text.ts';
-import type { Entry } from '../entry.ts';
-import { fold, wordsOf } from '../words.ts';
+import type { Facts } from '../entry.ts';
+import { fold, pathsIn, wordsOf } from '../words.ts';
 
 /** One word, or several that must stand together: a "phrase", a path, a run of Chinese. */
 export interface Term {
   words: string[];
   /** Inside closed quotes, the last word is not the start of a longer one, and no typo is forgiven. */
   exact: boolean;
+  /** It is looked for among paths alone. */
+  isPath?: boolean;
 }
 
 export interface Query {
@@ -26,7 +28,7 @@ export interface Standpoint {
 
 export interface Filter {
   name: string;
-  admits(entry: Entry): boolean;
+  admits(entry: Facts): boolean;
 }
 
 /** Past these, more words could only rule out what the first have already singled out. */
@@ -75,14 +77,15 @@ export function parseQuery(typed: string, standpoint: Standpoint): Query {
     // A filter whose value is still being typed must not empty the list.
     if (admits || (FILTERS.has(name.toLowerCase()) && /^[\d-]*$/.test(value))) continue;
     hasText ||= quoted !== '';
-    const term = { words: wordsOf(piece).slice(0, MOST_WORDS), exact: closed !== undefined };
+    const isPath = pathsIn(piece)[0] === piece.replace(/\/$/, '');
+    const term = { words: wordsOf(piece).slice(0, MOST_WORDS), exact: closed !== undefined, isPath };
     if (term.words.length > 0) terms.set(keyOf(term), term);
   }
   return { terms: [...terms.values()].slice(0, MOST_TERMS), filters, isWordless: hasText && terms.size === 0 };
 }
 
-export function keyOf({ words, exact }: Term): string {
-  return words.join(' ') + (exact ? '' : '*');
+export function keyOf({ words, exact, isPath }: Term): string {
+  return words.join(isPath ? '/' : ' ') + (exact ? '' : '*');
 }
 
 /** An age such as `3d`, or the start of a day such as `2026-03-01`. */

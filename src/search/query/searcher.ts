@@ -1,18 +1,13 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { inflateSync } from 'node:zlib';
-import { LRUCache } from 'lru-cache';
 import type { Entry } from '../entry.ts';
 import type { Database } from '../index/database.ts';
 import type { Scope } from '../index/tiers.ts';
-import { fold } from '../words.ts';
 import { Catalog, type Listing } from './catalog.ts';
-import { Highlighter, type Marked, type Snippet, type Text } from './highlighter.ts';
+import { Documents } from './documents.ts';
+import { Highlighter, type Marked, type Snippet } from './highlighter.ts';
 import { type TermMatch, TermMatcher } from './match-term.ts';
 import { parseQuery, type Standpoint, type Term } from './parse-query.ts';
 import { type Candidate, candidatesOf, rank } from './rank.ts';
 import { Spelling } from './spelling.ts';
-
-const CACHED_CHARACTERS = 4_000_000;
 
 export interface SearchRequest {
   query: string;
@@ -48,22 +43,22 @@ export class Searcher {
   readonly #standpoint: Standpoint;
   readonly #catalog: Catalog;
   readonly #spellings: Record<Scope, Spelling>;
-  readonly #texts = new LRUCache<number, Text>({
-    maxSize: CACHED_CHARACTERS,
-    sizeCalculation: ({ lines }) => lines.length + 1,
-  });
+  readonly #documents: Documents;
   #moment?: { candidates: Candidate[]; matcher: TermMatcher };
+  #kept?: { from: Candidate[]; omitted: string; candidates: Candidate[] };
 
   constructor(database: Database, standpoint: Standpoint) {
     this.#database = database;
     this.#standpoint = standpoint;
     this.#catalog = new Catalog(database);
+    this.#documents = new Documents(database);
     this.#spellings = { names: new Spelling(database, 'names'), text: new Spelling(database, 'text') };
   }
 
-  /** Loads now what the first typo would have to wait for. */
+  /** Loads the spellings between keys. Until it is done, a typo is guessed from those that have come so far. */
   async warmUp(): Promise<void> {
-    for (const spelling of Object.values(this.#spellings)) while (spelling.learn()) await nextTurn();
+    await Promise.all(Object.values(this.#spellings).map((spelling) => spelling.learnGradually()));
+    this.#moment?.matcher.forget();
   }
 
   search(request: SearchRequest): Results {
@@ -81,34 +76,33 @@ export class Searcher {
       const verbatim = new Set(
         matches && matches.length > 1 ? matcher.together(query.terms.flatMap(({ words }) => words)) : [],
       );
-      const ranked = (matches ? rank(candidates, matches, query, verbatim) : []).filter(
-        ({ entry }) => !omit.includes(entry.id),
-      );
+      const ranked = matches ? rank(this.#without(omit, candidates), matches, query, verbatim) : [];
       const highlighter = new Highlighter(matches?.map(({ needles }) => needles) ?? []);
       const hits = ranked.slice(offset, offset + limit).map((listing) => this.#hit(listing, highlighter, request));
-      const located = request.locate === undefined ? -1 : ranked.findIndex(({ entry }) => entry.id === request.locate);
+      const located = request.locate === undefined ? -1 : ranked.findIndex(({ facts }) => facts.id === request.locate);
       return { hits, matching: ranked.length, total: candidates.length, located };
     }, 'read');
   }
 
-  #hit({ id, entry }: Listing, highlighter: Highlighter, { snippets: wanted }: SearchRequest): Hit {
+  /** From key to key the same few are left out. */
+  #without(omit: readonly string[], candidates: Candidate[]): Candidate[] {
+    if (this.#kept?.from !== candidates || this.#kept.omitted !== omit.join()) {
+      const kept = candidates.filter(({ facts }) => !omit.includes(facts.id));
+      this.#kept = { from: candidates, omitted: omit.join(), candidates: kept };
+    }
+    return this.#kept.candidates;
+  }
+
+  #hit({ id }: Listing, highlighter: Highlighter, { snippets: wanted }: SearchRequest): Hit {
+    const entry = this.#documents.entry(id);
     // A lone snippet is for what the title does not show.
     const terms = wanted.count === 1 ? highlighter.missingFrom(entry.title) : undefined;
     const found =
-      terms?.length === 0 ? [] : highlighter.snippets(this.#textOf(id), { ...wanted, title: entry.title, terms });
+      terms?.length === 0
+        ? []
+        : highlighter.snippets(this.#documents.text(id), { ...wanted, title: entry.title, terms });
     const snippets = found.length > 0 ? found : [highlighter.mark(entry.lead)];
     return { entry, title: highlighter.mark(entry.title), snippets };
-  }
-
-  #textOf(id: number): Text {
-    let text = this.#texts.get(id);
-    if (!text) {
-      const deflated = this.#database.value('SELECT deflated FROM texts WHERE id = ?', id);
-      const lines = inflateSync(deflated instanceof Uint8Array ? deflated : '').toString();
-      text = { lines, folded: fold(lines) };
-      this.#texts.set(id, text);
-    }
-    return text;
   }
 }
 

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import Fuse from 'fuse.js/basic';
 import type { Database } from '../index/database.ts';
 import type { Scope } from '../index/tiers.ts';
@@ -28,14 +29,24 @@ export class Spelling {
   /** The names, with a space after each. */
   #names = ' ';
   #lastId = 0;
+  #isLearning = false;
 
   constructor(database: Database, scope: Scope) {
     this.#database = database;
     this.#scope = scope;
   }
 
+  async learnGradually(): Promise<void> {
+    this.#isLearning = true;
+    try {
+      while (this.#learn()) await nextTurn();
+    } finally {
+      this.#isLearning = false;
+    }
+  }
+
   /** Takes in some of the words that are new in the index. False if there were none. */
-  learn(): boolean {
+  #learn(): boolean {
     const sql = `SELECT json_array(max(id), json_group_array(word) FILTER (WHERE scope = ?))
       FROM (SELECT * FROM spellings WHERE id > ? ORDER BY id LIMIT ${WORDS_PER_STEP})`;
     const [lastId, words] = this.#database.json<[number | null, string[]]>(sql, this.#scope, this.#lastId);
@@ -55,7 +66,7 @@ export class Spelling {
   /** The likeliest first. Words that simply start with `typed` need no guessing, and are left out. */
   guess(typed: string): Guess[] {
     if (!MAY_BE_MISSPELT.test(typed)) return [];
-    while (this.learn());
+    while (!this.#isLearning && this.#learn());
     const slips = typed.length >= TWO_SLIPS_FROM ? 2 : 1;
     const shortlist = this.#shortlist(typed, slips);
     // The space ties the match to the start of a word.

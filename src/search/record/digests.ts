@@ -1,8 +1,7 @@
 // A digest is all that we keep of a session. It is the record: it outlives both the transcript and the index.
 import { readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { promisify } from 'node:util';
-import { gunzipSync, gzip } from 'node:zlib';
+import { constants, gunzipSync, gzipSync } from 'node:zlib';
 import * as v from 'valibot';
 import { Failure, messageOf } from '../../failure.ts';
 import type { Handoff } from '../../handoff/model.ts';
@@ -75,7 +74,7 @@ export function findDigest(key: string): Digest | undefined {
 export async function writeDigest(digest: Digest): Promise<void> {
   await replaceFileAsync(
     pathOf(sessionKey(digest.entry)),
-    await promisify(gzip)(JSON.stringify({ version: FORMAT_VERSION, ...digest })),
+    gzipSync(JSON.stringify({ version: FORMAT_VERSION, ...digest }), { level: constants.Z_BEST_SPEED }),
   );
 }
 

@@ -31,7 +31,7 @@ export async function noteSources(settings: Settings, project: string, indexed: 
     ...orNone(() => listMemoryFiles(new MemoryStore(settings))).map(({ path }) => ({ kind: 'memory' as const, path })),
   ];
   const kinds = new Map(files.map(({ path, kind }) => [path, kind]));
-  return (await newestFirst([...kinds.keys()])).map(({ path, modifiedAt }) => {
+  return newestFirst([...kinds.keys()]).map(({ path, modifiedAt }) => {
     const file = { path, kind: kinds.get(path) ?? 'handoff' };
     const read: Source['read'] = async () => documentOf(file, await readNote(file), modifiedAt);
     return { key: path, stamp: String(modifiedAt), modifiedAt, read };

@@ -1,9 +1,8 @@
 import type { HandoffOptions } from '../../handoff/options.ts';
-import type { SessionFile, TranscriptFormat } from '../../session/transcript-format.ts';
+import type { TranscriptFormat } from '../../session/transcript-format.ts';
 import type { Document, Source } from '../entry.ts';
-import { digestKeys, findDigest, readDigest, sessionKey, writeDigest } from '../record/digests.ts';
-import { Exclusions } from '../record/exclusions.ts';
-import { digestSession } from './digest-session.ts';
+import { digestKeys, readDigest, sessionKey } from '../record/digests.ts';
+import { type SessionReader, stampOf } from './read-session.ts';
 
 /** A digest whose transcript has gone never changes. */
 const ORPHAN_STAMP = 'digest';
@@ -15,17 +14,18 @@ interface Finding {
   options: HandoffOptions;
   /** The transcripts that have been read before. */
   known: ReadonlySet<string>;
+  readSession: SessionReader;
 }
 
 /** Every session that has a transcript, a digest or both. */
-export async function sessionSources({ formats, options, known }: Finding): Promise<Source[]> {
+export async function sessionSources({ formats, options, known, readSession }: Finding): Promise<Source[]> {
   const sources = new Map<string, Source>();
   const digests = new Set(await digestKeys());
   for (const format of formats) {
-    for await (const file of format.findSessions(process.env, (path) => known.has(path))) {
+    for (const file of await format.listSessions(process.env)) {
       const key = sessionKey({ agent: format.agent, id: file.id });
-      const stamp = JSON.stringify([file.path, file.modifiedAt, file.title]);
-      const read = (): Promise<Document | undefined> => readSession({ key, stamp, file, format, options });
+      const stamp = stampOf(file);
+      const read = (): Promise<Document | undefined> => readSession({ file, agent: format.agent, options });
       const hasLostDigest = known.has(file.path) && !digests.has(key);
       // Of two copies of a session, the newer is listed first.
       if (!sources.has(key))
@@ -37,22 +37,4 @@ export async function sessionSources({ formats, options, known }: Finding): Prom
       sources.set(key, { key, stamp: ORPHAN_STAMP, modifiedAt: 0, read: async () => readDigest(key) });
   }
   return [...sources.values()];
-}
-
-interface Transcript extends Pick<Source, 'key' | 'stamp'> {
-  file: SessionFile;
-  format: TranscriptFormat;
-  options: HandoffOptions;
-}
-
-async function readSession({ key, stamp, file, format, options }: Transcript): Promise<Document | undefined> {
-  const kept = findDigest(key);
-  if (kept?.stamp === stamp) return kept;
-  const made = await digestSession(file, format, options).catch((error: unknown) => {
-    // A transcript that has been damaged does not take with it what we had read of it.
-    if (!kept) throw error;
-  });
-  if (!made) return kept;
-  if (!new Exclusions().cover(made.entry)) await writeDigest({ ...made, stamp });
-  return made;
 }

@@ -1,7 +1,7 @@
 // How xterm.js packs a cell into three 32-bit words. These are enums because the bundler inlines an enum's members.
 
+/** The content comes first. */
 export enum Word {
-  content = 0,
   foreground = 1,
   background = 2,
   perCell = 3,

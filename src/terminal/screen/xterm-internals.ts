@@ -1,9 +1,9 @@
 // Everything we use of xterm.js that is not in its public interface. The version is pinned for this file's sake.
 import { createRequire } from 'node:module';
 import type * as Xterm from '@xterm/headless';
+import { CELL_WIDTHS } from '../../text/cell-widths.ts';
 import type { Size } from '../terminal.ts';
 import { Background, Content, Word } from './cell-layout.ts';
-import { CELL_WIDTHS } from './cell-widths.ts';
 
 export interface Extras {
   readonly _ext: number;

@@ -1,6 +1,6 @@
 // A terminal for tests to look at. It shares no code with the product but the widths of characters.
 import xterm from '@xterm/headless';
-import { CELL_WIDTHS } from '../../../src/terminal/screen/cell-widths.ts';
+import { CELL_WIDTHS } from '../../../src/text/cell-widths.ts';
 
 const EFFECTS = ['Bold', 'Dim', 'Italic', 'Blink', 'Inverse', 'Invisible', 'Strikethrough', 'Overline'];
 const UNDERLINED = 0x10000000;

@@ -1,7 +1,7 @@
-import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { listFiles, newestFirst } from '../../../session/list-files.ts';
 import type { TranscriptFormat } from '../../../session/transcript-format.ts';
+import { claudeHome } from '../home.ts';
 import { ClaudeReader } from './reader.ts';
 
 export const claudeTranscript: TranscriptFormat = {
@@ -16,10 +16,10 @@ export const claudeTranscript: TranscriptFormat = {
 
   createReader: (transcript) => new ClaudeReader(transcript),
 
-  async *findSessions(env) {
-    const projects = join(env.CLAUDE_CONFIG_DIR || join(env.HOME || homedir(), '.claude'), 'projects');
+  async listSessions(env) {
+    const projects = join(claudeHome(env), 'projects');
     // Early 2.x versions kept subagents' transcripts beside the sessions, as agent-<id>.jsonl.
     const paths = (await listFiles(projects, 1)).filter((path) => /^(?!agent-).+\.jsonl$/.test(basename(path)));
-    for (const file of await newestFirst(paths)) yield { id: basename(file.path, '.jsonl'), ...file };
+    return newestFirst(paths).map((file) => ({ id: basename(file.path, '.jsonl'), ...file }));
   },
 };

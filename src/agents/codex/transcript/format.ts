@@ -1,7 +1,7 @@
 import { isObject, numberIn, objectIn, stringIn } from '../../../session/json.ts';
 import type { TranscriptFormat } from '../../../session/transcript-format.ts';
 import { CodexReader } from './reader.ts';
-import { findRollout, listThreads } from './rollouts.ts';
+import { findRollout, isSideThread, listThreads } from './rollouts.ts';
 
 const ENVELOPES = new Set(['session_meta', 'turn_context', 'response_item', 'event_msg', 'compacted']);
 
@@ -15,7 +15,8 @@ export const codexTranscript: TranscriptFormat = {
 
   createReader: (transcript) => new CodexReader(transcript),
 
-  findSessions: (env, isKnown) => listThreads(env, codexTranscript, isKnown),
+  listSessions: listThreads,
+  isSideThread: (path) => isSideThread(path, codexTranscript),
 
   async historyBase(firstRecord, transcript) {
     const base = objectIn(objectIn(firstRecord.payload).history_base);

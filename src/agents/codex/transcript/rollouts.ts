@@ -1,11 +1,11 @@
 // Where Codex keeps its threads: sessions/YYYY/MM/DD/rollout-<time>-<thread>[_<rewind>].jsonl[.zst]
 import { readFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { isObject, type JsonObject, objectIn, parseObject, stringIn } from '../../../session/json.ts';
 import { listFiles, newestFirst } from '../../../session/list-files.ts';
 import { openingRecords } from '../../../session/read-records.ts';
 import type { Environment, SessionFile, TranscriptFormat } from '../../../session/transcript-format.ts';
+import { codexHome } from '../home.ts';
 
 const ROLLOUT = /^rollout-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-([^_]+?)(?:_(.+?))?\.jsonl(?:\.zst)?$/;
 const DATED_FOLDER = /^(.*)[\\/]\d{4}[\\/]\d\d[\\/]\d\d$/;
@@ -18,20 +18,16 @@ export function isSubagent(meta: JsonObject): boolean {
   return meta.thread_source === 'subagent' || (isObject(meta.source) && 'subagent' in meta.source);
 }
 
-/** Each main thread once, by its newest file: a rewind starts another, and an old one may be there compressed too. */
-export async function* listThreads(
-  env: Environment,
-  format: TranscriptFormat,
-  isKnown?: (path: string) => boolean,
-): AsyncGenerator<SessionFile> {
-  const home = env.CODEX_HOME || join(env.HOME || homedir(), '.codex');
+/** Each thread once, by its newest file: a rewind starts another, and an old one may be there compressed too. */
+export async function listThreads(env: Environment): Promise<SessionFile[]> {
+  const home = codexHome(env);
   const [paths, names] = await Promise.all([rolloutsUnder(home), threadNames(home)]);
   // By name, which starts with the time: the file that a rewind left behind can still be written to afterwards.
   const currentById = new Map(paths.sort(byName).map((path) => [ROLLOUT.exec(basename(path))?.[1] ?? '', path]));
-  for (const file of await newestFirst([...currentById.values()])) {
+  return newestFirst([...currentById.values()]).map((file) => {
     const id = ROLLOUT.exec(basename(file.path))?.[1] ?? '';
-    if (isKnown?.(file.path) || (await isMainThread(file.path, format))) yield { id, ...file, title: names.get(id) };
-  }
+    return { id, ...file, title: names.get(id) };
+  });
 }
 
 /** Each renaming adds a line, so the last for a thread counts. */
@@ -70,16 +66,17 @@ function byName(first: string, second: string): number {
   return a < b ? -1 : 1;
 }
 
-async function isMainThread(path: string, format: TranscriptFormat): Promise<boolean> {
+/** A subagent's, or that of the model that reviews approvals. */
+export async function isSideThread(path: string, format: TranscriptFormat): Promise<boolean> {
   let count = 0;
   try {
     for await (const { type, payload } of openingRecords(path, [format])) {
-      if (count === 0 && isSubagent(objectIn(payload))) return false;
-      if (type === 'turn_context') return !REVIEW_MODEL.test(stringIn(objectIn(payload).model));
+      if (count === 0 && isSubagent(objectIn(payload))) return true;
+      if (type === 'turn_context') return REVIEW_MODEL.test(stringIn(objectIn(payload).model));
       if (++count === RECORDS_TO_MODEL) break;
     }
   } catch {
-    // Listed all the same, so that whoever opens it is told what is wrong with it.
+    // Taken for a session, so that whoever opens it is told what is wrong with it.
   }
-  return true;
+  return false;
 }

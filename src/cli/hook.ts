@@ -1,20 +1,14 @@
 // The program that the agent's hooks run: `launch` for a wrapper's own, or `agent[/variant]` for an installed one.
 // It never fails the agent: silence means "carry on" to every event.
 import { readFileSync } from 'node:fs';
+import { askSocket } from '../delivery/ask-socket.ts';
+import { parseHookEvent } from '../delivery/hook-event.ts';
+import { logHookTrouble } from '../delivery/hook-log.ts';
+import { HOOK_PATH, HOOK_VARIABLES, type HookReply, OWNER_PATH, type OwnerReply } from '../delivery/hook-protocol.ts';
 import { messageOf } from '../failure.ts';
-import { askSocket } from './ask-socket.ts';
-import { type HookEvent, parseHookEvent } from './hook-event.ts';
-import { logHookTrouble } from './hook-log.ts';
-import { HOOK_PATH, HOOK_VARIABLES, type HookReply, OWNER_PATH, type OwnerReply } from './hook-protocol.ts';
 
 /** Long enough to read a huge transcript. A wrapper, which may be holding a review, keeps its own time. */
 const PATIENCE_MS = 50_000;
-/** A bundle of its own, so that a hook with nothing to do never loads it. */
-const UNATTENDED: string = './unattended.js';
-
-interface Unattended {
-  respondUnattended(agentId: string, event: HookEvent, variant?: string): Promise<object | undefined>;
-}
 
 async function respond(caller: string): Promise<object | undefined> {
   const input = readFileSync(0, 'utf8');
@@ -31,7 +25,7 @@ async function respond(caller: string): Promise<object | undefined> {
   const question = { agent, event };
   const owner = socket ? await askSocket<OwnerReply>(socket, OWNER_PATH, question).catch(() => undefined) : undefined;
   if (owner?.hosted) return undefined;
-  const { respondUnattended }: Unattended = await import(UNATTENDED);
+  const { respondUnattended } = await import('../app/unattended/main.ts');
   return respondUnattended(agent, event, variant);
 }
 

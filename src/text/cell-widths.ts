@@ -31,11 +31,12 @@ function kindOf(code: number): number {
 // xterm's packing: the lowest bit joins the character to the cell before, and the next two are the cell's width.
 const newCell = (width: number, open: number): number => (open << 3) | (width << 1);
 const sameCell = (width: number, open: number): number => newCell(width, open) | 1;
+const widthIn = (properties: number): number => (properties >> 1) & 3;
 
 function charProperties(code: number, preceding: number): number {
   // Digits, # and * can become keycaps.
   if (code < 0x7f) return newCell(1, (code >= 0x30 && code <= 0x39) || code === 0x23 || code === 0x2a ? Open.emoji : 0);
-  const width = (preceding >> 1) & 3;
+  const width = widthIn(preceding);
   const open = preceding >> 3;
   const kind = kindOf(code);
   switch (kind) {
@@ -55,8 +56,20 @@ function charProperties(code: number, preceding: number): number {
   }
 }
 
+/** Control characters take none. */
+export function widthOf(text: string): number {
+  let cells = 0;
+  let preceding = 0;
+  for (const character of text.replace(/\p{Cc}/gu, '')) {
+    const properties = charProperties(character.codePointAt(0) ?? 0, preceding);
+    cells += widthIn(properties) - (properties & 1 ? widthIn(preceding) : 0);
+    preceding = properties;
+  }
+  return cells;
+}
+
 export const CELL_WIDTHS: IUnicodeVersionProvider = {
   version: 'emoji clusters',
   charProperties,
-  wcwidth: (code) => ((charProperties(code, 0) >> 1) & 3) as 0 | 1 | 2,
+  wcwidth: (code) => widthIn(charProperties(code, 0)) as 0 | 1 | 2,
 };

@@ -1,0 +1,40 @@
+import { agentCalled } from '../../agents/registry.ts';
+import type { HandoffOptions } from '../../handoff/options.ts';
+import type { SessionFile } from '../../session/transcript-format.ts';
+import type { Document } from '../entry.ts';
+import { findDigest, sessionKey, writeDigest } from '../record/digests.ts';
+import { Exclusions } from '../record/exclusions.ts';
+import { digestSession } from './digest-session.ts';
+
+/** Plain data, so that it can be read on another thread. */
+export interface Transcript {
+  agent: string;
+  file: SessionFile;
+  options: HandoffOptions;
+}
+
+export type SessionReader = (transcript: Transcript) => Promise<Document | undefined>;
+
+export function stampOf({ path, modifiedAt, title }: SessionFile): string {
+  return JSON.stringify([path, modifiedAt, title]);
+}
+
+/** From the session's digest if that is up to date. Otherwise from its transcript, and the digest is made anew. */
+export const readSession: SessionReader = async ({ agent, file, options }) => {
+  const stamp = stampOf(file);
+  const kept = findDigest(sessionKey({ agent, id: file.id }));
+  if (kept?.stamp === stamp) return documentIn(kept);
+  const format = await agentCalled(agent).loadTranscriptFormat();
+  if (await format.isSideThread?.(file.path)) return undefined;
+  const made = await digestSession(file, format, options).catch((error: unknown) => {
+    // A transcript that has been damaged does not take with it what we had read of it.
+    if (!kept) throw error;
+  });
+  if (!made) return kept && documentIn(kept);
+  if (!new Exclusions().cover(made.entry)) await writeDigest({ ...made, stamp });
+  return documentIn(made);
+};
+
+function documentIn({ entry, passages }: Document): Document {
+  return { entry, passages };
+}
