@@ -1,6 +1,6 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
-import { type Binding, labelOf } from '../src/app/keys.ts';
+import { type Binding, labelOf } from '../src/app/ui/keys.ts';
 import { cellsOf } from '../src/text/rows.ts';
 import { theme } from './theme.ts';
 

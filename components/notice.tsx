@@ -1,6 +1,6 @@
 import { Text } from 'ink';
 import type { ReactElement } from 'react';
-import type { Message } from '../src/app/view.ts';
+import type { Message } from '../src/app/ui/view.ts';
 import { cellsOf, clipped } from '../src/text/rows.ts';
 import { TONES } from './theme.ts';
 

@@ -1,6 +1,7 @@
 // The manual's tables of keys and settings, made from the tables that the program runs on.
-import { type Binding, EDITOR_KEYS, labelOf, PANE_KEYS, REVIEW_KEYS } from '../src/app/keys.ts';
+
 import { PICKER_KEYS } from '../src/app/picker/picker-keys.ts';
+import { type Binding, EDITOR_KEYS, labelOf, PANE_KEYS, REVIEW_KEYS } from '../src/app/ui/keys.ts';
 import { DEFINITIONS, SETTING_NAMES } from '../src/settings/definitions.ts';
 
 const code = (text: string): string => `\`${text}\``;

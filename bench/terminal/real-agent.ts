@@ -4,8 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { agentCalled } from '../../src/agents/registry.ts';
 import { startModelServer } from '../../src/demo/model-server.ts';
 import { inTurns, median, quantile, rounded } from '../statistics.ts';
-import { cpuMilliseconds, residentMegabytes } from './figures.ts';
 import { Probe } from './probe.ts';
+import { cpuMilliseconds, residentMegabytes } from './process-usage.ts';
 import { inSetting, PRODUCT, type Setting } from './setting.ts';
 
 const CLAUDE = resolve('test/agents/node_modules/.bin/claude');

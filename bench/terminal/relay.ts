@@ -2,8 +2,8 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inTurns, median, quantile, rounded } from '../statistics.ts';
-import { cpuMilliseconds, parentOf, residentMegabytes } from './figures.ts';
 import { Probe } from './probe.ts';
+import { cpuMilliseconds, parentOf, residentMegabytes } from './process-usage.ts';
 import { inSetting, PRODUCT, type Setting } from './setting.ts';
 import { ECHOES, FRAME_SIGNS, KEYS, Order, Sign } from './signs.ts';
 

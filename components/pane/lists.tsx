@@ -3,7 +3,7 @@ import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import { useScroll } from '../../hooks/use-scroll.ts';
 import type { GroupName, Overview } from '../../src/app/data/overview.ts';
-import type { ShelfView } from '../../src/app/view.ts';
+import type { ShelfView } from '../../src/app/ui/view.ts';
 import { STATUS_WORDS } from '../../src/delivery/agent-link.ts';
 import { cellsOf, clipped, wrapIntoLines } from '../../src/text/rows.ts';
 import { ageOf, inThousands } from '../../src/text/wording.ts';

@@ -1,8 +1,8 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
-import { innerColumns } from '../../src/app/geometry.ts';
-import { EDITOR_KEYS, PANE_KEYS } from '../../src/app/keys.ts';
-import type { PaneView } from '../../src/app/view.ts';
+import { innerColumns } from '../../src/app/ui/geometry.ts';
+import { EDITOR_KEYS, PANE_KEYS } from '../../src/app/ui/keys.ts';
+import type { PaneView } from '../../src/app/ui/view.ts';
 import { wrapIntoLines } from '../../src/text/rows.ts';
 import { type Hint, KeyHints } from '../key-hints.tsx';
 import { Lines } from '../lines.tsx';

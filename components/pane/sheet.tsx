@@ -1,8 +1,8 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import { useScroll } from '../../hooks/use-scroll.ts';
-import type { Typed } from '../../src/app/editor/text-editor.ts';
-import type { SheetView } from '../../src/app/view.ts';
+import type { Typed } from '../../src/app/ui/text-editor.ts';
+import type { SheetView } from '../../src/app/ui/view.ts';
 import { EditorRow, editorLines } from '../editor-row.tsx';
 import { Lines } from '../lines.tsx';
 

@@ -1,7 +1,7 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
-import { innerColumns, reviewBodyRows, reviewListColumns } from '../../src/app/geometry.ts';
-import type { ReviewView } from '../../src/app/view.ts';
+import { innerColumns, reviewBodyRows, reviewListColumns } from '../../src/app/ui/geometry.ts';
+import type { ReviewView } from '../../src/app/ui/view.ts';
 import { wrapIntoLines } from '../../src/text/rows.ts';
 import { Lines } from '../lines.tsx';
 

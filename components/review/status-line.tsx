@@ -1,6 +1,6 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
-import type { Message, ReviewView } from '../../src/app/view.ts';
+import type { Message, ReviewView } from '../../src/app/ui/view.ts';
 import { grouped, inThousands } from '../../src/text/wording.ts';
 import { Meter } from '../meter.tsx';
 import { TONES, theme } from '../theme.ts';

@@ -1,8 +1,8 @@
 import { findExecutable } from '../agents/find-executable.ts';
 import { AGENTS } from '../agents/registry.ts';
-import { annotate } from '../app/annotate.ts';
-import { requestDraft } from '../app/drafting.ts';
-import { readRecordedSession } from '../app/recorded-session.ts';
+import { annotate } from '../app/handoffs/annotate.ts';
+import { requestDraft } from '../app/handoffs/drafting.ts';
+import { readRecordedSession } from '../app/handoffs/recorded-session.ts';
 import { Failure, messageOf } from '../failure.ts';
 import type { Handoff, Item } from '../handoff/model.ts';
 import { renderHandoff } from '../handoff/render.ts';

@@ -1,6 +1,6 @@
 import { findExecutable } from '../agents/find-executable.ts';
 import { agentCalled } from '../agents/registry.ts';
-import { runPlainly } from '../app/run-plainly.ts';
+import { runPlainly } from '../app/launch/run-plainly.ts';
 import { startModelServer } from '../demo/model-server.ts';
 import { createSandbox } from '../demo/sandbox.ts';
 import { PROJECT_FILES, story } from '../demo/story.ts';

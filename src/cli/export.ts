@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline/promises';
-import { copyText } from '../app/clipboard.ts';
+import { copyText } from '../app/ui/clipboard.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import { offerToBonfire } from '../share/bonfire/offer.ts';
 import { exportBundle } from '../share/export-bundle.ts';

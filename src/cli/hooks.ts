@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Agent } from '../agents/agent.ts';
 import { AGENTS, agentCalled } from '../agents/registry.ts';
-import { runPlainly } from '../app/run-plainly.ts';
+import { runPlainly } from '../app/launch/run-plainly.ts';
 import { Failure } from '../failure.ts';
 import { examineAgent, lookFor, replacedToolFindings } from '../install/examine.ts';
 import { InstalledHooks } from '../install/installed-hooks.ts';

@@ -1,7 +1,7 @@
 import { findExecutable } from '../agents/find-executable.ts';
 import { AGENTS, DEFAULT_AGENT } from '../agents/registry.ts';
-import { hostAgent } from '../app/host-agent.ts';
-import { runPlainly } from '../app/run-plainly.ts';
+import { hostAgent } from '../app/launch/host-agent.ts';
+import { runPlainly } from '../app/launch/run-plainly.ts';
 import { TOUR_VARIABLE, tourHint } from '../demo/tour.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import { splitLaunchFlags } from './launch-flags.ts';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { withSecondReader } from '../app/picker/second-reader.ts';
+import { withSecondReader } from '../app/searching/second-reader.ts';
 import { Failure } from '../failure.ts';
 import type { Progress } from '../search/index/refresh.ts';
 import type { Hit } from '../search/query/searcher.ts';

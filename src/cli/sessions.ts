@@ -1,4 +1,4 @@
-import { startSearchProcess } from '../app/picker/search-process.ts';
+import { startSearchProcess } from '../app/searching/search-process.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import { oneLine, plainText } from '../text/plain-text.ts';
 import { complain, hasTerminal } from './output.ts';

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import which from 'which';
 import { PasteLink } from '../agents/paste-link.ts';
-import { hostProgram } from '../app/host-program.ts';
-import type { Program } from '../app/program.ts';
-import { runPlainly } from '../app/run-plainly.ts';
+import { hostProgram } from '../app/launch/host-program.ts';
+import type { Program } from '../app/launch/program.ts';
+import { runPlainly } from '../app/launch/run-plainly.ts';
 import { HostSocket } from '../delivery/socket.ts';
 import { Failure } from '../failure.ts';
 import { loadSettings } from '../settings/load-settings.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { edit, openEditor } from '../../src/app/editor/text-editor.ts';
-import { EDITOR_KEYS } from '../../src/app/keys.ts';
+import { EDITOR_KEYS } from '../../src/app/ui/keys.ts';
+import { edit, openEditor } from '../../src/app/ui/text-editor.ts';
 
 const key = (name) => ({ type: 'key', name });
 const typed = (text) =>

@@ -2,8 +2,8 @@ import { appendFileSync, readFileSync, rmSync, statSync, writeFileSync } from 'n
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { beforeEach, expect, it } from 'vitest';
-import { readRecordedSession } from '../../src/app/recorded-session.ts';
-import { keepRolling } from '../../src/app/unreviewed.ts';
+import { readRecordedSession } from '../../src/app/handoffs/recorded-session.ts';
+import { keepRolling } from '../../src/app/handoffs/unreviewed.ts';
 import { DEFAULT_HANDOFF_OPTIONS } from '../../src/handoff/options.ts';
 import { INDEX_PATH } from '../../src/search/index/database.ts';
 import { Exclusions } from '../../src/search/record/exclusions.ts';

@@ -2,7 +2,7 @@ import type { RunningSession } from '../../delivery/running-sessions.ts';
 import type { Handoff, Item, SessionStatus } from '../../handoff/model.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import type { ArchiveEntry } from '../../store/archive.ts';
-import { composeHandover } from '../unreviewed.ts';
+import { composeHandover } from '../handoffs/unreviewed.ts';
 
 const GROUP_NAMES = ['goal', 'pinned', 'task', 'changed-file', 'failure', 'job'] as const;
 export type GroupName = (typeof GROUP_NAMES)[number];

@@ -3,7 +3,7 @@ import { type GitState, readGitState } from '../../git/git-state.ts';
 import type { HandoffOptions } from '../../handoff/options.ts';
 import { HandoffTracker } from '../../handoff/tracker.ts';
 import type { TranscriptFormat } from '../../session/transcript-format.ts';
-import type { Reading } from '../annotate.ts';
+import type { Reading } from '../handoffs/annotate.ts';
 
 /** The working tree can change without the transcript, and asking git costs several processes. */
 const GIT_QUIET_MS = 60_000;

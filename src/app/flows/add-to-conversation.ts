@@ -3,9 +3,9 @@ import { withdrawDelivery } from '../../delivery/ledger.ts';
 import { Failure } from '../../failure.ts';
 import { CONTINUE_PROMPT } from '../../handoff/continue-prompt.ts';
 import { grouped } from '../../text/wording.ts';
-import { message } from '../messages.ts';
-import type { SessionContext } from '../session-context.ts';
+import { message } from '../ui/messages.ts';
 import { ARMED } from './receipts.ts';
+import type { SessionContext } from './session-context.ts';
 
 interface Attachment {
   /** Stays in view until the handoff has gone, or has been dropped. */

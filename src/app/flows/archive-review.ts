@@ -1,10 +1,10 @@
 import { type ArchiveEntry, readSavedHandoff } from '../../store/archive.ts';
 import { Journal } from '../../store/journal.ts';
 import { agoOf } from '../../text/wording.ts';
-import { readingOf } from '../annotate.ts';
+import { readingOf } from '../handoffs/annotate.ts';
 import { ReviewDocument } from '../review/review-document.ts';
-import type { SessionContext } from '../session-context.ts';
 import { addToConversation } from './add-to-conversation.ts';
+import type { SessionContext } from './session-context.ts';
 
 /** Opens a saved handoff for editing. Accepting it adds it to the running conversation, which loses nothing. */
 export async function reviewArchived(context: SessionContext, entry: ArchiveEntry): Promise<void> {

@@ -1,11 +1,11 @@
 import type { CompactionCall, Handover } from '../../delivery/agent-link.ts';
 import type { Moment } from '../../delivery/outbox.ts';
 import { messageOf } from '../../failure.ts';
-import { message, problem } from '../messages.ts';
+import { composeHandover, keepRolling } from '../handoffs/unreviewed.ts';
 import type { Choice } from '../review/review-dialog.ts';
-import type { SessionContext } from '../session-context.ts';
-import { composeHandover, keepRolling } from '../unreviewed.ts';
+import { message, problem } from '../ui/messages.ts';
 import { LiveHandoff } from './live-handoff.ts';
+import type { SessionContext } from './session-context.ts';
 
 /** How long the review waits for someone, unless the review setting names its own seconds. */
 const REVIEW_SECONDS = 30;

@@ -7,10 +7,10 @@ import { Failure, messageOf } from '../../failure.ts';
 import type { HandoffOrigin, Item } from '../../handoff/model.ts';
 import { renderHandoff } from '../../handoff/render.ts';
 import { counted } from '../../text/wording.ts';
-import { message } from '../messages.ts';
-import type { SessionContext } from '../session-context.ts';
-import { newHandoffId } from '../unreviewed.ts';
+import { newHandoffId } from '../handoffs/unreviewed.ts';
+import { message } from '../ui/messages.ts';
 import { addToConversation } from './add-to-conversation.ts';
+import type { SessionContext } from './session-context.ts';
 
 // Between two wrappers, which may be of different releases.
 const TASKS_PATH = '/tasks';

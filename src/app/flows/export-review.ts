@@ -6,13 +6,13 @@ import { exportBundle, refusePathAsSlug } from '../../share/export-bundle.ts';
 import { exportLine } from '../../share/export-line.ts';
 import { RECEIVER_NAMES, receiverCalled } from '../../share/receiver.ts';
 import type { Terminal } from '../../terminal/terminal.ts';
-import { copyText } from '../clipboard.ts';
-import { message } from '../messages.ts';
 import type { Ask, DialogOptions } from '../review/review-dialog.ts';
 import type { ReviewWindow } from '../review/review-window.ts';
-import type { SessionContext } from '../session-context.ts';
-import type { Message } from '../view.ts';
+import { copyText } from '../ui/clipboard.ts';
+import { message } from '../ui/messages.ts';
+import type { Message } from '../ui/view.ts';
 import { LiveHandoff } from './live-handoff.ts';
+import type { SessionContext } from './session-context.ts';
 
 /** The first is what a double Enter takes. */
 const BONFIRE_ANSWERS = [

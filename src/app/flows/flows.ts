@@ -1,12 +1,12 @@
 import { debug } from '../../debug-log.ts';
 import type { LinkListener } from '../../delivery/agent-link.ts';
 import { messageOf } from '../../failure.ts';
-import { problem } from '../messages.ts';
-import type { SessionContext } from '../session-context.ts';
+import { problem } from '../ui/messages.ts';
 import { AutomaticCompaction } from './automatic-compaction.ts';
 import type { BundleCommands } from './bundle-commands.ts';
 import { ManualCompaction } from './manual-compaction.ts';
 import { Restoration } from './restoration.ts';
+import type { SessionContext } from './session-context.ts';
 import { SessionMemory } from './session-memory.ts';
 import { Undo } from './undo.ts';
 

@@ -2,10 +2,10 @@ import type { Trigger } from '../../delivery/hook-event.ts';
 import { armDelivery } from '../../delivery/ledger.ts';
 import type { Delivery } from '../../delivery/machine.ts';
 import { Failure } from '../../failure.ts';
-import type { Reading } from '../annotate.ts';
+import type { Reading } from '../handoffs/annotate.ts';
 import type { DialogOptions } from '../review/review-dialog.ts';
 import { type DocumentSource, ReviewDocument, type Revision } from '../review/review-document.ts';
-import type { SessionContext } from '../session-context.ts';
+import type { SessionContext } from './session-context.ts';
 
 /** The running conversation's handoff, from the moment it is read for a review until it is armed. */
 export class LiveHandoff {

@@ -1,11 +1,11 @@
 import type { Event, State } from '../../delivery/machine.ts';
 import { messageOf } from '../../failure.ts';
 import { grouped } from '../../text/wording.ts';
-import { message, problem } from '../messages.ts';
 import type { Choice, DialogOptions } from '../review/review-dialog.ts';
-import type { SessionContext } from '../session-context.ts';
-import type { Message } from '../view.ts';
+import { message, problem } from '../ui/messages.ts';
+import type { Message } from '../ui/view.ts';
 import { LiveHandoff } from './live-handoff.ts';
+import type { SessionContext } from './session-context.ts';
 
 interface Machine {
   state(): State;

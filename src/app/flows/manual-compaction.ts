@@ -4,12 +4,12 @@ import { claimDelivery, withdrawDelivery } from '../../delivery/ledger.ts';
 import { type Delivery, type Effect, type Event, IDLE, type State, step, waitingIn } from '../../delivery/machine.ts';
 import { messageOf } from '../../failure.ts';
 import { CONTINUE_PROMPT } from '../../handoff/continue-prompt.ts';
-import { message, problem } from '../messages.ts';
 import type { DialogOptions } from '../review/review-dialog.ts';
-import type { SessionContext } from '../session-context.ts';
+import { message, problem } from '../ui/messages.ts';
 import { LiveHandoff } from './live-handoff.ts';
 import { LiveReview } from './live-review.ts';
 import { ARMED } from './receipts.ts';
+import type { SessionContext } from './session-context.ts';
 import type { Undo } from './undo.ts';
 
 /** The agent shows these, and its model reads them, so they are short. */

@@ -2,10 +2,10 @@ import { type Lesson, Lessons } from '../../memory/lessons.ts';
 import type { Project } from '../../memory/project.ts';
 import type { MemoryStore } from '../../memory/store.ts';
 import type { Overview } from '../data/overview.ts';
-import { message, problem } from '../messages.ts';
 import { prompt } from '../pane/sheet.ts';
 import type { Shelf } from '../pane/shelf.ts';
-import type { SessionContext } from '../session-context.ts';
+import { message, problem } from '../ui/messages.ts';
+import type { SessionContext } from './session-context.ts';
 
 /** Keeps the pane's list of lessons in step with the conversation, and acts on the user's answers. */
 export class OfferedLessons {

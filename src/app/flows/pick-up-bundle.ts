@@ -2,9 +2,9 @@ import { Failure } from '../../failure.ts';
 import { findHandoff } from '../../handoff/parse.ts';
 import { loadBundle } from '../../share/load-bundle.ts';
 import { asDelivery, pickUp } from '../../share/pick-up.ts';
-import type { SessionContext } from '../session-context.ts';
-import { newHandoffId } from '../unreviewed.ts';
+import { newHandoffId } from '../handoffs/unreviewed.ts';
 import { addToConversation } from './add-to-conversation.ts';
+import type { SessionContext } from './session-context.ts';
 
 const APPLY_FLAG = /^--apply\b\s*|\s+--apply$/;
 

@@ -1,8 +1,8 @@
 import type { AgentLink, Handover } from '../../delivery/agent-link.ts';
 import { armDelivery, claimDelivery, confirmDelivery } from '../../delivery/ledger.ts';
 import { counted, grouped } from '../../text/wording.ts';
-import type { LiveSession } from '../live-session.ts';
-import { type Messages, message } from '../messages.ts';
+import type { LiveSession } from '../data/live-session.ts';
+import { type Messages, message } from '../ui/messages.ts';
 
 export const ARMED = 'armed: goes with your next prompt';
 

@@ -1,10 +1,10 @@
 import type { Beginning } from '../../delivery/agent-link.ts';
 import { takeUnfinished } from '../../delivery/launches.ts';
 import { listArchive, readSavedHandoff, saveHandoff } from '../../store/archive.ts';
-import { message } from '../messages.ts';
-import type { SessionContext } from '../session-context.ts';
-import { composeHandover, keepRolling } from '../unreviewed.ts';
+import { composeHandover, keepRolling } from '../handoffs/unreviewed.ts';
+import { message } from '../ui/messages.ts';
 import { attachToNextPrompt } from './add-to-conversation.ts';
+import type { SessionContext } from './session-context.ts';
 
 /** A handoff that was armed longer ago than this is offered, but does not go by itself. */
 const ARMED_FOR_MS = 86_400_000;

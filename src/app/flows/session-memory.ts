@@ -9,11 +9,11 @@ import { type Recollection, recall } from '../../memory/recall.ts';
 import { skillInstructions } from '../../memory/skill.ts';
 import { MemoryStore, type Report } from '../../memory/store.ts';
 import { ageOf } from '../../text/wording.ts';
-import { message } from '../messages.ts';
 import { page } from '../pane/sheet.ts';
 import type { Shelf, ShelfEntry } from '../pane/shelf.ts';
-import type { SessionContext } from '../session-context.ts';
+import { message } from '../ui/messages.ts';
 import { OfferedLessons } from './offered-lessons.ts';
+import type { SessionContext } from './session-context.ts';
 
 /** What the running conversation starts with, and what it leaves for the next. */
 export class SessionMemory {

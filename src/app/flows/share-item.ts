@@ -3,8 +3,8 @@ import { projectAt } from '../../memory/project.ts';
 import { shareItems } from '../../memory/share-items.ts';
 import { MemoryStore } from '../../memory/store.ts';
 import type { Settings } from '../../settings/definitions.ts';
-import { message } from '../messages.ts';
-import type { Message } from '../view.ts';
+import { message } from '../ui/messages.ts';
+import type { Message } from '../ui/view.ts';
 
 /** Adds an item under review to this agent's Shared shard, as a note from the project that it came from. */
 export async function shareItem(settings: Settings, item: Item, { directory }: HandoffOrigin): Promise<Message> {

@@ -1,7 +1,7 @@
 import type { Route, SessionRef } from '../../delivery/agent-link.ts';
 import { Failure } from '../../failure.ts';
-import { message } from '../messages.ts';
-import type { SessionContext } from '../session-context.ts';
+import { message } from '../ui/messages.ts';
+import type { SessionContext } from './session-context.ts';
 
 interface WayBack {
   session: SessionRef;

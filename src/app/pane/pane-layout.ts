@@ -1,6 +1,6 @@
 import { MAX_PANE_WIDTH, MIN_PANE_WIDTH } from '../../settings/definitions.ts';
 import type { Size } from '../../terminal/terminal.ts';
-import { clamp } from '../geometry.ts';
+import { clamp } from '../ui/geometry.ts';
 
 /** Below this the agent needs the whole terminal, so the pane starts hidden. */
 const SHOWN_FROM_COLUMNS = 100;

@@ -1,10 +1,10 @@
 import { Failure } from '../../failure.ts';
 import type { Input, Size } from '../../terminal/terminal.ts';
 import { wrapIntoLines } from '../../text/rows.ts';
-import { type Editor, edit, openEditor, TOO_LONG } from '../editor/text-editor.ts';
-import { clamp, innerColumns } from '../geometry.ts';
-import { commandFor, PANE_KEYS } from '../keys.ts';
-import type { SheetView } from '../view.ts';
+import { clamp, innerColumns } from '../ui/geometry.ts';
+import { commandFor, PANE_KEYS } from '../ui/keys.ts';
+import { type Editor, edit, openEditor, TOO_LONG } from '../ui/text-editor.ts';
+import type { SheetView } from '../ui/view.ts';
 
 /** What takes the place of the pane's lists for a moment. */
 export interface Sheet {

@@ -14,14 +14,14 @@ import { rollingHandoffPath } from '../../store/rolling-handoff.ts';
 import type { Terminal } from '../../terminal/terminal.ts';
 import { oneLine, plainText } from '../../text/plain-text.ts';
 import { agoOf } from '../../text/wording.ts';
-import { copyAndTell } from '../clipboard.ts';
-import { message } from '../messages.ts';
 import { ReviewDocument, type Revision } from '../review/review-document.ts';
 import type { ReviewWindow } from '../review/review-window.ts';
-import type { Message } from '../view.ts';
+import type { SearchProcess } from '../searching/search-process.ts';
+import { copyAndTell } from '../ui/clipboard.ts';
+import { message } from '../ui/messages.ts';
+import type { Message } from '../ui/view.ts';
 import { compose } from './compose.ts';
 import type { Action } from './picker.ts';
-import type { SearchProcess } from './search-process.ts';
 
 export interface ActionParts {
   project: string;

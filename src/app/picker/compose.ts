@@ -7,9 +7,9 @@ import { inReadingOrder } from '../../handoff/topics.ts';
 import type { Entry } from '../../search/entry.ts';
 import { Journal } from '../../store/journal.ts';
 import { shorten } from '../../text/shorten.ts';
-import { annotate, type Reading, readingOf } from '../annotate.ts';
-import { journalCalled } from './journal-name.ts';
-import type { Recollection } from './recollect.ts';
+import { annotate, type Reading, readingOf } from '../handoffs/annotate.ts';
+import { journalCalled } from '../searching/journal-name.ts';
+import type { Recollection } from '../searching/recollect.ts';
 
 const TITLE_IN_LEGEND = 60;
 

@@ -2,12 +2,12 @@ import type { Settings } from '../../settings/definitions.ts';
 import { openBareTerminal } from '../../terminal/bare-terminal.ts';
 import { sendTasks } from '../flows/delegation.ts';
 import { shareItem } from '../flows/share-item.ts';
-import { Keyboard } from '../keyboard.ts';
-import { Messages } from '../messages.ts';
 import { ReviewWindow } from '../review/review-window.ts';
-import { Screen } from '../screen.ts';
+import type { SearchProcess } from '../searching/search-process.ts';
+import { Keyboard } from '../ui/keyboard.ts';
+import { Messages } from '../ui/messages.ts';
+import { Screen } from '../ui/screen.ts';
 import { PickerWindow } from './picker-window.ts';
-import type { SearchProcess } from './search-process.ts';
 
 /** The picker with no agent behind it. Resolves to the exit code of the agent that it starts, or else to 0. */
 export async function pickAlone(query: string, settings: Settings, search: SearchProcess): Promise<number> {

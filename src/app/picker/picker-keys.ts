@@ -1,4 +1,4 @@
-import type { Binding } from '../keys.ts';
+import type { Binding } from '../ui/keys.ts';
 
 /** Letters go to the query, so every command here has a key that types nothing. The editor's keys work too. */
 export const PICKER_KEYS = {

@@ -1,10 +1,10 @@
 import type { RunningSession } from '../../delivery/running-sessions.ts';
 import type { Hit } from '../../search/query/searcher.ts';
 import type { Size } from '../../terminal/terminal.ts';
-import type { Typed } from '../editor/text-editor.ts';
-import { innerColumns } from '../geometry.ts';
-import type { Message } from '../view.ts';
-import type { IndexStatus } from './protocol.ts';
+import type { IndexStatus } from '../searching/protocol.ts';
+import { innerColumns } from '../ui/geometry.ts';
+import type { Typed } from '../ui/text-editor.ts';
+import type { Message } from '../ui/view.ts';
 
 export interface Row extends Hit {
   running?: Pick<RunningSession, 'status' | 'contextTokens'>;

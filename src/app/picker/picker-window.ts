@@ -1,14 +1,14 @@
 import type { Agent } from '../../agents/agent.ts';
 import { installedPath } from '../../installation.ts';
 import type { Input } from '../../terminal/terminal.ts';
-import type { Keyboard } from '../keyboard.ts';
+import { runPlainly } from '../launch/run-plainly.ts';
 import type { Revision } from '../review/review-document.ts';
-import { runPlainly } from '../run-plainly.ts';
-import type { Screen } from '../screen.ts';
+import { type SearchProcess, startSearchProcess } from '../searching/search-process.ts';
+import type { Keyboard } from '../ui/keyboard.ts';
+import type { Screen } from '../ui/screen.ts';
 import { type ActionParts, Actions } from './actions.ts';
 import { Picker } from './picker.ts';
 import type { PickerView } from './picker-view.ts';
-import { type SearchProcess, startSearchProcess } from './search-process.ts';
 
 /** Keeps the states of running sessions, and what other copies have indexed, up to date. */
 const UPDATE_MS = 2000;

@@ -1,18 +1,18 @@
 import type { Entry } from '../../search/entry.ts';
 import type { Input, Terminal } from '../../terminal/terminal.ts';
 import { grouped } from '../../text/wording.ts';
-import { type Editor, edit, openEditor } from '../editor/text-editor.ts';
-import { clamp } from '../geometry.ts';
-import { commandFor } from '../keys.ts';
-import { message, problem } from '../messages.ts';
-import type { Screen } from '../screen.ts';
-import type { Message } from '../view.ts';
+import type { IndexStatus } from '../searching/protocol.ts';
+import type { SearchProcess } from '../searching/search-process.ts';
+import { clamp } from '../ui/geometry.ts';
+import { commandFor } from '../ui/keys.ts';
+import { message, problem } from '../ui/messages.ts';
+import type { Screen } from '../ui/screen.ts';
+import { type Editor, edit, openEditor } from '../ui/text-editor.ts';
+import type { Message } from '../ui/view.ts';
 import { PICKER_KEYS, type PickerCommand } from './picker-keys.ts';
 import { type PickerView, pickerLayout, ROW_GUTTER, TARGETS } from './picker-view.ts';
 import { Preview } from './preview.ts';
-import type { IndexStatus } from './protocol.ts';
 import { ResultList } from './result-list.ts';
-import type { SearchProcess } from './search-process.ts';
 
 const LONGEST_QUERY = 20_000;
 const WHEEL_ROWS = 3;

@@ -3,7 +3,7 @@ import type { Entry } from '../../search/entry.ts';
 import type { Size } from '../../terminal/terminal.ts';
 import { plainText } from '../../text/plain-text.ts';
 import { wrapIntoLines } from '../../text/rows.ts';
-import { clamp } from '../geometry.ts';
+import { clamp } from '../ui/geometry.ts';
 
 /** Longer than the gap between the keys of a word, or of a held arrow: no preview is made for a row in passing. */
 const SETTLE_MS = 120;

@@ -3,7 +3,7 @@ import { type RunningSession, runningSessions } from '../../delivery/running-ses
 import type { Entry } from '../../search/entry.ts';
 import type { Results, SearchRequest } from '../../search/query/searcher.ts';
 import { oneLine, plainText } from '../../text/plain-text.ts';
-import { clamp } from '../geometry.ts';
+import { clamp } from '../ui/geometry.ts';
 import type { Row } from './picker-view.ts';
 
 export interface Page {

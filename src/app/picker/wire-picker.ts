@@ -1,10 +1,10 @@
 import type { Terminal } from '../../terminal/terminal.ts';
 import { addToConversation } from '../flows/add-to-conversation.ts';
-import type { Keyboard } from '../keyboard.ts';
-import { message, problem } from '../messages.ts';
-import type { Screen } from '../screen.ts';
-import type { SessionContext } from '../session-context.ts';
-import { indexInBackground } from './background-indexing.ts';
+import type { SessionContext } from '../flows/session-context.ts';
+import { indexInBackground } from '../searching/background-indexing.ts';
+import type { Keyboard } from '../ui/keyboard.ts';
+import { message, problem } from '../ui/messages.ts';
+import type { Screen } from '../ui/screen.ts';
 import { PickerWindow } from './picker-window.ts';
 
 /** The picker of a running session. */

@@ -1,4 +1,4 @@
-import { type Binding, EDITOR_KEYS, labelOf, REVIEW_KEYS } from '../keys.ts';
+import { type Binding, EDITOR_KEYS, labelOf, REVIEW_KEYS } from '../ui/keys.ts';
 
 const KEY_COLUMNS = 40;
 

@@ -1,6 +1,6 @@
 import type { Size } from '../../terminal/terminal.ts';
-import { newItem } from '../marking.ts';
-import type { ReviewView } from '../view.ts';
+import { newItem } from '../handoffs/marking.ts';
+import type { ReviewView } from '../ui/view.ts';
 import { helpText } from './help-text.ts';
 
 /** A review that is drawn and thrown away, so that the first real one does not wait for its code to be compiled. */

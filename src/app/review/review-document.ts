@@ -7,8 +7,8 @@ import type { Journal, MarkChange } from '../../store/journal.ts';
 import { type RollingPlaces, rollingHandoffPath } from '../../store/rolling-handoff.ts';
 import { plainText } from '../../text/plain-text.ts';
 import { redact } from '../../text/redact.ts';
-import { annotate, type Reading } from '../annotate.ts';
-import { keepRolling, newHandoffId } from '../unreviewed.ts';
+import { annotate, type Reading } from '../handoffs/annotate.ts';
+import { keepRolling, newHandoffId } from '../handoffs/unreviewed.ts';
 
 /** A handoff exactly as it would be delivered at one moment. */
 export interface Revision {

@@ -1,7 +1,7 @@
 import type { Input, Terminal } from '../../terminal/terminal.ts';
-import type { Keyboard } from '../keyboard.ts';
-import type { Screen } from '../screen.ts';
-import type { ReviewView } from '../view.ts';
+import type { Keyboard } from '../ui/keyboard.ts';
+import type { Screen } from '../ui/screen.ts';
+import type { ReviewView } from '../ui/view.ts';
 import { rehearsalOf } from './rehearsal.ts';
 import { type DialogOptions, type Errands, ReviewDialog } from './review-dialog.ts';
 

@@ -1,12 +1,12 @@
 import { type Item, SECTION_IDS, type SectionId } from '../../handoff/model.ts';
 import type { Input, Size } from '../../terminal/terminal.ts';
 import { wrapIntoLines } from '../../text/rows.ts';
-import { type Editor, edit, openEditor, TOO_LONG } from '../editor/text-editor.ts';
-import { clamp, innerColumns, reviewBodyRows, reviewItemColumns } from '../geometry.ts';
-import { commandFor, REVIEW_KEYS, type ReviewCommand } from '../keys.ts';
-import { newItem, withDropToggled, withPinToggled, withText } from '../marking.ts';
-import { message } from '../messages.ts';
-import type { Message, ReviewMode, ReviewView } from '../view.ts';
+import { newItem, withDropToggled, withPinToggled, withText } from '../handoffs/marking.ts';
+import { clamp, innerColumns, reviewBodyRows, reviewItemColumns } from '../ui/geometry.ts';
+import { commandFor, REVIEW_KEYS, type ReviewCommand } from '../ui/keys.ts';
+import { message } from '../ui/messages.ts';
+import { type Editor, edit, openEditor, TOO_LONG } from '../ui/text-editor.ts';
+import type { Message, ReviewMode, ReviewView } from '../ui/view.ts';
 import { helpText } from './help-text.ts';
 import type { ReviewDocument } from './review-document.ts';
 

@@ -4,8 +4,8 @@ import { Failure } from '../../failure.ts';
 import type { HandoffOrigin, Item } from '../../handoff/model.ts';
 import { counted, inThousands } from '../../text/wording.ts';
 import { nameOf } from '../flows/delegation.ts';
-import { newItem } from '../marking.ts';
-import { message } from '../messages.ts';
+import { newItem } from '../handoffs/marking.ts';
+import { message } from '../ui/messages.ts';
 import type { Review } from './review.ts';
 import type { ReviewDocument } from './review-document.ts';
 

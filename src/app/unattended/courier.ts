@@ -9,9 +9,9 @@ import type { Settings } from '../../settings/definitions.ts';
 import { Journal } from '../../store/journal.ts';
 import { prune } from '../../store/prune.ts';
 import type { Occasion } from '../../store/rolling-handoff.ts';
-import { annotate } from '../annotate.ts';
-import { readRecordedSession } from '../recorded-session.ts';
-import { composeHandover, keepRolling } from '../unreviewed.ts';
+import { annotate } from '../handoffs/annotate.ts';
+import { readRecordedSession } from '../handoffs/recorded-session.ts';
+import { composeHandover, keepRolling } from '../handoffs/unreviewed.ts';
 import { sizeOf, type Thread } from './thread.ts';
 
 async function holds(transcript: string, offset: number, id: string): Promise<boolean> {

@@ -11,9 +11,9 @@ import { readSession } from '../../search/sources/read-session.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { Journal } from '../../store/journal.ts';
 import { prune } from '../../store/prune.ts';
-import { annotate } from '../annotate.ts';
-import { readRecordedSession } from '../recorded-session.ts';
-import { keepRolling } from '../unreviewed.ts';
+import { annotate } from '../handoffs/annotate.ts';
+import { readRecordedSession } from '../handoffs/recorded-session.ts';
+import { keepRolling } from '../handoffs/unreviewed.ts';
 
 /** A session's start may be waiting, and this much takes about a second. */
 const LARGEST_DIGESTED = 32 * 2 ** 20;

@@ -1,8 +1,8 @@
 import type { Size } from '../../../terminal/terminal.ts';
 import { wrapIntoLines } from '../../../text/rows.ts';
-import { clamp } from '../../geometry.ts';
-import { labelOf } from '../../keys.ts';
-import type { Target } from '../../view.ts';
+import { clamp } from '../../ui/geometry.ts';
+import { labelOf } from '../../ui/keys.ts';
+import type { Target } from '../../ui/view.ts';
 import { LINES_PER_ROW, type MenuView, type PickerLayout, type PickerView, TARGETS } from '../picker-view.ts';
 import { drawRow } from './draw-row.ts';
 import { fitted, joined, type Styled, spread, style, styled } from './styled.ts';

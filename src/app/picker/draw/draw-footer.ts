@@ -1,8 +1,8 @@
 import { oneLine, plainText } from '../../../text/plain-text.ts';
 import { wrapIntoLines } from '../../../text/rows.ts';
 import { counted, grouped } from '../../../text/wording.ts';
-import { type Binding, labelOf } from '../../keys.ts';
-import type { Message } from '../../view.ts';
+import { type Binding, labelOf } from '../../ui/keys.ts';
+import type { Message } from '../../ui/view.ts';
 import { PICKER_KEYS as KEYS } from '../picker-keys.ts';
 import type { PickerView } from '../picker-view.ts';
 import { fitted, joined, type Styled, style, styled } from './styled.ts';

@@ -1,8 +1,8 @@
 // The one screen that is not drawn by Ink. Nearly all of it changes at every key, and Ink takes 35 ms or more for
 // such a frame, and 250 ms to load; this takes about one.
 import { grouped } from '../../../text/wording.ts';
-import { layOutEditor } from '../../editor/text-editor.ts';
-import type { Picture } from '../../view.ts';
+import { layOutEditor } from '../../ui/text-editor.ts';
+import type { Picture } from '../../ui/view.ts';
 import { type PickerView, pickerLayout } from '../picker-view.ts';
 import { drawBody } from './draw-body.ts';
 import { drawFooter } from './draw-footer.ts';

@@ -3,7 +3,7 @@ import { graphemesOf } from '../../text/graphemes.ts';
 import { plainText } from '../../text/plain-text.ts';
 import { cellsOf, type Row, wrapIntoRows } from '../../text/rows.ts';
 import { grouped } from '../../text/wording.ts';
-import { commandFor, EDITOR_KEYS, type EditorCommand } from '../keys.ts';
+import { commandFor, EDITOR_KEYS, type EditorCommand } from './keys.ts';
 
 /** More than any handoff could use, and little enough to wrap at every key. */
 const MAX_ITEM_LENGTH = 100_000;

@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
-import { debug } from '../debug-log.ts';
-import { Failure, messageOf } from '../failure.ts';
+import { debug } from '../../debug-log.ts';
+import { Failure, messageOf } from '../../failure.ts';
 
 /** A worker that dies this often will go on dying. */
 const MAX_STARTS = 4;

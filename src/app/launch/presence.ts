@@ -1,7 +1,7 @@
-import type { AgentLink } from '../delivery/agent-link.ts';
-import { type LaunchRecord, launches } from '../delivery/launches.ts';
-import { clipped } from '../text/rows.ts';
-import type { LiveSession } from './live-session.ts';
+import type { AgentLink } from '../../delivery/agent-link.ts';
+import { type LaunchRecord, launches } from '../../delivery/launches.ts';
+import { clipped } from '../../text/rows.ts';
+import type { LiveSession } from '../data/live-session.ts';
 
 const REFRESH_MS = 1000;
 const TITLE_COLUMNS = 120;

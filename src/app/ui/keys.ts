@@ -1,4 +1,4 @@
-import type { Key } from '../terminal/terminal.ts';
+import type { Key } from '../../terminal/terminal.ts';
 
 export interface Binding {
   keys: readonly string[];

@@ -1,5 +1,5 @@
 // The measures that both the components and the key handling need, to wrap and to page alike.
-import type { Size } from '../terminal/terminal.ts';
+import type { Size } from '../../terminal/terminal.ts';
 
 /** A border and a space on each side. */
 const FRAME_COLUMNS = 4;

@@ -1,10 +1,10 @@
 import { availableParallelism } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
-import { messageOf } from '../failure.ts';
-import { openTerminal } from '../terminal/open-terminal.ts';
-import type { Terminal } from '../terminal/terminal.ts';
-import { plainText } from '../text/plain-text.ts';
-import { PaneLayout } from './pane/pane-layout.ts';
+import { messageOf } from '../../failure.ts';
+import { openTerminal } from '../../terminal/open-terminal.ts';
+import type { Terminal } from '../../terminal/terminal.ts';
+import { plainText } from '../../text/plain-text.ts';
+import { PaneLayout } from '../pane/pane-layout.ts';
 import type { HostOptions, Program } from './program.ts';
 import type { Finish } from './wire-session.ts';
 

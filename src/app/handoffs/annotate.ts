@@ -1,7 +1,7 @@
-import { mergeDraft } from '../handoff/draft.ts';
-import { applyMarks } from '../handoff/marks.ts';
-import type { Handoff, SessionStatus } from '../handoff/model.ts';
-import type { Annotations } from '../store/journal.ts';
+import { mergeDraft } from '../../handoff/draft.ts';
+import { applyMarks } from '../../handoff/marks.ts';
+import type { Handoff, SessionStatus } from '../../handoff/model.ts';
+import type { Annotations } from '../../store/journal.ts';
 
 /** A handoff as the transcript and git alone give it. */
 export interface Reading {

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
-import { debug } from '../debug-log.ts';
-import { messageOf } from '../failure.ts';
-import { oneLine, plainText } from '../text/plain-text.ts';
+import { debug } from '../../debug-log.ts';
+import { messageOf } from '../../failure.ts';
+import { oneLine, plainText } from '../../text/plain-text.ts';
 import type { Message } from './view.ts';
 
 /** Long enough to read twice. */

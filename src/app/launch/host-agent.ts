@@ -1,7 +1,7 @@
-import type { Agent } from '../agents/agent.ts';
-import { HOOK_VARIABLES } from '../delivery/hook-protocol.ts';
-import { HostSocket } from '../delivery/socket.ts';
-import { installedPath } from '../installation.ts';
+import type { Agent } from '../../agents/agent.ts';
+import { HOOK_VARIABLES } from '../../delivery/hook-protocol.ts';
+import { HostSocket } from '../../delivery/socket.ts';
+import { installedPath } from '../../installation.ts';
 import { hostProgram } from './host-program.ts';
 import type { HostOptions, Program } from './program.ts';
 

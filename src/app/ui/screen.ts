@@ -1,10 +1,10 @@
-import { messageOf } from '../failure.ts';
-import { installedPath } from '../installation.ts';
-import type { Point, Terminal } from '../terminal/terminal.ts';
-import { oneLine, plainText } from '../text/plain-text.ts';
-import { drawPicker } from './picker/draw/draw-picker.ts';
+import { messageOf } from '../../failure.ts';
+import { installedPath } from '../../installation.ts';
+import type { Point, Terminal } from '../../terminal/terminal.ts';
+import { oneLine, plainText } from '../../text/plain-text.ts';
+import { drawPicker } from '../picker/draw/draw-picker.ts';
+import { WorkerClient } from '../threads/worker-client.ts';
 import type { Pictures, ScreenFunctions, View } from './view.ts';
-import { WorkerClient } from './worker-client.ts';
 
 /** Has the screen worker draw the current view, one frame at a time, and puts the frames on the terminal. */
 export class Screen {

@@ -1,5 +1,5 @@
-import type { Terminal } from '../terminal/terminal.ts';
-import { counted } from '../text/wording.ts';
+import type { Terminal } from '../../terminal/terminal.ts';
+import { counted } from '../../text/wording.ts';
 import { message } from './messages.ts';
 import type { Message } from './view.ts';
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { Item, ItemKind, SectionId } from '../handoff/model.ts';
-import { redact } from '../text/redact.ts';
+import type { Item, ItemKind, SectionId } from '../../handoff/model.ts';
+import { redact } from '../../text/redact.ts';
 
 const ADDED_KINDS: Partial<Record<SectionId, ItemKind>> = { A: 'task', B: 'rule' };
 

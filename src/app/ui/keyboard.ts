@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Input, Terminal } from '../terminal/terminal.ts';
+import type { Input, Terminal } from '../../terminal/terminal.ts';
 
 /** Keys closer together than this belong to one burst of typing, or to one held key. */
 const BURST_MS = 500;

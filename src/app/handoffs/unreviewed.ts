@@ -1,15 +1,15 @@
 import { randomBytes } from 'node:crypto';
-import type { Handover } from '../delivery/agent-link.ts';
-import { missingFrom } from '../handoff/missing-from.ts';
-import type { Handoff } from '../handoff/model.ts';
-import { type RenderOptions, renderHandoff } from '../handoff/render.ts';
-import type { Settings } from '../settings/definitions.ts';
+import type { Handover } from '../../delivery/agent-link.ts';
+import { missingFrom } from '../../handoff/missing-from.ts';
+import type { Handoff } from '../../handoff/model.ts';
+import { type RenderOptions, renderHandoff } from '../../handoff/render.ts';
+import type { Settings } from '../../settings/definitions.ts';
 import {
   type Occasion,
   type RollingPlaces,
   rollingHandoffPath,
   writeRollingHandoff,
-} from '../store/rolling-handoff.ts';
+} from '../../store/rolling-handoff.ts';
 
 export function newHandoffId(): string {
   return randomBytes(4).toString('hex');

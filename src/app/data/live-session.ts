@@ -1,13 +1,13 @@
 import { EventEmitter } from 'node:events';
-import type { SessionRef } from '../delivery/agent-link.ts';
-import { Failure } from '../failure.ts';
-import type { Handoff, SessionStatus } from '../handoff/model.ts';
-import { installedPath } from '../installation.ts';
-import { Journal } from '../store/journal.ts';
-import { annotate, type Reading } from './annotate.ts';
-import type { Overview } from './data/overview.ts';
-import type { DataFunctions, DataListener, DataWorkerSetup } from './data/protocol.ts';
-import { WorkerClient } from './worker-client.ts';
+import type { SessionRef } from '../../delivery/agent-link.ts';
+import { Failure } from '../../failure.ts';
+import type { Handoff, SessionStatus } from '../../handoff/model.ts';
+import { installedPath } from '../../installation.ts';
+import { Journal } from '../../store/journal.ts';
+import { annotate, type Reading } from '../handoffs/annotate.ts';
+import { WorkerClient } from '../threads/worker-client.ts';
+import type { Overview } from './overview.ts';
+import type { DataFunctions, DataListener, DataWorkerSetup } from './protocol.ts';
 
 export interface Conversation {
   session: SessionRef;

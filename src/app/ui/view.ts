@@ -1,10 +1,10 @@
 // All that the components draw, as plain data. The main thread holds the state; the screen worker holds none.
-import type { Usage } from '../delivery/agent-link.ts';
-import type { Item, Rendering, SectionId } from '../handoff/model.ts';
-import type { Frame, Point, Size } from '../terminal/terminal.ts';
-import type { Overview } from './data/overview.ts';
-import type { Typed } from './editor/text-editor.ts';
-import type { PickerView } from './picker/picker-view.ts';
+import type { Usage } from '../../delivery/agent-link.ts';
+import type { Item, Rendering, SectionId } from '../../handoff/model.ts';
+import type { Frame, Point, Size } from '../../terminal/terminal.ts';
+import type { Overview } from '../data/overview.ts';
+import type { PickerView } from '../picker/picker-view.ts';
+import type { Typed } from './text-editor.ts';
 
 export interface Message {
   tone: 'plain' | 'good' | 'warning';

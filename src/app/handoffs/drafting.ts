@@ -1,6 +1,6 @@
-import { Failure, messageOf } from '../failure.ts';
-import { draftPrompt, parseDraft } from '../handoff/draft.ts';
-import type { Handoff, Item } from '../handoff/model.ts';
+import { Failure, messageOf } from '../../failure.ts';
+import { draftPrompt, parseDraft } from '../../handoff/draft.ts';
+import type { Handoff, Item } from '../../handoff/model.ts';
 
 /** A native summary takes about half a minute; a draft that takes four times that is not coming. */
 const PATIENCE_SECONDS = 120;

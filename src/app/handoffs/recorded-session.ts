@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { loadTranscriptFormats } from '../agents/registry.ts';
-import { Failure } from '../failure.ts';
-import { readGitState } from '../git/git-state.ts';
-import type { HandoffOptions } from '../handoff/options.ts';
-import { type Digest, findDigest, sessionKey } from '../search/record/digests.ts';
-import { findSession } from '../session/find-session.ts';
-import type { TranscriptFormat } from '../session/transcript-format.ts';
-import { type Annotations, Journal } from '../store/journal.ts';
+import { loadTranscriptFormats } from '../../agents/registry.ts';
+import { Failure } from '../../failure.ts';
+import { readGitState } from '../../git/git-state.ts';
+import type { HandoffOptions } from '../../handoff/options.ts';
+import { type Digest, findDigest, sessionKey } from '../../search/record/digests.ts';
+import { findSession } from '../../session/find-session.ts';
+import type { TranscriptFormat } from '../../session/transcript-format.ts';
+import { type Annotations, Journal } from '../../store/journal.ts';
 import type { Reading } from './annotate.ts';
 
 /** A transcript's path, or the digest of a session whose transcript the agent has deleted. */
@@ -35,7 +35,10 @@ export async function readRecordedSession(
   target: string | undefined,
   options: HandoffOptions,
 ): Promise<{ reading: Reading; annotations: Annotations }> {
-  const [formats, { HandoffTracker }] = await Promise.all([loadTranscriptFormats(), import('../handoff/tracker.ts')]);
+  const [formats, { HandoffTracker }] = await Promise.all([
+    loadTranscriptFormats(),
+    import('../../handoff/tracker.ts'),
+  ]);
   const transcript = await locate(target, formats);
   if (typeof transcript !== 'string') {
     return { reading: readingOfDigest(transcript), annotations: Journal.ofSession(transcript.entry.id).annotations };

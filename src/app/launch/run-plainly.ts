@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
-import { Failure } from '../failure.ts';
+import { Failure } from '../../failure.ts';
 
 /** The terminal sends these to the child as well, so we only have to outlive them. */
 const FROM_THE_KEYBOARD = ['SIGINT', 'SIGQUIT'] as const;

@@ -1,8 +1,8 @@
-import type { AgentKeyboard } from '../agents/agent.ts';
-import type { AgentLink } from '../delivery/agent-link.ts';
-import type { HostSocket } from '../delivery/socket.ts';
-import type { Progress } from '../demo/tour.ts';
-import type { Settings } from '../settings/definitions.ts';
+import type { AgentKeyboard } from '../../agents/agent.ts';
+import type { AgentLink } from '../../delivery/agent-link.ts';
+import type { HostSocket } from '../../delivery/socket.ts';
+import type { Progress } from '../../demo/tour.ts';
+import type { Settings } from '../../settings/definitions.ts';
 
 /** What runs beside the pane. */
 export interface Program {

@@ -11,8 +11,8 @@ import { readNote } from '../../search/sources/read-note.ts';
 import { folderNameFor } from '../../store/files.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { shorten } from '../../text/shorten.ts';
-import { annotate, type Reading, readingOf } from '../annotate.ts';
-import { readingOfDigest, readRecordedSession } from '../recorded-session.ts';
+import { annotate, type Reading, readingOf } from '../handoffs/annotate.ts';
+import { readingOfDigest, readRecordedSession } from '../handoffs/recorded-session.ts';
 import { type JournalName, journalCalled } from './journal-name.ts';
 
 const GOAL_IN_PREVIEW = 140;

@@ -1,10 +1,10 @@
-import type { Usage } from '../delivery/agent-link.ts';
-import type { Size } from '../terminal/terminal.ts';
-import type { Overview } from './data/overview.ts';
+import type { Usage } from '../../delivery/agent-link.ts';
+import type { Size } from '../../terminal/terminal.ts';
+import type { Overview } from '../data/overview.ts';
+import type { HostOptions, Program } from '../launch/program.ts';
+import type { Pane } from '../pane/pane.ts';
 import { labelOf, PANE_KEYS } from './keys.ts';
 import { type Messages, message } from './messages.ts';
-import type { Pane } from './pane/pane.ts';
-import type { HostOptions, Program } from './program.ts';
 import type { ReviewView, View } from './view.ts';
 
 interface Sources {

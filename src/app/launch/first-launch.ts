@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { directories } from '../settings/directories.ts';
-import { replaceFile } from '../store/files.ts';
-import { labelOf } from './keys.ts';
-import { message } from './messages.ts';
-import type { SessionContext } from './session-context.ts';
+import { directories } from '../../settings/directories.ts';
+import { replaceFile } from '../../store/files.ts';
+import type { SessionContext } from '../flows/session-context.ts';
+import { labelOf } from '../ui/keys.ts';
+import { message } from '../ui/messages.ts';
 
 /** Says what this is, at the first launch only, and until the conversation has begun. */
 export function introduce({ messages, live, settings }: SessionContext): void {

@@ -1,4 +1,4 @@
 import { readSession } from '../../search/sources/read-session.ts';
-import { serveMainThread } from '../worker-server.ts';
+import { serveMainThread } from '../threads/worker-server.ts';
 
 serveMainThread({ readSession });

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { installedPath } from '../../installation.ts';
 import type { SessionReader } from '../../search/sources/read-session.ts';
-import { WorkerClient } from '../worker-client.ts';
+import { WorkerClient } from '../threads/worker-client.ts';
 
 /** Starting a thread costs as much as reading this many sessions, and most refreshes have fewer. */
 const WORTHWHILE_FROM = 20;
