@@ -66,7 +66,8 @@ export class Fold {
     this.#files = new ChangedFiles(scene);
     this.#mends = new Mends(scene);
     const [owedGit, failures] = [new OwedGit(scene), new Failures(scene)];
-    const passing = [this.#mends, new Replies(scene), new Lookups(scene, this.#files), new RecentCommands(scene)];
+    const lookups = new Lookups(scene, this.#files, () => board.openTexts());
+    const passing = [this.#mends, new Replies(scene), lookups, new RecentCommands(scene)];
     // Section A lists its tasks in this order.
     this.#extractors = [
       ...[board, new OpenTurn(scene), this.#followUps, owedGit, new Jobs(scene), failures, new ApprovedPlan(scene)],

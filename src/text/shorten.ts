@@ -6,13 +6,14 @@ export const ELLIPSIS = '…';
 const WORD_REACH = 24;
 /** Longer than any emoji sequence or stack of accents in real text. */
 const CHARACTER_REACH = 32;
-const PRINTABLE_ASCII = /^[\t\n -~]*$/;
+/** Latin letters, punctuation and arrows, none of which joins its neighbour. */
+const STANDING_ALONE = /^[\t\n -~\u00a0-\u02ff\u2010-\u2027\u2190-\u21ff]*$/;
 
 /** The last position at or before `index` that splits no character, as a reader sees characters. */
 export function characterBoundary(text: string, index: number): number {
   if (index >= text.length) return text.length;
   if (index <= 0) return 0;
-  if (text[index - 1] === '\n' || PRINTABLE_ASCII.test(text.slice(index - 1, index + 1))) return index;
+  if (text[index - 1] === '\n' || STANDING_ALONE.test(text.slice(index - 1, index + 1))) return index;
   return graphemesOf(text.slice(0, index + CHARACTER_REACH)).containing(index)?.index ?? index;
 }
 

@@ -76,6 +76,19 @@ describe.each(AGENTS)('%s', (agent) => {
     expect((await read(scribe)).of('lookup')).toEqual(['Read: c.ts, a.ts', 'Searched for: applyTax']);
   });
 
+  test('a file that an open task names leads those that were read', async () => {
+    const scribe = started().read('lib/rates.ts', 'x').read('old-rates.ts', 'x').read('cart.ts', 'x');
+    scribe.todos([{ text: 'Cache the table in rates.ts', status: 'pending' }]);
+    expect((await read(scribe)).of('lookup')).toEqual(['Read: lib/rates.ts, cart.ts, old-rates.ts']);
+  });
+
+  test('a commit is shown by its subject, and what lies in .git is no key file', async () => {
+    const scribe = started().read('.git/HEAD', 'x');
+    scribe.run(`git commit -m "$(cat <<'EOF'\nRound to cents\n\nFloats drift.\nEOF\n)" && git push`);
+    const { of } = await read(scribe);
+    expect([of('lookup'), of('command')]).toEqual([[], ['✓ `git commit -m "Round to cents" && git push`']]);
+  });
+
   test('near-duplicate messages merge into the later wording, unless a number or a name differs', async () => {
     const scribe = started().conclude('Done.');
     const messages = [

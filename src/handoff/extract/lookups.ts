@@ -18,21 +18,27 @@ const MAY_LOOK = /\b(?:cat|sed|nl|head|tail|rg|e?grep)\b/;
 const TAKES_VALUE = /^-(?:[ABCgtm]|-glob|-type)$/;
 /** A name from the code, as against an ordinary word. */
 const CODE_NAME = /\b(?=\w*(?:[a-z\d][A-Z]|[A-Za-z]_[A-Za-z]))[A-Za-z_]\w{3,60}\b/g;
+const FILE_NAME = /(?<![\w./@-])[\w./@-]+\.[A-Za-z]\w*/g;
 
 type Look = EventOf<'file-read' | 'search' | 'command'>;
 
 type Sighting = readonly [entry: string, source: SourcePointer | undefined];
 
-/** The files that the agent read without changing them, and the names that it searched for. The latest come first. */
+/**
+ * The files that the agent read without changing them, and the names that it searched for. The latest come first,
+ * after any file that an open task names.
+ */
 export class Lookups implements Extractor {
   readonly #scene: Scene;
   readonly #changed: ChangedFiles;
+  readonly #openTasks: () => string[];
   readonly #looks: Look[] = [];
   readonly #inherited: Item[] = [];
 
-  constructor(scene: Scene, changed: ChangedFiles) {
+  constructor(scene: Scene, changed: ChangedFiles, openTasks: () => string[]) {
     this.#scene = scene;
     this.#changed = changed;
+    this.#openTasks = openTasks;
   }
 
   take(beat: Beat): void {
@@ -52,9 +58,12 @@ export class Lookups implements Extractor {
     );
     const searches = this.#looks.flatMap((look) => namesSearched(look).map((name) => [name, look.source] as const));
     const isKey = ([path]: Sighting): boolean =>
-      isPath(path) && !changed.has(path) && !isScratch(path) && !SKILL_FILE.test(path);
+      isPath(path) && !changed.has(path) && !isScratch(path) && !SKILL_FILE.test(path) && !path.startsWith('.git/');
+    const files = [...reads.reverse(), ...this.#recalled(LEADS.read)].filter(isKey);
+    const named = this.#openTasks().flatMap((task) => task.match(FILE_NAME) ?? []);
+    const needed = named.flatMap((name) => files.filter(([path]) => `/${path}`.endsWith(`/${name}`)));
     return [
-      ...listOf(LEADS.read, [...reads.reverse(), ...this.#recalled(LEADS.read)].filter(isKey)),
+      ...listOf(LEADS.read, [...needed, ...files]),
       ...listOf(LEADS.searched, [...searches.reverse(), ...this.#recalled(LEADS.searched)]),
     ];
   }

@@ -7,6 +7,8 @@ import { withoutPrelude } from './shell.ts';
 const THINKING = /<thinking>[\s\S]*?(?:<\/thinking>|$)/g;
 /** Instructions to an agent's own interface, such as `::git-push{…}`. */
 const DIRECTIVE = /^::[\w-]+\{.*\}$/gm;
+/** How agents give a commit or a pull request its message. The first line is the subject. */
+const QUOTED_DOCUMENT = /"\$\(cat <<-? ?['"]?(\w+)['"]?\n(.*)\n[\s\S]*?\1\s*\)"/g;
 const FILE_LINK = /\[([^\]\n]{1,200})\]\((?!https?:)[^)\n]{1,400}\)/g;
 
 /** Redacted before it is cut: no rule knows half a secret. */
@@ -21,7 +23,7 @@ export function quoted(text: string, length: number): string {
 
 /** As inline code. Of a script, only the first line that does something. */
 export function shownCommand(command: string, length: number): string {
-  const lines = safeText(command).replaceAll('\\\n', ' ').split('\n');
+  const lines = safeText(command).replace(QUOTED_DOCUMENT, '"$2"').replaceAll('\\\n', ' ').split('\n');
   const [first = '', ...rest] = lines.filter((line) => !/^\s*(?:#|$|cd \S+$)/.test(line));
   return inlineCode(withoutPrelude(first) + (rest.length > 0 ? ' …' : ''), length);
 }

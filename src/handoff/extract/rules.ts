@@ -74,7 +74,7 @@ export class Rules implements Extractor {
     );
     const corrections = isTyped && this.#turn > 1 ? statements.filter((sentence) => CORRECTION.test(sentence)) : [];
     const stated = statements.filter(
-      (sentence) => corrections.includes(sentence) || (isRule(sentence) && (isTyped || isFirm(sentence))),
+      (sentence) => corrections.includes(sentence) || ((isTyped || isFirm(sentence)) && isRule(sentence)),
     );
     const permissions = isTyped ? statements.filter((sentence) => PERMISSION.test(sentence)) : [];
     const lifted = [...stated, ...permissions].filter((sentence) => this.#overrule(sentence, corrections.length > 0));

@@ -50,6 +50,10 @@ export class TaskBoard implements Extractor {
     return this.#open().map(({ subject }) => subject);
   }
 
+  openTexts(): string[] {
+    return this.#open().map(({ subject, detail = '' }) => `${subject} ${detail}`);
+  }
+
   items(): Item[] {
     const open = this.#open();
     const done = [...this.#tasks.values()].filter(({ status }) => status === 'done');

@@ -8,7 +8,7 @@ import { ClaudeLabels } from './labels.ts';
 import { readAttachment, readQueueOperation } from './side-records.ts';
 import { type PendingCalls, skimDistantLine, skimLine } from './skim.ts';
 import type { ToolCall } from './tool-call.ts';
-import { needsResultBody, readToolCall, readToolResult } from './tools.ts';
+import { needsResultBody, readToolCall, readToolResult, SHELL_TOOLS } from './tools.ts';
 import { readUserRecord, readUserText } from './user-text.ts';
 
 /** The model named in replies that Claude Code writes itself: API errors and limits. */
@@ -32,6 +32,7 @@ export class ClaudeReader implements RecordReader {
     count: () => this.#pendingCalls.size,
     has: (id) => this.#pendingCalls.has(id),
     needsBody: (id) => needsResultBody(this.#pendingCalls.get(id) ?? UNSEEN_CALL),
+    mayBeJob: (id) => SHELL_TOOLS.has(this.#pendingCalls.get(id)?.name ?? ''),
   };
   #userHasSpoken = false;
   #mode: string | undefined;

@@ -7,8 +7,13 @@ import { NOTHING } from '../../../session/transcript-format.ts';
 const HEAD_BYTES = 640;
 const BOOKKEEPING =
   /^\{"type":"(?:api-request|file-history-)|"subtype":"(?:turn_duration|stop_hook_summary)"|"data":\{"type":"(?:bash|hook|mcp)_progress"|"attachment":\{"type":"(?:\w+_(?:listing|delta|reminder|snapshot)|edited_text_file)"/;
-const THINKING = '"content":[{"type":"thinking"';
-const RESULT = /"content":\[\{(?:"type":"tool_result",)?"tool_use_id":"([^"]+)"/;
+/** A message's content is the first list of objects in its record. */
+const CONTENT = '[{';
+// These are matched at the first block of a message's content.
+const THINKING = '"type":"thinking"';
+const TEXT = '"type":"text"';
+const CALL = /^"type":"tool_use","id":"[^"]+","name":"(\w+)"/;
+const RESULT = /^(?:"type":"tool_result",)?"tool_use_id":"([^"]+)"/;
 
 // Each of these is cut to start with a rare byte, which is what makes a search fast.
 /** The starts of the records that matter, for when one is glued on to another. */
@@ -20,50 +25,64 @@ const MODE_RECORD_BYTES = 160;
 const OTHER_BLOCK = Buffer.from('},{"type":"t');
 const FAILURE = Buffer.from('_error":true');
 const BACKGROUND_TASK = Buffer.from('TaskId"');
+const DETAILS = Buffer.from('UseResult":');
 const CALL_ID = Buffer.from('_use_id":');
 /** Where a record's own `parentUuid` ends. */
 const PAST_PARENT = '{"parentUuid":'.length;
 
-const CALL = /"content":\[\{"type":"tool_use","id":"([^"]+)","name":"(\w+)"/;
 const PASSING_TOOL = /^(?:Read|Grep|Glob|LS|Bash|WebFetch|WebSearch|mcp__.*)$/;
-const TEXT = '"content":[{"type":"text"';
 const INTERIM = Buffer.from('_reason":"tool_use"');
 /** A command that starts a job or writes a file. */
 const LASTING_COMMAND = [Buffer.from('_background":true'), Buffer.from('cat >')];
+
+interface Opening {
+  head: string;
+  /** The end of the head, from the first block of the message's content. */
+  block: string;
+}
 
 export interface PendingCalls {
   count(): number;
   has(callId: string): boolean;
   needsBody(callId: string): boolean;
+  /** A command that takes too long is moved to the background unasked. */
+  mayBeJob(callId: string): boolean;
 }
 
 /** Stands in for bookkeeping, for thinking, and for a successful result whose body does not matter. */
-export function skimLine(line: Buffer, calls: PendingCalls, head = headOf(line)): JsonObject | undefined {
-  const result = RESULT.exec(head);
+export function skimLine(
+  line: Buffer,
+  calls: PendingCalls,
+  { head, block }: Opening = openingOf(line),
+): JsonObject | undefined {
+  const result = RESULT.exec(block);
   if (!result?.[1]) {
-    const saysNothing = BOOKKEEPING.test(head) || (head.includes(THINKING) && !line.includes(OTHER_BLOCK));
+    const saysNothing = block.startsWith(THINKING) ? !line.includes(OTHER_BLOCK) : BOOKKEEPING.test(head);
     return saysNothing && !holdsAnotherRecord(line) ? NOTHING : undefined;
   }
-  const rest = result.index + result[0].length;
-  if (calls.needsBody(result[1]) || holdsAnotherRecord(line)) return undefined;
-  if (calls.count() > (calls.has(result[1]) ? 1 : 0) && line.includes(CALL_ID, rest)) return undefined;
+  const id = result[1];
+  if (calls.needsBody(id) || holdsAnotherRecord(line)) return undefined;
+  const start = head.length - block.length + result[0].length;
+  // The details come after what the model was told, and for an edit they hold the whole file.
+  const details = line.indexOf(DETAILS, start);
+  const told = line.subarray(start, details < 0 ? undefined : details);
+  if (calls.count() > (calls.has(id) ? 1 : 0) && told.includes(CALL_ID)) return undefined;
   // Of a call that was passed over, only a refusal matters, and that is said at the start.
-  if (!calls.has(result[1])) return line.subarray(rest, rest + HEAD_BYTES).includes('"The user ') ? undefined : NOTHING;
-  if (head.includes('"is_error":true') || line.includes(FAILURE, rest) || line.includes(BACKGROUND_TASK, rest)) {
-    return undefined;
-  }
+  if (!calls.has(id)) return told.subarray(0, HEAD_BYTES).includes('"The user ') ? undefined : NOTHING;
+  if (head.includes('"is_error":true') || told.includes(FAILURE)) return undefined;
+  if (calls.mayBeJob(id) && line.includes(BACKGROUND_TASK, start)) return undefined;
   const isSidechain = head.includes('"isSidechain":true') || head.includes('"type":"progress"');
-  return { type: 'user', isSidechain, message: { content: [{ type: 'tool_result', tool_use_id: result[1] }] } };
+  return { type: 'user', isSidechain, message: { content: [{ type: 'tool_result', tool_use_id: id }] } };
 }
 
 export function skimDistantLine(line: Buffer, calls: PendingCalls): JsonObject | undefined {
-  const head = headOf(line);
-  const tool = CALL.exec(head)?.[2];
+  const opening = openingOf(line);
+  const tool = CALL.exec(opening.block)?.[1];
   const isPassing = tool
     ? PASSING_TOOL.test(tool) && !(tool === 'Bash' && LASTING_COMMAND.some((mark) => line.includes(mark)))
-    : head.includes(TEXT) && line.includes(INTERIM);
+    : opening.block.startsWith(TEXT) && line.includes(INTERIM);
   if (isPassing) return line.includes(OTHER_BLOCK) || holdsAnotherRecord(line) ? undefined : NOTHING;
-  return tool === 'Edit' || tool === 'Write' ? withoutCode(line) : skimLine(line, calls, head);
+  return tool === 'Edit' || tool === 'Write' ? withoutCode(line) : skimLine(line, calls, opening);
 }
 
 function withoutCode(line: Buffer): JsonObject | undefined {
@@ -74,8 +93,10 @@ function withoutCode(line: Buffer): JsonObject | undefined {
   return record;
 }
 
-function headOf(line: Buffer): string {
-  return line.toString('latin1', 0, HEAD_BYTES);
+function openingOf(line: Buffer): Opening {
+  const head = line.toString('latin1', 0, HEAD_BYTES);
+  const content = head.indexOf(CONTENT);
+  return { head, block: content < 0 ? '' : head.slice(content + CONTENT.length) };
 }
 
 function holdsAnotherRecord(line: Buffer): boolean {

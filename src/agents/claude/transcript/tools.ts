@@ -8,7 +8,7 @@ import { JOB_TOOLS } from './job-tools.ts';
 import type { ResultReader, ToolCall, ToolResult } from './tool-call.ts';
 
 const EDIT_TOOLS = new Set(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);
-const SHELL_TOOLS = new Set(['Bash', 'PowerShell']);
+export const SHELL_TOOLS = new Set(['Bash', 'PowerShell']);
 const BODY_IS_IRRELEVANT = new Set([
   'Read',
   'Grep',
