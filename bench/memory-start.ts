@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { formatMemo, type Memo } from '../src/memory/memo.ts';
 import { archiveName } from '../src/memory/names.ts';
-import { isoWeekOf, localTimestamp } from '../src/memory/timestamp.ts';
+import { isoWeekOf, localTimestamp } from '../src/text/timestamp.ts';
 import { median } from './statistics.ts';
 
 const SHARDS = 50;

@@ -1,6 +1,7 @@
 import { oneLine } from '../text/plain-text.ts';
 import { safeText } from '../text/redact.ts';
 import { shorten } from '../text/shorten.ts';
+import { localTimestamp } from '../text/timestamp.ts';
 import { inThousands } from '../text/wording.ts';
 import { TITLE } from './markdown.ts';
 import type { HandoffOrigin, Purpose } from './model.ts';
@@ -39,7 +40,7 @@ export function writeHeader(
     shorten(oneLine(safeText(name)), LONGEST_NAME),
   );
   const address = `from ${machine}, ${agent}, session ${session} -> to ${to}${id ? ` (handoff ${id})` : ''}`;
-  const top = `${TITLE}${localTime(now)}\n> ${address}`;
+  const top = `${TITLE}${localTimestamp(now).slice(0, 16).replace('T', ' ')}\n> ${address}`;
   const briefing = `> ${options.briefing ?? `${BRIEFINGS[purpose]} ${ADVICE}`}`;
 
   const used = origin.contextTokens ? ` (context used: ${inThousands(origin.contextTokens)} tokens)` : '';
@@ -67,9 +68,4 @@ export function readHeader(lines: readonly string[]): HeaderFacts {
   const purposes = Object.keys(BRIEFINGS) as Purpose[];
   const purpose = purposes.find((name) => lines.some((line) => line.startsWith(BRIEFINGS[name]))) ?? 'continue';
   return { origin: { machine, agent, sessionId, directory, transcript: field('Transcript') }, id, purpose };
-}
-
-function localTime(time: Date): string {
-  const shifted = new Date(time.getTime() - time.getTimezoneOffset() * 60_000);
-  return shifted.toISOString().slice(0, 16).replace('T', ' ');
 }

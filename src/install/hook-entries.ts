@@ -4,7 +4,7 @@ import { createScanner, findNodeAtLocation, type JSONPath, parseTree } from 'jso
 import type { HookGroup } from '../delivery/hook-protocol.ts';
 import { Failure } from '../failure.ts';
 import { isObject } from '../session/json.ts';
-import { parseObject, withValue } from './json-text.ts';
+import { parseUserJson, withValue } from './json-text.ts';
 import { LAUNCHER_NAME } from './launcher.ts';
 
 export type HookTable = Record<string, HookGroup[]>;
@@ -17,7 +17,7 @@ interface Entry {
 }
 
 export function tableIn(text: string, path: string): Record<string, unknown[]> {
-  const { hooks = {} } = parseObject(text, path);
+  const { hooks = {} } = parseUserJson(text, path);
   if (isObject(hooks) && Object.values(hooks).every(Array.isArray)) return hooks as Record<string, unknown[]>;
   throw new Failure(`"hooks" in ${path} is not an object of lists. Nothing was changed.`);
 }

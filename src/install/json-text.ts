@@ -4,7 +4,7 @@ import { Failure } from '../failure.ts';
 import { isObject } from '../session/json.ts';
 
 /** Throws a `Failure` that names the place of the first error. */
-export function parseObject(text: string, path: string): Record<string, unknown> {
+export function parseUserJson(text: string, path: string): Record<string, unknown> {
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowEmptyContent: true });
   const [first] = errors;

@@ -20,12 +20,14 @@ export interface Archived {
 export class AgentArchive {
   readonly #files: ArchiveFile[];
   #everything?: StoredMemo[];
+  readonly #store: MemoryStore;
+  readonly #agent: string;
+  readonly #report?: Report;
 
-  constructor(
-    private readonly store: MemoryStore,
-    private readonly agent: string,
-    private readonly report?: Report,
-  ) {
+  constructor(store: MemoryStore, agent: string, report?: Report) {
+    this.#store = store;
+    this.#agent = agent;
+    this.#report = report;
     this.#files = namedFor(agent, allArchives(store));
   }
 
@@ -63,8 +65,8 @@ export class AgentArchive {
   }
 
   #read(files: ArchiveFile[]): StoredMemo[] {
-    const memos = files.flatMap((file) => this.store.tryRead(pathOf(file), 'archive', this.report) ?? []);
-    return memos.filter(({ agent }) => isSameAgent(agent, this.agent));
+    const memos = files.flatMap((file) => this.#store.tryRead(pathOf(file), 'archive', this.#report) ?? []);
+    return memos.filter(({ agent }) => isSameAgent(agent, this.#agent));
   }
 
   async #write(memo: Memo, topic: string): Promise<Archived> {
@@ -73,9 +75,9 @@ export class AgentArchive {
     for (let count = 2; this.#files.some((file) => file.name === name); count++) {
       name = archiveName(updatedAt, agent, `${slugOf(topic).slice(0, TOPIC_LENGTH)}-${count}`);
     }
-    const file = { folder: join(this.store.folder('archive'), updatedAt.slice(0, 4)), name };
+    const file = { folder: join(this.#store.folder('archive'), updatedAt.slice(0, 4)), name };
     const path = pathOf(file);
-    await writeMemo(this.store, path, { ...memo, kind: 'archive' });
+    await writeMemo(this.#store, path, { ...memo, kind: 'archive' });
     this.#files.push(file);
     this.#everything?.push({ ...memo, body: storable(memo.body), path });
     return { path, written: true };

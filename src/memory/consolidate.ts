@@ -1,8 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { messageOf } from '../failure.ts';
+import { readText } from '../store/read-text.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shorten } from '../text/shorten.ts';
+import { isoWeekOf } from '../text/timestamp.ts';
 import {
   type ArchiveFile,
   DIGEST_NAME,
@@ -15,8 +17,7 @@ import {
 import { headlineOf, newestFirst } from './memo.ts';
 import { timeOfArchive } from './names.ts';
 import { projectName } from './project.ts';
-import { type MemoryStore, type Report, readText, type StoredMemo } from './store.ts';
-import { isoWeekOf } from './timestamp.ts';
+import type { MemoryStore, Report, StoredMemo } from './store.ts';
 import { removeFile, renameFile, writeFile } from './writing.ts';
 
 export const KEPT_IN_ARCHIVE = 5;

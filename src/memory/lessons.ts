@@ -37,21 +37,22 @@ type Ledger = v.InferOutput<typeof Ledger>;
 /** What a project's sessions have learned the hard way. Nothing reaches MEMORY.md until the user accepts it. */
 export class Lessons {
   readonly #ledgerPath: string;
+  readonly #store: MemoryStore;
+  readonly #project: Project;
 
-  constructor(
-    private readonly store: MemoryStore,
-    private readonly project: Project,
-  ) {
+  constructor(store: MemoryStore, project: Project) {
+    this.#store = store;
+    this.#project = project;
     this.#ledgerPath = join(directories.data, 'lessons', `${folderNameFor(project.id)}.json`);
   }
 
   get path(): string {
-    return lessonsPath(this.store, this.project);
+    return lessonsPath(this.#store, this.#project);
   }
 
   offered(): Lesson[] {
     const { offered } = this.#read();
-    const known = offered.length > 0 ? keyOf(readLessons(this.store, this.project)) : '';
+    const known = offered.length > 0 ? keyOf(readLessons(this.#store, this.#project)) : '';
     return offered.filter(({ text }) => !known.includes(keyOf(text)));
   }
 
@@ -84,7 +85,7 @@ export class Lessons {
   /** Adds a line to MEMORY.md, in the user's wording if they changed it, and leaves the rest of the file as it is. */
   async accept(lesson: Lesson, wording: string = lesson.text): Promise<void> {
     const { path } = this;
-    await exclusively(this.store, () => whenFree(() => appendLine(path, `- ${oneLine(safeText(wording))}`)));
+    await exclusively(this.#store, () => whenFree(() => appendLine(path, `- ${oneLine(safeText(wording))}`)));
     this.dismiss(lesson);
   }
 

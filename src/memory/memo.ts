@@ -1,6 +1,6 @@
 import { Failure } from '../failure.ts';
+import { parseTimestamp } from '../text/timestamp.ts';
 import { formatFrontmatter, malformed, parseFrontmatter } from './frontmatter.ts';
-import { parseTimestamp } from './timestamp.ts';
 
 const SCHEMA_VERSION = 1;
 

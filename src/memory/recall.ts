@@ -1,12 +1,12 @@
 import { messageOf } from '../failure.ts';
 import { oneLine, plainText } from '../text/plain-text.ts';
+import { isOlderThan } from '../text/timestamp.ts';
 import { fairShares, fitted } from './budget.ts';
 import { latestArchiveOf } from './latest-archives.ts';
 import { readLessons } from './lessons-file.ts';
 import { idsOf, type Project } from './project.ts';
 import { ownShards, sharedShards } from './shards.ts';
 import type { MemoryStore, Report, StoredMemo } from './store.ts';
-import { isOlderThan } from './timestamp.ts';
 
 /** About one line. A shard that would get less is named, not shown. */
 const LEAST_SHARE = 80;

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { Failure } from '../failure.ts';
+import { localTimestamp } from '../text/timestamp.ts';
 import { AgentArchive, type Archived } from './archive.ts';
 import { consolidate } from './consolidate.ts';
 import { type Memo, type MemoKind, wordsOf } from './memo.ts';
@@ -7,7 +8,6 @@ import { isSameAgent, looksLikePath } from './names.ts';
 import { type Project, projectName } from './project.ts';
 import { ownShards, type ShardKind, shardPath } from './shards.ts';
 import type { MemoryStore, Report, StoredMemo } from './store.ts';
-import { localTimestamp } from './timestamp.ts';
 import { exclusively, removeFile, storable, writeMemo } from './writing.ts';
 
 export interface Entry {

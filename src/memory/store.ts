@@ -1,13 +1,10 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { codeOf, Failure, messageOf } from '../failure.ts';
 import type { Settings } from '../settings/definitions.ts';
 import { confined, isWithin } from '../store/confined.ts';
-import { decodeWithoutLoss } from '../text/decode-text.ts';
+import { readText } from '../store/read-text.ts';
 import { type Memo, type MemoKind, parseMemo } from './memo.ts';
-
-/** A thousand times a shard's budget: what is larger is not a note. */
-export const LARGEST_FILE = 2 ** 20;
 
 export type MemorySettings = Pick<
   Settings,
@@ -73,17 +70,5 @@ export class MemoryStore {
       report(messageOf(error));
       return undefined;
     }
-  }
-}
-
-export function readText(path: string): string {
-  try {
-    const stats = statSync(path);
-    if (!stats.isFile()) throw new Error('it is not a file');
-    if (stats.size > LARGEST_FILE) throw new Error('it is larger than 1 MiB');
-    return decodeWithoutLoss(readFileSync(path));
-  } catch (error) {
-    const cause = codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error);
-    throw new Failure(`Cannot read ${path}: ${cause}.`, { cause: error });
   }
 }

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { localTimestamp } from '../text/timestamp.ts';
 import { agoOf, counted } from '../text/wording.ts';
 import type { Entry } from './entry.ts';
 
@@ -7,7 +8,7 @@ const PATIENCE_MS = 2000;
 /** How old an entry is, and what has happened to its directory and its branch since: a sentence for each. */
 export async function situationOf(entry: Entry, now: number): Promise<string[]> {
   const { kind, directory, updatedAt, path } = entry;
-  const day = new Date(updatedAt).toLocaleDateString('sv');
+  const day = localTimestamp(new Date(updatedAt)).slice(0, 10);
   const sentences = [
     `This ${kind} ${kind === 'session' ? 'was last active' : 'was written'} ${agoOf(updatedAt, now)}, on ${day}.`,
   ];

@@ -1,6 +1,6 @@
 // What a bundle adds to a handoff's Markdown: what is written here is read back here.
 import { createHash } from 'node:crypto';
-import { type Bytes, toBuffer } from './patch/git.ts';
+import { type Bytes, toBuffer } from '../text/bytes.ts';
 
 export const FORMAT_VERSION = 1;
 export const README = 'README.md';

@@ -1,6 +1,5 @@
-import { counted } from '../text/wording.ts';
+import { counted, someOf } from '../text/wording.ts';
 import type { ExportedBundle } from './export-bundle.ts';
-import { someOf } from './some-of.ts';
 
 const COPIES = {
   system: 'copied',

@@ -1,9 +1,9 @@
+import { decodeUtf8, encodeUtf8 } from '../text/bytes.ts';
 import { oneLine, plainText } from '../text/plain-text.ts';
 import { safeText } from '../text/redact.ts';
 import { shellWord } from '../text/shell-word.ts';
 import { counted } from '../text/wording.ts';
 import { inlineDiff, PATCH, patchLine } from './bundle-format.ts';
-import { toBytes, toText } from './patch/git.ts';
 import type { FilePatch, Patch } from './patch/make-patch.ts';
 import type { Receiver } from './receiver.ts';
 import type { WorkTree } from './work-tree.ts';
@@ -37,7 +37,7 @@ export function gitNotes(tree: WorkTree, patch: Patch, receiver: Receiver, scrub
     lines.push(patchLine(counted(files.length, 'uncommitted file'), tree.commit, diff) + advice);
   }
   if (listed.length > 0) lines.push(`- In ${PATCH} only:`, ...atMost(listed.map(summaryOf), '  - and'));
-  const block = inline.length > 0 ? ['', inlineDiff(toText(inline.map((file) => file.diff).join('')))] : [];
+  const block = inline.length > 0 ? ['', inlineDiff(decodeUtf8(inline.map((file) => file.diff).join('')))] : [];
   return [...lines.map(clean), ...block].join('\n');
 }
 
@@ -65,7 +65,7 @@ function wayToTheBase({ commit, branch, remote, unpushed, operation }: WorkTree,
 
 /** A diff is shown only if it can be shown exactly: what is shown may be pasted and applied. */
 function survivesAsText({ diff }: FilePatch, scrub: Scrub): boolean {
-  return toBytes(scrub(plainText(toText(diff)))) === diff;
+  return encodeUtf8(scrub(plainText(decodeUtf8(diff)))) === diff;
 }
 
 function summaryOf({ paths, change, diff }: FilePatch): string {

@@ -3,12 +3,12 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { Failure, messageOf } from '../failure.ts';
 import { CLOSING_LINE, TITLE_LINE } from '../handoff/markdown.ts';
 import { slugOf } from '../memory/names.ts';
+import { type Bytes, encodeUtf8 } from '../text/bytes.ts';
 import { decodeText } from '../text/decode-text.ts';
 import { safeText } from '../text/redact.ts';
+import { someOf } from '../text/wording.ts';
 import { type BundleSettings, isFolder, listBundles } from './bundle-folders.ts';
 import { checksumOf, FORMAT_VERSION, formatOf, PATCH, README, readInlineDiff, readPatchLine } from './bundle-format.ts';
-import { type Bytes, toBytes } from './patch/git.ts';
-import { someOf } from './some-of.ts';
 
 export const LARGEST_README = 4 * 2 ** 20;
 const LARGEST_PATCH = 128 * 2 ** 20;
@@ -66,7 +66,10 @@ export function bundleFromText(written: string, source: string, patchFile?: Byte
   if (format > FORMAT_VERSION)
     throw new Failure(`${source} is a bundle of format ${format}. Upgrade handoff-tui to read it.`);
   const inline = readInlineDiff(text);
-  return { text: safeText(text), patch: patchOf(text, patchFile, inline === undefined ? undefined : toBytes(inline)) };
+  return {
+    text: safeText(text),
+    patch: patchOf(text, patchFile, inline === undefined ? undefined : encodeUtf8(inline)),
+  };
 }
 
 /** Chats and mail quote or indent what is pasted into them, and put their own words round it. */

@@ -1,5 +1,5 @@
 import type { EventEmitter } from 'node:events';
-import type { Bytes } from './bytes.ts';
+import type { Bytes } from '../text/bytes.ts';
 import { AgentModes } from './output/agent-modes.ts';
 import { CursorQuestions } from './output/cursor-questions.ts';
 import { asksCursorPosition, purposeOf, statusOf } from './output/purpose.ts';

@@ -1,4 +1,4 @@
-import type { Bytes } from './bytes.ts';
+import type { Bytes } from '../text/bytes.ts';
 import type { AgentModes } from './output/agent-modes.ts';
 import { changeModes, composedModes, ORDINARY_MODES, type TerminalModes } from './output/terminal-modes.ts';
 import type { RealTerminal } from './process/real-terminal.ts';

@@ -7,6 +7,12 @@ export function counted(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** Names the first few, for a message that must stay one line. */
+export function someOf(names: readonly string[], most = 3): string {
+  const rest = names.length > most ? ` and ${names.length - most} more` : '';
+  return names.slice(0, most).join(', ') + rest;
+}
+
 export function inThousands(count: number): string {
   return count < 1000 ? String(count) : `${Math.round(count / 1000)}k`;
 }

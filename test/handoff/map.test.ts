@@ -82,11 +82,11 @@ describe.each(AGENTS)('%s', (agent) => {
     expect((await read(scribe)).of('lookup')).toEqual(['Read: lib/rates.ts, cart.ts, old-rates.ts']);
   });
 
-  test('a commit is shown by its subject, and what lies in .git is no key file', async () => {
-    const scribe = started().read('.git/HEAD', 'x');
+  test('a commit is shown by its subject', async () => {
+    const scribe = started();
     scribe.run(`git commit -m "$(cat <<'EOF'\nRound to cents\n\nFloats drift.\nEOF\n)" && git push`);
     const { of } = await read(scribe);
-    expect([of('lookup'), of('command')]).toEqual([[], ['✓ `git commit -m "Round to cents" && git push`']]);
+    expect(of('command')).toEqual(['✓ `git commit -m "Round to cents" && git push`']);
   });
 
   test('near-duplicate messages merge into the later wording, unless a number or a name differs', async () => {

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { formatMemo, parseMemo, trimBody } from '../../src/memory/memo.ts';
 import { archiveName, slugOf, timeOfArchive } from '../../src/memory/names.ts';
-import { isoWeekOf } from '../../src/memory/timestamp.ts';
 import { parseAgentId } from '../../src/settings/agent-id.ts';
 import { decodeText } from '../../src/text/decode-text.ts';
+import { isoWeekOf } from '../../src/text/timestamp.ts';
 
 const TIME = '2026-07-26T10:15:00+08:00';
 const CLEAN = `---\nschema_version: 1\nkind: "active"\nagent: "工作 Desk"\nupdated_at: "${TIME}"\n---\nFirst\n\n---\nLast\n`;

@@ -4,7 +4,7 @@ import { parse, patch } from '@decimalturn/toml-patch';
 import { execa } from 'execa';
 import * as v from 'valibot';
 import { Failure, messageOf } from '../../failure.ts';
-import { parseObject, withValue } from '../../install/json-text.ts';
+import { parseUserJson, withValue } from '../../install/json-text.ts';
 import { UserFile } from '../../install/user-file.ts';
 import { withHome } from '../../settings/with-home.ts';
 import { inCodexHome } from './home.ts';
@@ -72,7 +72,7 @@ function planCatalog(path: string, goal: Goal): LimitPlan {
   const file = new UserFile(path);
   if (file.text === undefined) throw new Failure(`There is no catalog at ${path}.`);
   const plan: LimitPlan = { file, text: file.text, changes: [], warnings: [] };
-  for (const [index, model] of modelsIn(parseObject(file.text, path), path).entries()) {
+  for (const [index, model] of modelsIn(parseUserJson(file.text, path), path).entries()) {
     const { slug, context_window: window, auto_compact_token_limit: from } = model;
     if (!window) continue;
     const to = limitOf(model, window, goal);
@@ -87,7 +87,7 @@ async function planConfig(file: UserFile, executable: string, goal: Goal): Promi
   const config = readConfig(file);
   const { stdout, stderr, failed } = await execa(executable, ['debug', 'models'], { reject: false, input: '' });
   if (failed) throw new Failure(`"codex debug models" failed: ${stderr.trim().split('\n').at(-1)}`);
-  const models = modelsIn(parseObject(stdout, 'codex debug models'), "Codex's answer");
+  const models = modelsIn(parseUserJson(stdout, 'codex debug models'), "Codex's answer");
   const model = config.model ? models.find(({ slug }) => slug === config.model) : models[0];
   const window = config.model_context_window ?? model?.context_window;
   if (!model || !window)

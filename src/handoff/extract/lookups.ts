@@ -58,7 +58,7 @@ export class Lookups implements Extractor {
     );
     const searches = this.#looks.flatMap((look) => namesSearched(look).map((name) => [name, look.source] as const));
     const isKey = ([path]: Sighting): boolean =>
-      isPath(path) && !changed.has(path) && !isScratch(path) && !SKILL_FILE.test(path) && !path.startsWith('.git/');
+      isPath(path) && !changed.has(path) && !isScratch(path) && !SKILL_FILE.test(path);
     const files = [...reads.reverse(), ...this.#recalled(LEADS.read)].filter(isKey);
     const named = this.#openTasks().flatMap((task) => task.match(FILE_NAME) ?? []);
     const needed = named.flatMap((name) => files.filter(([path]) => `/${path}`.endsWith(`/${name}`)));

@@ -1,11 +1,11 @@
 import { messageOf } from '../../failure.ts';
 import { parseAgentId } from '../../settings/agent-id.ts';
+import { localTimestamp } from '../../text/timestamp.ts';
 import { AgentArchive, type Archived } from '../archive.ts';
 import { consolidate } from '../consolidate.ts';
 import { agentKey, slugOf } from '../names.ts';
 import { ownShards, type ShardKind, shardPath } from '../shards.ts';
 import type { MemoryStore, Report } from '../store.ts';
-import { localTimestamp } from '../timestamp.ts';
 import { exclusively, storable, writeMemo } from '../writing.ts';
 import { type Note, type NoteEntry, noteId, parseNote } from './parse-note.ts';
 
@@ -39,11 +39,13 @@ export function importNotes(store: MemoryStore, notes: Note[], report: Report): 
 
 class Importer {
   readonly #archives = new Map<string, AgentArchive>();
+  readonly #store: MemoryStore;
+  readonly #report: Report;
 
-  constructor(
-    private readonly store: MemoryStore,
-    private readonly report: Report,
-  ) {}
+  constructor(store: MemoryStore, report: Report) {
+    this.#store = store;
+    this.#report = report;
+  }
 
   async import(note: Note): Promise<Archived[] | undefined> {
     const parsed = parseNote(note);
@@ -62,11 +64,11 @@ class Importer {
   }
 
   async #shard(kind: ShardKind, entry: NoteEntry): Promise<Archived> {
-    const store = this.store.asAgent(this.#agentOf(entry));
+    const store = this.#store.asAgent(this.#agentOf(entry));
     let sound = true;
     const [present] = ownShards(store, kind, (problem) => {
       sound = false;
-      this.report(problem);
+      this.#report(problem);
     });
     if (present?.body === storable(entry.body)) return { path: present.path, written: false };
     if (present || !sound) return this.#archive(entry);
@@ -78,7 +80,7 @@ class Importer {
   async #archive(entry: NoteEntry): Promise<Archived> {
     const { id: sessionId, updatedAt, summary } = entry;
     const agent = this.#agentOf(entry);
-    const archive = this.#archives.get(agentKey(agent)) ?? new AgentArchive(this.store, agent, this.report);
+    const archive = this.#archives.get(agentKey(agent)) ?? new AgentArchive(this.#store, agent, this.#report);
     this.#archives.set(agentKey(agent), archive);
     // The id follows the HTML, which differs from one way of exporting to the next.
     const body = storable(entry.body);
@@ -87,6 +89,6 @@ class Importer {
   }
 
   #agentOf({ agent }: NoteEntry): string {
-    return agent === undefined ? this.store.agent : (parseAgentId(agent) ?? slugOf(agent));
+    return agent === undefined ? this.#store.agent : (parseAgentId(agent) ?? slugOf(agent));
   }
 }

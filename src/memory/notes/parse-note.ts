@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Failure } from '../../failure.ts';
-import { parseTimestamp } from '../timestamp.ts';
+import { parseTimestamp } from '../../text/timestamp.ts';
 import { linesOfNote, type NoteLine } from './note-html.ts';
 
 export interface Note {

@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { messageOf } from '../../failure.ts';
+import { readText } from '../../store/read-text.ts';
 import { DIGEST_NAME } from '../archive-files.ts';
 import { retire } from '../consolidate.ts';
 import { LESSONS_NAME } from '../lessons-file.ts';
 import { timeOfArchive } from '../names.ts';
 import { settleCopies } from '../remember.ts';
 import type { ShardKind } from '../shards.ts';
-import { type MemoryStore, type Report, readText } from '../store.ts';
+import type { MemoryStore, Report } from '../store.ts';
 import { removeFile, renameFile, writeFile } from '../writing.ts';
 import type { StoreRepository } from './store-repository.ts';
 

@@ -3,8 +3,8 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'dotenv';
 import { Failure } from '../../failure.ts';
-import { readText } from '../../memory/store.ts';
 import { withHome } from '../../settings/with-home.ts';
+import { readText } from '../../store/read-text.ts';
 
 const DEFAULT_URL = 'https://tnt-v2.api.bonfires.ai';
 

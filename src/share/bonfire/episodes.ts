@@ -1,8 +1,8 @@
 import type { Handoff, Item } from '../../handoff/model.ts';
 import { topicOf } from '../../handoff/topics.ts';
-import { localTimestamp } from '../../memory/timestamp.ts';
 import { safeText } from '../../text/redact.ts';
 import { shorten } from '../../text/shorten.ts';
+import { localTimestamp } from '../../text/timestamp.ts';
 
 /** Bonfire takes bodies of under 4,000 characters. */
 const LONGEST_BODY = 3999;

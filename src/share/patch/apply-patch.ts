@@ -1,18 +1,8 @@
-import {
-  chmodSync,
-  mkdirSync,
-  readFileSync,
-  readlinkSync,
-  rmdirSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
-import { posix } from 'node:path';
 import { Failure, messageOf } from '../../failure.ts';
-import { someOf } from '../some-of.ts';
-import { statsOf } from './choose-files.ts';
-import { ask, type Bytes, dirtyPaths, fieldsOf, type Git, gitIn, pathIn, toText } from './git.ts';
+import { type Bytes, decodeUtf8 } from '../../text/bytes.ts';
+import { someOf } from '../../text/wording.ts';
+import { ask, dirtyPaths, fieldsOf, type Git, gitIn } from './git.ts';
+import { snapshot } from './snapshot.ts';
 
 const APPLY = ['apply', '--whitespace=nowarn', '--no-ignore-whitespace'];
 
@@ -30,7 +20,7 @@ export async function applyPatch(directory: string, patch: Bytes, base: string |
   const after = await pathsOf(git, patch, []);
   const touched = [...new Set([...after, ...(await pathsOf(git, patch, ['--reverse']))])];
   const outside = touched.find((path) => path.startsWith('/') || /(?:^|[\\/])(?:\.\.|\.git)(?:$|[\\/])/i.test(path));
-  if (outside) throw refusal(`the patch names ${toText(outside)}, which is outside the working tree`);
+  if (outside) throw refusal(`the patch names ${decodeUtf8(outside)}, which is outside the working tree`);
 
   const objection = (await baseObjection(git, base)) ?? (await treeObjection(git, patch, touched));
   if (objection) {
@@ -75,7 +65,7 @@ async function baseObjection(git: Git, base: string | undefined): Promise<string
 
 async function treeObjection(git: Git, patch: Bytes, touched: Bytes[]): Promise<string | undefined> {
   const dirty = new Set(await dirtyPaths(git));
-  const inTheWay = touched.filter((path) => dirty.has(path)).map(toText);
+  const inTheWay = touched.filter((path) => dirty.has(path)).map(decodeUtf8);
   if (inTheWay.length > 0) {
     return `there are uncommitted changes in ${someOf(inTheWay)}, which the patch changes too. Commit or stash them`;
   }
@@ -83,41 +73,4 @@ async function treeObjection(git: Git, patch: Bytes, touched: Bytes[]): Promise<
     () => undefined,
     (error: unknown) => `the patch does not fit this tree (${messageOf(error)})`,
   );
-}
-
-/** Gives a function that puts the paths back as they are now. */
-function snapshot(top: string, paths: Bytes[]): () => void {
-  const saved = paths.map((path) => ({ path, ...stateOf(top, path) }));
-  const newFolders = [...new Set(paths.flatMap(foldersOf))].filter((folder) => !statsOf(top, folder)?.isDirectory());
-  return () => {
-    const changed = saved.filter(({ path, content, mode }) => {
-      const now = stateOf(top, path);
-      return now.mode !== mode || (content && !now.content?.equals(content));
-    });
-    for (const { path } of changed) if (stateOf(top, path).content) rmSync(pathIn(top, path));
-    for (const folder of newFolders.sort().reverse())
-      if (statsOf(top, folder)?.isDirectory()) rmdirSync(pathIn(top, folder));
-    for (const { path, content, mode, isLink } of changed) {
-      if (content === undefined || mode === undefined) continue;
-      mkdirSync(pathIn(top, posix.dirname(path)), { recursive: true });
-      if (isLink) symlinkSync(content, pathIn(top, path));
-      else {
-        writeFileSync(pathIn(top, path), content);
-        chmodSync(pathIn(top, path), mode);
-      }
-    }
-  };
-}
-
-function stateOf(top: string, path: Bytes): { content?: Buffer; mode?: number; isLink?: boolean } {
-  const stats = statsOf(top, path);
-  if (!stats || stats.isDirectory()) return {};
-  const isLink = stats.isSymbolicLink();
-  const file = pathIn(top, path);
-  return { content: isLink ? readlinkSync(file, 'buffer') : readFileSync(file), mode: stats.mode, isLink };
-}
-
-function foldersOf(path: Bytes): Bytes[] {
-  const folder = posix.dirname(path);
-  return folder === '.' ? [] : [folder, ...foldersOf(folder)];
 }

@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync, lstatSync, type Stats } from 'node:fs';
 import { posix } from 'node:path';
-import { type Bytes, fieldsOf, type Git, listOf, pathIn, toText } from './git.ts';
+import { type Bytes, decodeUtf8 } from '../../text/bytes.ts';
+import { fieldsOf, type Git, listOf, pathIn } from './git.ts';
 
 const MEBIBYTE = 2 ** 20;
 export const LARGEST_FILE = 5 * MEBIBYTE;
@@ -38,7 +39,7 @@ export async function chooseFiles(git: Git, top: string, base: string, paths: By
       (size > LARGEST_FILE ? `which is too large (${(size / MEBIBYTE).toFixed(1)} MiB)` : undefined) ??
       (total + size > LARGEST_TOTAL || count === MOST_FILES ? 'for which the patch has no room' : undefined);
     if (reason) {
-      choice.leftOut.push({ path: toText(path), reason });
+      choice.leftOut.push({ path: decodeUtf8(path), reason });
       continue;
     }
     total += size;

@@ -1,17 +1,10 @@
+// Names and contents need not be UTF-8, and must come through unchanged. That, and their own index and object folder,
+// is why patches run git directly.
 import { execa } from 'execa';
 import { Failure } from '../../failure.ts';
-
-/**
- * Text in which each character is one byte. Names and contents need not be UTF-8, and must come through unchanged.
- * That, and its own index and object folder, is why patches run git directly.
- */
-export type Bytes = string;
+import { type Bytes, decodeUtf8, encodeUtf8, toBuffer } from '../../text/bytes.ts';
 
 export type Git = (args: string[], input?: Bytes) => Promise<Bytes>;
-
-export const toBytes = (text: string): Bytes => Buffer.from(text).toString('latin1');
-export const toText = (bytes: Bytes): string => toBuffer(bytes).toString();
-export const toBuffer = (bytes: Bytes): Buffer => Buffer.from(bytes, 'latin1');
 
 /** Where these are set by the user, a patch is no different. */
 const CONFIG = [
@@ -49,7 +42,7 @@ export function gitIn(directory: string, env: Record<string, string> = {}): Git 
 /** One line of output, as text; nothing if git has no answer. */
 export function ask(git: Git, ...args: string[]): Promise<string | undefined> {
   return git(args).then(
-    (answer) => toText(answer).replace(/\n$/, '') || undefined,
+    (answer) => decodeUtf8(answer).replace(/\n$/, '') || undefined,
     () => undefined,
   );
 }
@@ -58,7 +51,7 @@ export const fieldsOf = (listing: Bytes): Bytes[] => listing.split('\0').slice(0
 export const listOf = (paths: Bytes[]): Bytes => paths.map((path) => `${path}\0`).join('');
 
 export function pathIn(folder: string, path: Bytes): Buffer {
-  return toBuffer(`${toBytes(folder)}/${path}`);
+  return toBuffer(`${encodeUtf8(folder)}/${path}`);
 }
 
 /** Staged, unstaged and untracked alike. A repository inside this one ends in a slash. */

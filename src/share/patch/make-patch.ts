@@ -1,9 +1,10 @@
 import { mkdir, mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { type Bytes, decodeUtf8 } from '../../text/bytes.ts';
 import { redact } from '../../text/redact.ts';
 import { type Choice, chooseFiles, type LeftOut } from './choose-files.ts';
-import { type Bytes, dirtyPaths, fieldsOf, type Git, gitIn, listOf, pathIn, toText } from './git.ts';
+import { dirtyPaths, fieldsOf, type Git, gitIn, listOf, pathIn } from './git.ts';
 
 export interface FilePatch {
   /** Two for a rename, the old one first. */
@@ -29,12 +30,12 @@ export async function makePatch(
   isIgnored: (path: string) => boolean = () => false,
 ): Promise<Patch> {
   const repository = gitIn(top);
-  const paths = (await dirtyPaths(repository)).filter((path) => !isIgnored(toText(path)));
+  const paths = (await dirtyPaths(repository)).filter((path) => !isIgnored(decodeUtf8(path)));
   if (paths.length === 0) return { files: [], leftOut: [] };
 
   const scratch = await mkdtemp(join(tmpdir(), 'handoff-patch-'));
   try {
-    const objects = resolve(top, toText(await repository(['rev-parse', '--git-path', 'objects'])).trimEnd());
+    const objects = resolve(top, decodeUtf8(await repository(['rev-parse', '--git-path', 'objects'])).trimEnd());
     await mkdir(join(scratch, 'objects'));
     const git = gitIn(top, {
       GIT_INDEX_FILE: join(scratch, 'index'),
@@ -94,7 +95,7 @@ async function diffsOf(git: Git, base: string, form: '--binary' | '--text'): Pro
   const fields = fieldsOf(listing);
   return [...diffs.values()].filter(Boolean).map((diff) => {
     const change = CHANGES[fields.shift()?.[0] ?? ''] ?? 'changed';
-    return { paths: fields.splice(0, change === 'renamed' ? 2 : 1).map(toText), change, diff };
+    return { paths: fields.splice(0, change === 'renamed' ? 2 : 1).map(decodeUtf8), change, diff };
   });
 }
 

@@ -1,4 +1,4 @@
-import type { Bytes } from '../bytes.ts';
+import type { Bytes } from '../../text/bytes.ts';
 import type { AgentModes } from '../output/agent-modes.ts';
 import { isKeptFromTerminal } from '../output/terminal-modes.ts';
 import { CSI, Mode } from '../sequences.ts';

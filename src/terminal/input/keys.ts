@@ -1,4 +1,4 @@
-import { type Bytes, decodeUtf8 } from '../bytes.ts';
+import { type Bytes, decodeUtf8 } from '../../text/bytes.ts';
 import { keyName, type Modifiers } from '../key-name.ts';
 import { ESC } from '../sequences.ts';
 import type { Key } from '../terminal.ts';

@@ -1,4 +1,4 @@
-import type { Bytes } from '../bytes.ts';
+import { type Bytes, encodeUtf8 } from '../../text/bytes.ts';
 import { CSI, Mode } from '../sequences.ts';
 import type { Point } from '../terminal.ts';
 
@@ -66,6 +66,6 @@ export function encodeMouse(report: MouseReport, encoding: number | undefined, c
   if (encoding === Mode.mouseUrxvt) return `${CSI}${button};${at.column + 1};${at.row + 1}M`;
   const numbers = [button, at.column + 1 + OFFSET, at.row + 1 + OFFSET];
   const characters = String.fromCharCode(...numbers);
-  if (encoding === Mode.mouseUtf8) return `${CSI}M${Buffer.from(characters).toString('latin1')}`;
+  if (encoding === Mode.mouseUtf8) return `${CSI}M${encodeUtf8(characters)}`;
   return numbers.every((number) => number <= 0xff) ? `${CSI}M${characters}` : '';
 }

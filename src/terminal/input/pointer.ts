@@ -1,5 +1,5 @@
 import type { EventEmitter } from 'node:events';
-import type { Bytes } from '../bytes.ts';
+import type { Bytes } from '../../text/bytes.ts';
 import type { AgentModes } from '../output/agent-modes.ts';
 import type { Compositor, Region } from '../screen/compositor.ts';
 import { arrowKey, Mode } from '../sequences.ts';

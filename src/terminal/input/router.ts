@@ -1,5 +1,5 @@
 import type { EventEmitter } from 'node:events';
-import { type Bytes, decodeUtf8, toBuffer } from '../bytes.ts';
+import { type Bytes, decodeUtf8, toBuffer } from '../../text/bytes.ts';
 import type { Display } from '../display.ts';
 import { ESC, Mode } from '../sequences.ts';
 import type { Focus, TerminalEvents } from '../terminal.ts';

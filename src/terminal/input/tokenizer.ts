@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: control characters are what this file reads
-import { type Bytes, unfinishedCharacterLength } from '../bytes.ts';
+import { type Bytes, unfinishedCharacterLength } from '../../text/bytes.ts';
 import { ESC, PASTE_END, PASTE_START } from '../sequences.ts';
 
 export interface Token {

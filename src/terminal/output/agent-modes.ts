@@ -1,4 +1,4 @@
-import type { Bytes } from '../bytes.ts';
+import type { Bytes } from '../../text/bytes.ts';
 import { Mode } from '../sequences.ts';
 import {
   ALTERNATE_SCREENS,

@@ -1,4 +1,4 @@
-import type { Bytes } from '../bytes.ts';
+import type { Bytes } from '../../text/bytes.ts';
 import { hasText } from './scanner.ts';
 
 /** A screen comes in several writes, and closer together than this. */

@@ -1,4 +1,4 @@
-import { type Bytes, decodeUtf8 } from '../bytes.ts';
+import { type Bytes, decodeUtf8 } from '../../text/bytes.ts';
 
 /** Where a notable sequence of the agent's goes while we compose the screen. */
 export type Purpose =

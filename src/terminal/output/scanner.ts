@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: control characters are what this file reads
-import { type Bytes, unfinishedCharacterLength } from '../bytes.ts';
+import { type Bytes, unfinishedCharacterLength } from '../../text/bytes.ts';
 import { ESC } from '../sequences.ts';
 
 /** A string that has run this long without its end is given up on, so that it cannot fill the memory. */

@@ -1,4 +1,4 @@
-import type { Bytes } from '../bytes.ts';
+import type { Bytes } from '../../text/bytes.ts';
 import { OSC, ST } from '../sequences.ts';
 import { commandOf, STATUS_COMMAND } from './purpose.ts';
 

@@ -2,7 +2,7 @@ import { readSync, writeSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as NodePty from 'node-pty';
 import { codeOf, Failure, messageOf } from '../../failure.ts';
-import type { Bytes } from '../bytes.ts';
+import { type Bytes, encodeUtf8 } from '../../text/bytes.ts';
 import type { Size, TerminalOptions } from '../terminal.ts';
 import { withSuspendWatcher } from './job-control.ts';
 
@@ -36,7 +36,7 @@ export class AgentProcess {
       // Spawned as UTF-8, which the line discipline needs to know, but read as bytes.
       this.#pty.setEncoding('latin1');
     }
-    this.#pty.onData((data) => this.#onOutput(this.#descriptor ? data : Buffer.from(data).toString('latin1')));
+    this.#pty.onData((data) => this.#onOutput(this.#descriptor ? data : encodeUtf8(data)));
     // Node reports the end as soon as the agent hangs up, with its last output still unread.
     this.#pty.on('end', () => {
       this.drain();

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { writeSync } from 'node:fs';
-import { type Bytes, toBuffer } from '../bytes.ts';
+import { type Bytes, toBuffer } from '../../text/bytes.ts';
 import type { Size } from '../terminal.ts';
 
 /** What to assume of a terminal that reports no size, as a serial line does. */

@@ -1,4 +1,4 @@
-import type { Bytes } from '../bytes.ts';
+import type { Bytes } from '../../text/bytes.ts';
 import type { AgentModes } from '../output/agent-modes.ts';
 import { inverse, Mode } from '../sequences.ts';
 import type { Focus, Frame, Point, Size } from '../terminal.ts';

@@ -1,4 +1,4 @@
-import { type Bytes, toBuffer } from '../bytes.ts';
+import { type Bytes, toBuffer } from '../../text/bytes.ts';
 import { moveTo } from '../sequences.ts';
 import type { AgentScreen, Point, Size } from '../terminal.ts';
 import { withoutDim } from './cells.ts';

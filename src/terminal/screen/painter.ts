@@ -1,4 +1,4 @@
-import type { Bytes } from '../bytes.ts';
+import type { Bytes } from '../../text/bytes.ts';
 import { atOnce, ERASE_SCREEN, eraseCells, Mode, moveTo, moveToColumn, setMode } from '../sequences.ts';
 import type { Point, Size } from '../terminal.ts';
 import { Background, Content, Word } from './cell-layout.ts';

@@ -8,6 +8,10 @@ export function toBuffer(bytes: Bytes): Buffer {
   return Buffer.from(bytes, 'latin1');
 }
 
+export function encodeUtf8(text: string): Bytes {
+  return Buffer.from(text).toString('latin1');
+}
+
 export function decodeUtf8(bytes: Bytes): string {
   return /[\x80-\xff]/.test(bytes) ? toBuffer(bytes).toString() : bytes;
 }
