@@ -24,9 +24,8 @@ const PAGE = { limit: 16, snippets: { count: 1, length: 100 } };
 const MEGABYTE = 2 ** 20;
 
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'handoff-bench-')));
-for (const name of Object.keys(process.env))
-  if (/^(?:HANDOFF_|XDG_|CLAUDE|CODEX_)/.test(name)) delete process.env[name];
-Object.assign(process.env, { HOME: home, USERPROFILE: home });
+for (const name of Object.keys(process.env)) if (name !== 'PATH') delete process.env[name];
+Object.assign(process.env, { HOME: home, USERPROFILE: home, TERM: 'xterm-256color' });
 const defaults = Object.entries(DEFINITIONS).map(([name, { parse, fallback }]) => [name, parse(fallback)]);
 const settings: Settings = Object.fromEntries(defaults);
 

@@ -26,6 +26,8 @@ export function startSearchProcess(
 ): SearchProcess {
   const child = fork(program, {
     execArgv: setup.job === 'search' ? FOR_SEARCHING : FOR_INDEXING,
+    // Node would spend 80 ms on reading certificates, and nothing here uses the network.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     // Out of reach of Ctrl+Z, which could stop it while it holds the lock that other copies wait for.

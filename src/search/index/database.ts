@@ -17,15 +17,15 @@ const SCHEMA = `
   -- A source with nothing to find has no entry. An id is never used twice, so that a reader can tell what is new.
   CREATE TABLE sources (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, stamp TEXT, entry TEXT);
   CREATE TABLE listings (id INTEGER PRIMARY KEY, facts TEXT);
-CREATE TABLE texts (id INTEGER PRIMARY KEY, lines TEXT);
+  CREATE TABLE texts (id INTEGER PRIMARY KEY, lines TEXT);
   -- Prefixes as long as the verbs that begin thousands of names in code: create, render, update.
-CREATE VIRTUAL TABLE words USING fts5(
-  text, tokenize=ascii, content='', contentless_delete=1, detail=none, prefix='1 2 3 4 5 6'
-);
+  CREATE VIRTUAL TABLE words USING fts5(
+    text, tokenize=ascii, content='', contentless_delete=1, detail=none, prefix='1 2 3 4 5 6'
+  );
   CREATE VIRTUAL TABLE phrases USING fts5(text, tokenize=ascii, content='', contentless_delete=1);
   -- A path could be found as a phrase, but "src" has a million positions.
-CREATE VIRTUAL TABLE paths USING fts5(text, tokenize=ascii, content='', contentless_delete=1, detail=none);
-CREATE VIRTUAL TABLE indexed_words USING fts5vocab(words, row);
+  CREATE VIRTUAL TABLE paths USING fts5(text, tokenize=ascii, content='', contentless_delete=1, detail=none);
+  CREATE VIRTUAL TABLE indexed_words USING fts5vocab(words, row);
   CREATE TABLE spellings (id INTEGER PRIMARY KEY AUTOINCREMENT, scope TEXT, word TEXT, UNIQUE (word, scope));
   -- Has a row from when something is forgotten until the file has been rewritten without it.
   CREATE TABLE scrubs_owed (id INTEGER PRIMARY KEY);
