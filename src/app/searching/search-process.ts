@@ -5,12 +5,11 @@ import { Failure } from '../../failure.ts';
 import { installedPath } from '../../installation.ts';
 import type { IndexStatus, SearchFunctions, SearchListener, SearchSetup } from './protocol.ts';
 
-/** V8 would keep 100 MB of room for short-lived strings, and let the rest of the heap double before collecting. */
-const SMALL_HEAP = '--heap-growing-percent=40';
-/** Collections this small are too short for a key to notice. */
-const FOR_SEARCHING = [SMALL_HEAP, '--max-semi-space-size=2'];
+// V8 would keep 100 MB of room for short-lived strings, and let the rest of the heap grow fourfold before collecting.
+/** Collections this small are too short for a key to notice, and more helper threads would only crowd the cores. */
+const FOR_SEARCHING = ['--heap-growing-percent=100', '--max-semi-space-size=2', '--v8-pool-size=1'];
 /** The collector's helper threads would take a tenth more CPU time, from cores that are all in use. */
-const FOR_INDEXING = [SMALL_HEAP, '--max-semi-space-size=8', '--single-threaded-gc'];
+const FOR_INDEXING = ['--heap-growing-percent=40', '--max-semi-space-size=8', '--single-threaded-gc'];
 
 export interface SearchProcess {
   remote: BirpcReturn<SearchFunctions, SearchListener>;
