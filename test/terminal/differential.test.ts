@@ -33,6 +33,15 @@ test("beside the pane, the agent's area matches a bare terminal cell for cell", 
   );
 });
 
+test('a letter that an emoji off the edge has widened is blanked by the next one, as on a bare terminal', () => {
+  const output = '\x1b[?7l\x1b[1;29H\x1b[31mt\x1b[m👩‍💻\x1b[32ma';
+  const bare = emulated(30, 8);
+  const ours = assemble({ columns: 42, rows: 8, paneColumns: 12 });
+  writeNow(bare, output);
+  ours.print(output);
+  expect(pictureOf(ours.terminal, 30)).toEqual(pictureOf(bare));
+});
+
 test('with the pane hidden, any bytes at all pass through unchanged', () => {
   const noise = fc.uint8Array({ maxLength: 30 }).map((bytes) => Buffer.from(bytes).toString('latin1'));
   fc.assert(
@@ -58,7 +67,8 @@ test('an overlay that comes and goes, even in the middle of a sequence, leaves n
     fc.property(fc.array(anyOutput, { maxLength: 60, size: 'max' }), chunkLengths, (pieces, lengths) => {
       const bare = emulated(30, 8);
       const ours = assemble({ columns: 30, rows: 8, paneColumns: 0 });
-      writeNow(bare, pieces.join(''));
+      // How xterm blanks the leftover half of a wide character depends on where a write begins.
+      for (const piece of pieces) writeNow(bare, piece);
       const reads = pieces.flatMap((piece) => (canBeCut(piece) ? cut(bytesOf(piece), lengths) : bytesOf(piece)));
       reads.forEach((read, index) => {
         ours.display.receive(read);

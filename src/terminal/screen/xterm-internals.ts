@@ -1,9 +1,9 @@
-// Everything we use of xterm.js that is not in its public interface. The version is pinned for this file's sake.
+// Everything we use of xterm.js that is not in its public interface is declared here. The version is pinned for its sake.
 import { createRequire } from 'node:module';
 import type * as Xterm from '@xterm/headless';
 import { CELL_WIDTHS } from '../../text/cell-widths.ts';
 import type { Size } from '../terminal.ts';
-import { Background, Content, Word } from './cell-layout.ts';
+import { printAsciiDirectly, setColoursDirectly } from './xterm-shortcuts.ts';
 
 export interface Extras {
   readonly _ext: number;
@@ -46,11 +46,13 @@ export interface Page {
 
 type Charset = Record<string, string> | undefined;
 
-interface Parameters {
+export interface Parameters {
   params: Int32Array;
+  length: number;
+  _subParamsLength: number;
 }
 
-interface Core {
+export interface Core {
   buffers: { normal: Page; alt: Page; active: Page };
   _inputHandler: {
     parse(data: string | Uint8Array): void;
@@ -59,7 +61,7 @@ interface Core {
     _dirtyRowTracker: { markDirty(row: number): void };
     _parser: { precedingJoinState: number };
     onRequestRefreshRows(listener: (rows: { start: number; end: number } | undefined) => void): void;
-    getAttrData(): Attributes;
+    getAttrData(): Attributes & { fg: number; bg: number };
     registerCsiHandler(id: { prefix?: string; final: string }, handler: (parameters: Parameters) => boolean): void;
   };
   coreService: { modes: { insertMode: boolean } };
@@ -91,7 +93,8 @@ export class OpenXterm {
     this.#core = (this.terminal as unknown as { _core: Core })._core;
     this.#keepLinksInCells();
     this.#guardAgainstFaults();
-    this.#printAsciiDirectly();
+    printAsciiDirectly(this.#core);
+    setColoursDirectly(this.#core);
   }
 
   get normal(): Page {
@@ -128,34 +131,6 @@ export class OpenXterm {
   /** After each parse, tells which rows of the view may have changed. */
   onRowsChanged(listener: (first: number, last: number) => void): void {
     this.#core._inputHandler.onRequestRefreshRows((rows) => listener(rows?.start ?? 0, rows?.end ?? Infinity));
-  }
-
-  /** xterm looks up the width and the link of every character. Plain ASCII within a row needs neither. */
-  #printAsciiDirectly(): void {
-    const { _inputHandler: handler, _charsetService: charsets, _bufferService: screen, coreService } = this.#core;
-    const printAnything = handler.print.bind(handler);
-    handler.print = (codes, start, end) => {
-      const page = handler._activeBuffer;
-      const { fg, bg } = handler.getAttrData();
-      const words = page.lines.get(page.ybase + page.y)?._data;
-      const isPlain = !(bg & Background.hasExtras) && !charsets.charset && !coreService.modes.insertMode;
-      let next = start;
-      if (words && isPlain && page.x + end - start <= screen.cols) {
-        let at = page.x * Word.perCell;
-        // Only the full routine knows what to do with half of a wide character.
-        for (; next < end && (codes[next] ?? 0) < 0x7f && (words[at] ?? 0) >>> Content.widthShift === 1; next++) {
-          words[at++] = (codes[next] ?? 0) | Content.narrow;
-          words[at++] = fg;
-          words[at++] = bg;
-        }
-      }
-      if (next > start) {
-        page.x += next - start;
-        handler._parser.precedingJoinState = CELL_WIDTHS.charProperties(codes[next - 1] ?? 0, 0);
-        handler._dirtyRowTracker.markDirty(page.y);
-      }
-      if (next < end) printAnything(codes, next, end);
-    };
   }
 
   /** xterm's table of links grows with every repaint of a link. A cell can hold the link itself in place of its number. */
