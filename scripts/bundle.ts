@@ -31,6 +31,13 @@ function forNode(input: Record<string, string>, format: 'cjs' | 'esm', output: O
   };
 }
 
+/** Opening a file costs more than reading it. What every start waits for goes into few files, each with its imports. */
+const START_UP_FILES = [
+  { name: 'basics', test: /src\/(failure|settings\/directories|text\/(shorten|timestamp|plain-text))\.ts$/ },
+  { name: 'settings', test: /src\/settings\/load-settings\.ts$/ },
+  { name: 'recall', test: /src\/memory\/(project|recall)\.ts$/ },
+];
+
 await rm('dist', { recursive: true, force: true });
 await cp('plugin', 'dist/plugin', { recursive: true, filter: (path) => !path.endsWith('.ts') });
 const results = await build([
@@ -44,6 +51,7 @@ const results = await build([
       'search-process': 'src/app/searching/search-main.ts',
     },
     'cjs',
+    { codeSplitting: { groups: START_UP_FILES } },
   ),
   // Ink awaits its layout engine at the top level, which only a module can.
   forNode({ 'screen-worker': 'components/worker-main.tsx' }, 'esm', { codeSplitting: false }),

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { sep } from 'node:path';
 import { slugOf, timeOfArchive } from './names.ts';
 import type { MemoryStore } from './store.ts';
 
@@ -12,8 +12,9 @@ export const DIGEST_NAME = 'digest.md';
 const YEAR = /^\d{4}$/;
 const WEEK = /^\d{4}-W\d\d$/;
 
+/** Without `join`, whose tidying of hundreds of paths would be felt at a session's start. */
 export function pathOf({ folder, name }: ArchiveFile): string {
-  return join(folder, name);
+  return folder + sep + name;
 }
 
 export function filesIn(store: MemoryStore, folder: string): ArchiveFile[] {

@@ -25,7 +25,8 @@ export function readSettingsText(): string {
 /** Reads without conf, whose import would double the time to launch. */
 export function readSettingsFile(): Stored {
   try {
-    return parse(readSettingsText());
+    const text = readSettingsText();
+    return text === '' ? {} : parse(text);
   } catch (error) {
     throw new Failure(`Cannot read ${SETTINGS_FILE} (${messageOf(error)}). Mend or delete it.`);
   }
