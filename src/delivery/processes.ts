@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { codeOf } from '../failure.ts';
 
-const SHELL = /^-?(\S*\/)?(sh|bash|dash|zsh|fish|ksh|t?csh|nu)(\s|$)/;
+const SHELL = /(^-?|\/)(sh|bash|dash|zsh|fish|ksh|t?csh|nu)$/;
 
 export interface AgentProcess {
   pid: number;
@@ -18,24 +18,38 @@ export function isAlive(pid: number): boolean {
   }
 }
 
-function describe(pid: number): { parent: number; command: string } {
+interface Described {
+  parent: number;
+  program: string;
+  args: string[];
+}
+
+function describe(pid: number): Described {
   try {
     const parent = Number(/^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
-    return { parent, command: readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ') };
+    const [program = '', ...args] = readFileSync(`/proc/${pid}/cmdline`, 'utf8').replace(/\0$/, '').split('\0');
+    return { parent, program, args };
   } catch {
-    const { stdout } = spawnSync('ps', ['-o', 'ppid=,command=', '-p', String(pid)], { encoding: 'utf8' });
-    const [, parent, command = ''] = /(\d+)\s+(.*)/.exec(stdout ?? '') ?? [];
-    return { parent: Number(parent), command };
+    return describeWithoutProc(pid);
   }
+}
+
+/** `ps` joins the arguments with spaces, so one that holds a space counts as several. */
+function describeWithoutProc(pid: number): Described {
+  const ask = (field: string): string =>
+    (spawnSync('ps', ['-ww', '-o', `${field}=`, '-p', String(pid)], { encoding: 'utf8' }).stdout ?? '').trim();
+  const [name, command] = [ask('comm'), ask('command')];
+  const program = command.startsWith(`${name} `) || command === name ? name : (command.split(' ', 1)[0] ?? '');
+  return { parent: Number(ask('ppid')), program, args: command.slice(program.length).split(' ').slice(1) };
 }
 
 /** The process that ran this hook, behind any shells. */
 export function callingAgent(pid: number = process.ppid): AgentProcess {
-  const { parent, command } = describe(pid);
-  return SHELL.test(command) && parent > 1 ? callingAgent(parent) : { pid, shared: /\bapp-server\b/.test(command) };
+  const { parent, program, args } = describe(pid);
+  if (SHELL.test(program) && parent > 1) return callingAgent(parent);
+  return { pid, shared: program.endsWith('app-server') || args.includes('app-server') };
 }
 
-/** A process's arguments, as words: one with a space in it counts as several. */
 export function argumentsOf(pid: number): string[] {
-  return describe(pid).command.split(' ').slice(1);
+  return describe(pid).args;
 }

@@ -90,7 +90,7 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
   it('adds the handoff in a headless run that was started from the hosted agent', async () => {
     const { world, screen } = await start(agent, 'both');
     const binary = join(AGENT_BINARIES, agent);
-    const run = agent === 'claude' ? `${binary} -p --allowedTools=Bash` : `${binary} exec -s danger-full-access`;
+    const run = agent === 'claude' ? `'${binary}' -p --allowedTools=Bash` : `'${binary}' exec -s danger-full-access`;
     let inner;
     const innerEnd = (request) => {
       inner = request.text;
