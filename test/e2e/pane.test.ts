@@ -32,11 +32,14 @@ describe('the pane', () => {
     await work(world, screen);
     await screen.paneShows('Changed files');
     await screen.until(() => !screen.pane.includes('lets you choose'));
-    const row = screen.lines.findIndex((line) => line.includes('· src/discount.js')) + 1;
-    const click = `\x1b[<0;135;${row}M\x1b[<0;135;${row}m`;
-    screen.press(click);
+    // The pane is live, so the row is looked for at each click.
+    const click = async () => {
+      const row = await screen.until(() => screen.lines.findIndex((line) => line.includes('· src/discount.js')) + 1);
+      screen.press(`\x1b[<0;135;${row}M\x1b[<0;135;${row}m`);
+    };
+    await click();
     await screen.shows('Enter open');
-    screen.press(click);
+    await click();
     await screen.shows(/▌ · src\/discount\.js/);
   });
 
