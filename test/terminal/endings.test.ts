@@ -93,7 +93,7 @@ test.for(['TSTP', 'STOP'])(
 
 test('a program that ends at once leaves no answer of a slow terminal for the shell to read', async () => {
   const screen = open(
-    ['sh', '-c', `${asShellText(wrapped('true'))}; echo ended; read line; echo "read <$line>"`],
+    ['sh', '-c', `${asShellText(wrapped('true'))}; echo ended; read line; echo "read <$line>"; read _`],
     LAYOUTS[1][1],
   );
   // The first question is answered only when a second one shows that we are waiting.
