@@ -36,11 +36,12 @@ function describe(pid: number): Described {
 
 /** `ps` joins the arguments with spaces, so one that holds a space counts as several. */
 function describeWithoutProc(pid: number): Described {
-  const ask = (field: string): string =>
-    (spawnSync('ps', ['-ww', '-o', `${field}=`, '-p', String(pid)], { encoding: 'utf8' }).stdout ?? '').trim();
-  const [name, command] = [ask('comm'), ask('command')];
+  const ask = (fields: string): string =>
+    (spawnSync('ps', ['-ww', '-o', fields, '-p', String(pid)], { encoding: 'utf8' }).stdout ?? '').trim();
+  const [, parent, name = ''] = /(\d+)\s+(.*)/.exec(ask('ppid=,comm=')) ?? [];
+  const command = ask('command=');
   const program = command.startsWith(`${name} `) || command === name ? name : (command.split(' ', 1)[0] ?? '');
-  return { parent: Number(ask('ppid')), program, args: command.slice(program.length).split(' ').slice(1) };
+  return { parent: Number(parent), program, args: command.slice(program.length).split(' ').slice(1) };
 }
 
 /** The process that ran this hook, behind any shells. */
