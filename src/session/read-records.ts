@@ -1,3 +1,4 @@
+import { closeSync } from 'node:fs';
 import { Failure } from '../failure.ts';
 import type { JsonObject } from './json.ts';
 import { type Line, LineSplitter } from './line-splitter.ts';
@@ -12,13 +13,13 @@ export class EmptyTranscript extends Failure {}
 
 /** For looking at a few lines; `TranscriptTail` reads whole files. */
 export async function* readLines(path: string, from = 0): AsyncGenerator<Line> {
-  const file = await openTranscript(path);
+  const file = openTranscript(path);
   try {
     const splitter = new LineSplitter(from);
     for await (const chunk of readBytes(file, from)) yield* splitter.split(chunk);
     yield splitter.unfinished();
   } finally {
-    await file.close();
+    closeSync(file);
   }
 }
 

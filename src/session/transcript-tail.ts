@@ -1,5 +1,4 @@
-import { fstatSync, readSync } from 'node:fs';
-import type { FileHandle } from 'node:fs/promises';
+import { closeSync, fstatSync, readSync } from 'node:fs';
 import { counted } from '../text/wording.ts';
 import type { SessionEvent } from './events.ts';
 import type { JsonObject } from './json.ts';
@@ -63,9 +62,9 @@ export class TranscriptTail {
 
   /** After 'replaced', what was emitted no longer describes the file, and this tail is of no further use. */
   async advance(emit: Emit): Promise<Growth> {
-    const file = await openTranscript(this.path);
+    const file = openTranscript(this.path);
     try {
-      const { size, mtimeMs } = fstatSync(file.fd);
+      const { size, mtimeMs } = fstatSync(file);
       if (this.#seen?.size === size && this.#seen.mtimeMs === mtimeMs) return 'none';
       if (this.#seen && !this.#seen.fingerprint.equals(fingerprint(file, this.#seen.size))) return 'replaced';
       const seen = { size, mtimeMs, fingerprint: fingerprint(file, size) };
@@ -76,7 +75,7 @@ export class TranscriptTail {
       this.#seen = seen;
       return this.records + this.#tornLines + this.#overlongLines > before ? 'grew' : 'none';
     } finally {
-      await file.close();
+      closeSync(file);
     }
   }
 
@@ -93,7 +92,7 @@ export class TranscriptTail {
   }
 
   /** Reads the window's head, and moves on to the first whole line of its tail. */
-  async #readHead(file: FileHandle, size: number, window: ReadWindow, emit: Emit): Promise<void> {
+  async #readHead(file: number, size: number, window: ReadWindow, emit: Emit): Promise<void> {
     const tailStart = Math.min(size, this.#endOffset) - window.tailBytes;
     let lines = 0;
     for await (const line of readLines(this.path)) {
@@ -107,7 +106,7 @@ export class TranscriptTail {
     this.#splitter = new LineSplitter(this.#position);
   }
 
-  async #readOn(file: FileHandle, emit: Emit): Promise<void> {
+  async #readOn(file: number, emit: Emit): Promise<void> {
     for await (const chunk of readBytes(file, this.#position)) {
       const wanted = chunk.subarray(0, Math.min(chunk.length, this.#endOffset - this.#position));
       this.#position += wanted.length;
@@ -158,15 +157,15 @@ function endsInBrace(line: Buffer): boolean {
 }
 
 /** The two ends of the file's first `size` bytes: an append leaves them alone, and a rewrite hardly can. */
-function fingerprint({ fd }: FileHandle, size: number): Buffer {
+function fingerprint(file: number, size: number): Buffer {
   const length = Math.min(size, FINGERPRINT_BYTES);
   const ends = Buffer.alloc(2 * length);
-  readSync(fd, ends, 0, length, 0);
-  readSync(fd, ends, length, length, size - length);
+  readSync(file, ends, 0, length, 0);
+  readSync(file, ends, length, length, size - length);
   return ends;
 }
 
-async function startOfLineFrom(file: FileHandle, offset: number): Promise<number> {
+async function startOfLineFrom(file: number, offset: number): Promise<number> {
   let position = offset - 1;
   for await (const chunk of readBytes(file, position)) {
     const end = chunk.indexOf(LINE_FEED);

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { closeSync, fsync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { promisify } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 import { codeOf, Failure, messageOf } from '../failure.ts';
 
@@ -42,7 +42,13 @@ export async function replaceFileAsync(path: string, content: Buffer): Promise<v
   writing(path, () => {});
   const draft = `${path}.${randomUUID()}`;
   try {
-    await writeFile(draft, content, { mode: PRIVATE_FILE, flush: true });
+    const file = openSync(draft, 'w', PRIVATE_FILE);
+    try {
+      writeFileSync(file, content);
+      await promisify(fsync)(file);
+    } finally {
+      closeSync(file);
+    }
     renameSync(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
