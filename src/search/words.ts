@@ -43,10 +43,17 @@ export function wordsOf(text: string): string[] {
 
 /** `parseJsonLine` gives `jsonline` and `line`, so that a search by prefix finds a name from any of its humps. */
 export function nameTailsOf(text: string): string[] {
-  const names = new Set(text.replaceAll('_', ' ').match(HUMPED_NAME));
-  return [...names]
-    .filter((name) => name.length <= LONGEST_NAME)
-    .flatMap((name) => Array.from(name.matchAll(HUMP), ({ index }) => name.slice(index).toLowerCase()));
+  const tails: string[] = [];
+  for (const name of new Set(text.replaceAll('_', ' ').match(HUMPED_NAME))) {
+    if (name.length > LONGEST_NAME) continue;
+    const lower = name.toLowerCase();
+    let at = 0;
+    for (const part of name.split(HUMP)) {
+      if (at > 0) tails.push(lower.slice(at));
+      at += part.length;
+    }
+  }
+  return tails;
 }
 
 /** Each word of a path joined to the next, as one word: `src/cart.ts` gives `src·cart` and `cart·ts`. */

@@ -8,8 +8,11 @@ import type { IndexStatus, SearchFunctions, SearchListener, SearchSetup } from '
 // V8 would keep 100 MB of room for short-lived strings, and let the rest of the heap grow fourfold before collecting.
 /** Collections this small are too short for a key to notice, and more helper threads would only crowd the cores. */
 const FOR_SEARCHING = ['--heap-growing-percent=100', '--max-semi-space-size=2', '--v8-pool-size=1'];
-/** The collector's helper threads would take a tenth more CPU time, from cores that are all in use. */
-const FOR_INDEXING = ['--heap-growing-percent=40', '--max-semi-space-size=8', '--single-threaded-gc'];
+/** The cores are all in use. The collector's helper threads, and the compiler's full inlining, each cost a tenth more. */
+const FOR_INDEXING = [
+  ...['--heap-growing-percent=40', '--max-semi-space-size=8'],
+  ...['--single-threaded-gc', '--max-inlined-bytecode-size-cumulative=200'],
+];
 
 export interface SearchProcess {
   remote: BirpcReturn<SearchFunctions, SearchListener>;

@@ -6,7 +6,7 @@ import { WorkerClient } from '../threads/worker-client.ts';
 /** Starting a thread costs as much as reading this many sessions, and most refreshes have fewer. */
 const WORTHWHILE_FROM = 20;
 /** Enough to keep it busy while this thread writes the index. */
-const QUEUE_LENGTH = 5;
+const QUEUE_LENGTH = 38;
 
 /** For when somebody is waiting for the index: a second core takes a share of the sessions. */
 export function withSecondReader(here: SessionReader): SessionReader {

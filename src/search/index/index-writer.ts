@@ -53,15 +53,16 @@ export class IndexWriter {
       // In the order of their rows: FTS5 starts a new segment whenever a row comes before the last.
       const addWords = 'INSERT INTO words (rowid, text) VALUES (?, ?)';
       for (const tier of TIERS.keys()) {
-        for (const { id, tiers } of written)
-          this.#database.run(addWords, tier * IDS_PER_TIER + id, tiers[tier]?.join(' ') ?? '');
+        for (const { id, tiers } of written) this.#database.run(addWords, tier * IDS_PER_TIER + id, tiers[tier] ?? '');
       }
       for (const { id, sequence } of written)
         this.#database.run('INSERT INTO phrases (rowid, text) VALUES (?, ?)', id, sequence);
       for (const { id, joints } of written)
-        this.#database.run('INSERT INTO paths (rowid, text) VALUES (?, ?)', id, joints.join(' '));
+        this.#database.run('INSERT INTO paths (rowid, text) VALUES (?, ?)', id, joints);
       for (const scope of SCOPES) {
-        const words = JSON.stringify([...new Set(written.flatMap(({ spellings }) => spellings[scope]))]);
+        const distinct = new Set<string>();
+        for (const { spellings } of written) for (const word of spellings[scope]) distinct.add(word);
+        const words = JSON.stringify([...distinct]);
         this.#database.run(
           'INSERT OR IGNORE INTO spellings (scope, word) SELECT ?, value FROM json_each(?)',
           scope,

@@ -8,8 +8,8 @@ import { type Indexed, type IndexWriter, type Prepared, prepare } from './index-
 /** The first results come this soon, and later batches grow, since each costs a merge. */
 const FIRST_BATCH_MS = 50;
 const LONGEST_BATCH_MS = 400;
-/** Sources read at once: enough that neither the disk nor a second thread is waited for. */
-const READERS = 8;
+/** Sources asked for at once: enough to keep a second thread busy while this one writes a batch. */
+const READERS = 40;
 const COMPACT_FROM_SHARE = 0.2;
 /** In the stamp of a source that is excluded, this comes before what it is excluded by. */
 const EXCLUDED = '\nexcluded\n';
@@ -41,29 +41,47 @@ export async function refresh(
   const stale = sources
     .filter((source) => !isCurrent(stamps.get(source.key), source, exclusions))
     .sort((a, b) => b.modifiedAt - a.modifiedAt);
-  const progress: Progress = { done: 0, total: stale.length, skipped: [] };
-  for (let batchMs = FIRST_BATCH_MS; progress.done < stale.length; batchMs = Math.min(2 * batchMs, LONGEST_BATCH_MS)) {
+  const progress = await indexAll(writer, stale, onProgress);
+  if (stale.length > sources.length * COMPACT_FROM_SHARE) for (const _step of writer.compact()) await nextTurn();
+  return progress;
+}
+
+/** The reading never pauses for a batch to be written, so that another thread can go on with its share. */
+async function indexAll(
+  writer: IndexWriter,
+  sources: readonly Source[],
+  onProgress: (progress: Progress) => void,
+): Promise<Progress> {
+  const progress: Progress = { done: 0, total: sources.length, skipped: [] };
+  const unread = sources.values();
+  const batch: Prepared[] = [];
+  let batchMs = FIRST_BATCH_MS;
+  let deadline = performance.now() + batchMs;
+  const writeBatch = (): void => {
+    if (batch.length > 0) writer.write(withoutExcluded(batch.splice(0)));
     onProgress(progress);
-    const batch: Prepared[] = [];
-    const deadline = performance.now() + batchMs;
-    const readOn = async (): Promise<void> => {
-      for (let source = stale[progress.done]; source; source = stale[progress.done]) {
-        progress.done++;
-        if (writer.stampOf(source.key) === source.stamp) continue;
+    batchMs = Math.min(2 * batchMs, LONGEST_BATCH_MS);
+    deadline = performance.now() + batchMs;
+  };
+  const readOn = async (): Promise<void> => {
+    for (const { key, stamp, read } of unread) {
+      if (writer.stampOf(key) !== stamp) {
         try {
-          batch.push(prepare(source.key, source.stamp, await source.read()));
+          batch.push(prepare(key, stamp, await read()));
         } catch (error) {
           progress.skipped.push(messageOf(error));
         }
-        // A search may be waiting.
-        await nextTurn();
-        if (performance.now() > deadline) return;
       }
-    };
-    await Promise.all(Array.from({ length: READERS }, readOn));
-    writer.write(withoutExcluded(batch));
-  }
-  if (stale.length > sources.length * COMPACT_FROM_SHARE) for (const _step of writer.compact()) await nextTurn();
+      progress.done++;
+      if (performance.now() > deadline) writeBatch();
+      // A search may be waiting.
+      await nextTurn();
+    }
+  };
+  if (sources.length === 0) return progress;
+  onProgress(progress);
+  await Promise.all(Array.from({ length: READERS }, readOn));
+  writeBatch();
   return progress;
 }
 

@@ -13,6 +13,7 @@ export const TIERS = [
   { name: 'mentioned', weight: 0.25 },
 ] as const;
 type TierName = (typeof TIERS)[number]['name'];
+const TIER = Object.fromEntries(TIERS.map(({ name }, tier) => [name, tier])) as Record<TierName, number>;
 
 /** The first tiers hold names: the title, the project and branch, and the files changed. */
 export const NAME_TIERS = 3;
@@ -29,45 +30,68 @@ const NAME_WORD = /^\p{L}{3,31}$/u;
 export const SCOPES = ['names', 'text'] as const;
 export type Scope = (typeof SCOPES)[number];
 
+/** Words are set apart by spaces. */
 export interface Wording {
   /** The distinct words of each tier. */
-  tiers: string[][];
+  tiers: string[];
   /** Every word, in order. */
   sequence: string;
   /** Those of its paths. */
-  joints: string[];
+  joints: string;
   /** The words that a typo may have meant. */
   spellings: Record<Scope, string[]>;
 }
 
-export function wordingOf({ entry, passages }: Document): Wording {
-  const textOf = (isWanted: (voice: Voice) => boolean): string =>
-    passages.flatMap(([voice, text]) => (isWanted(voice) ? text : [])).join('\n');
-  const withTails = (text: string): string[] => [...wordsOf(text), ...nameTailsOf(text)];
-  const place = `${basename(entry.directory)} ${entry.branch ?? ''}`;
-  const whole = `${entry.title}\n${place}\n${textOf(() => true)}`;
-  const sequence = wordsOf(whole);
-  const counts = new Map<string, number>();
-  for (const word of sequence) counts.set(word, (counts.get(word) ?? 0) + 1);
+interface WordRecord {
+  word: string;
+  /** How often it stands as a word of its own, and not as the tail of a name. */
+  count: number;
+  tier: number;
+}
 
-  const candidates: Record<TierName, string[]> = {
-    title: withTails(entry.title),
-    place: withTails(place),
-    file: withTails(textOf((voice) => voice === 'file')),
-    theme: [...counts.keys()].filter((word) => (counts.get(word) ?? 0) >= THEME_FROM),
-    asked: withTails(textOf((voice) => voice === 'user')),
-    mentioned: [...counts.keys(), ...nameTailsOf(whole), ...wordsOf(entry.sessionId ?? '')],
+export function wordingOf({ entry, passages }: Document): Wording {
+  const textOf = (wanted?: Voice): string =>
+    passages
+      .filter(([voice]) => wanted === undefined || voice === wanted)
+      .map(([, text]) => text)
+      .join('\n');
+  const withTails = (text: string): string[] => wordsOf(text).concat(nameTailsOf(text));
+  const place = `${basename(entry.directory)} ${entry.branch ?? ''}`;
+  const whole = `${entry.title}\n${place}\n${textOf()}`;
+  const sequence = wordsOf(whole);
+
+  // One record for each word, since looking a word up is most of the work.
+  const records = new Map<string, WordRecord>();
+  const recordOf = (word: string): WordRecord => {
+    let record = records.get(word);
+    if (!record) {
+      record = { word, count: 0, tier: TIER.mentioned };
+      records.set(word, record);
+    }
+    return record;
   };
-  const placed = new Set<string>();
-  const tiers = TIERS.map(({ name }) => candidates[name].filter((word) => !placed.has(word) && placed.add(word)));
-  const names = tiers
-    .slice(0, NAME_TIERS)
-    .flat()
-    .filter((word) => NAME_WORD.test(word));
-  const text = tiers
-    .slice(NAME_TIERS)
-    .flat()
-    .filter((word) => counts.has(word) && PLAIN_WORD.test(word));
+  const raise = (words: readonly string[], tier: number): void => {
+    for (const record of words.map(recordOf)) record.tier = Math.min(record.tier, tier);
+  };
+  for (const record of sequence.map(recordOf)) if (++record.count === THEME_FROM) record.tier = TIER.theme;
+  raise(withTails(entry.title), TIER.title);
+  raise(withTails(place), TIER.place);
+  raise(withTails(textOf('file')), TIER.file);
+  raise(withTails(textOf('user')), TIER.asked);
+  raise(nameTailsOf(whole).concat(wordsOf(entry.sessionId ?? '')), TIER.mentioned);
+
+  const tiers = TIERS.map((): string[] => []);
+  const spellings: Wording['spellings'] = { names: [], text: [] };
+  for (const { word, count, tier } of records.values()) {
+    tiers[tier]?.push(word);
+    if (tier < NAME_TIERS && NAME_WORD.test(word)) spellings.names.push(word);
+    if (tier >= NAME_TIERS && count > 0 && PLAIN_WORD.test(word)) spellings.text.push(word);
+  }
   const joints = [...new Set(pathsIn(whole))].flatMap((path) => jointsOf(wordsOf(path)));
-  return { tiers, sequence: sequence.join(' '), joints, spellings: { names, text } };
+  return {
+    tiers: tiers.map((words) => words.join(' ')),
+    sequence: sequence.join(' '),
+    joints: joints.join(' '),
+    spellings,
+  };
 }

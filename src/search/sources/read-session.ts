@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { agentCalled } from '../../agents/registry.ts';
 import type { HandoffOptions } from '../../handoff/options.ts';
 import type { SessionFile } from '../../session/transcript-format.ts';
@@ -15,6 +16,9 @@ export interface Transcript {
 
 export type SessionReader = (transcript: Transcript) => Promise<Document | undefined>;
 
+/** A session's events are all in memory while it is read, so a thread reads two at most, however many it is given. */
+const inTurn = pLimit(2);
+
 export function stampOf({ path, modifiedAt, title }: SessionFile): string {
   return JSON.stringify([path, modifiedAt, title]);
 }
@@ -26,7 +30,7 @@ export const readSession: SessionReader = async ({ agent, file, options }) => {
   if (kept?.stamp === stamp) return documentIn(kept);
   const format = await agentCalled(agent).loadTranscriptFormat();
   if (await format.isSideThread?.(file.path)) return undefined;
-  const made = await digestSession(file, format, options).catch((error: unknown) => {
+  const made = await inTurn(digestSession, file, format, options).catch((error: unknown) => {
     // A transcript that has been damaged does not take with it what we had read of it.
     if (!kept) throw error;
   });
