@@ -53,7 +53,10 @@ async function indexAll(
   onProgress: (progress: Progress) => void,
 ): Promise<Progress> {
   const progress: Progress = { done: 0, total: sources.length, skipped: [] };
-  const unread = sources.values();
+  // A generator, so that a reader who fails to write ends it for all.
+  const unread = (function* (): Generator<Source> {
+    yield* sources;
+  })();
   const batch: Prepared[] = [];
   let batchMs = FIRST_BATCH_MS;
   let deadline = performance.now() + batchMs;
@@ -80,7 +83,8 @@ async function indexAll(
   };
   if (sources.length === 0) return progress;
   onProgress(progress);
-  await Promise.all(Array.from({ length: READERS }, readOn));
+  const readers = Array.from({ length: READERS }, readOn);
+  await Promise.all(readers).finally(() => Promise.allSettled(readers));
   writeBatch();
   return progress;
 }
