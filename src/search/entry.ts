@@ -23,13 +23,6 @@ export interface Entry {
   trail?: string;
 }
 
-/** What filters and ranking need of an entry. They are held in memory for all entries, and so are kept small. */
-export type Facts = Omit<Entry, 'path' | 'title' | 'lead'>;
-
-export function factsOf({ path: _path, title: _title, lead: _lead, ...facts }: Entry): Facts {
-  return facts;
-}
-
 /** The characters of a trail for each prompt: enough that no two of one person's sessions share a first prompt's by chance. */
 export const TRAIL_STEP = 8;
 

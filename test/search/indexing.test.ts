@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { beforeEach, expect, it } from 'vitest';
@@ -112,6 +112,14 @@ it.each([
   const { find, notices } = await indexed();
   expect(await find('importer')).toEqual([id]);
   expect(notices).toEqual([expect.stringContaining('damaged')]);
+});
+
+it('deletes an index of an older version, in which nothing could be forgotten any more', async () => {
+  const { id } = past('Port the importer');
+  save('Port the importer', join(dirname(INDEX_PATH), 'index-1.sqlite'));
+  const { find, notices } = await indexed();
+  expect([await find('importer'), notices]).toEqual([[id], []]);
+  expect(readdirSync(dirname(INDEX_PATH)).filter((name) => name.startsWith('index-1'))).toEqual([]);
 });
 
 it('moves to the index that another copy has built in place of its own', async () => {

@@ -49,6 +49,20 @@ describe.each(['claude', 'codex'])('a session of %s', (agent) => {
   });
 });
 
+it.each(['z', 'ze', 'zeb', 'ж', 'жа', '𐐨'])(
+  'finds words by their start %s, and a title before a mention',
+  async (start) => {
+    const titled = past('Count them', {
+      title: 'Zebras, жабы, 𐐨𐐩',
+      daysAgo: 90,
+      write: (scribe) => scribe.conclude('A zebu'),
+    });
+    const mentioned = past('Count them again', { write: (scribe) => scribe.conclude('No zebras, жабы or 𐐨𐐩') });
+    past('Count the buzzards');
+    expect(await (await indexed()).find(start)).toEqual([titled.id, mentioned.id]);
+  },
+);
+
 it.each([
   'ronding invoices',
   'invoices ruonding',

@@ -48,7 +48,7 @@ export class ResultList {
 
   /** Calls must not overlap. */
   async fetch(wanted: Wanted): Promise<void> {
-    const { query, pageLength, snippetLength, ownId = '' } = wanted;
+    const { query, pageLength, snippetLength, ownId } = wanted;
     if (query !== this.#query) {
       this.#query = query;
       this.#cursor = 0;
@@ -63,7 +63,7 @@ export class ResultList {
       query,
       offset: Math.max(0, top - head.length),
       limit: pageLength - shownHead.length,
-      omit: [ownId, ...head.map(({ entry }) => entry.id)],
+      omit: head.map(({ entry }) => entry.id).concat(ownId ?? []),
       locate: typeof this.#followed === 'object' ? this.#followed.id : undefined,
       snippets: { count: 1, length: snippetLength },
     });

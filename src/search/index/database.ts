@@ -6,8 +6,8 @@ import { codeOf, messageOf } from '../../failure.ts';
 import { directories } from '../../settings/directories.ts';
 
 /** In the file's name, so that two versions of us can run side by side. Raise it when words.ts changes, too. */
-const FORMAT_VERSION = 1;
-export const INDEX_PATH = join(directories.cache, 'search', `index-${FORMAT_VERSION}.sqlite`);
+const FORMAT_VERSION = 2;
+export const INDEX_PATH = pathOfVersion(FORMAT_VERSION);
 
 /** Another copy holds the lock for one batch, or for one scrubbing. */
 const PATIENCE_MS = 60_000;
@@ -16,17 +16,23 @@ const PATIENCE_MS = 60_000;
 const SCHEMA = `
   -- A source with nothing to find has no entry. An id is never used twice, so that a reader can tell what is new.
   CREATE TABLE sources (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, stamp TEXT, entry TEXT);
-  CREATE TABLE listings (id INTEGER PRIMARY KEY, facts TEXT);
+  -- Kept in the order in which the catalog reads them.
+  CREATE TABLE listings (
+    id INTEGER UNIQUE, entryId TEXT, kind TEXT, agent TEXT, sessionId TEXT, directory TEXT, branch TEXT,
+    updatedAt INTEGER, firstStep TEXT, trail TEXT, PRIMARY KEY (updatedAt DESC, id)
+  ) WITHOUT ROWID;
+  CREATE INDEX listings_by_first_step ON listings (firstStep);
   CREATE TABLE texts (id INTEGER PRIMARY KEY, lines TEXT);
-  -- Prefixes as long as the verbs that begin thousands of names in code: create, render, update.
+  -- Prefixes as long as the verbs that begin thousands of names in code: create, render, update. The shortest are stubs.
   CREATE VIRTUAL TABLE words USING fts5(
-    text, tokenize=ascii, content='', contentless_delete=1, detail=none, prefix='1 2 3 4 5 6'
+    text, tokenize=ascii, content='', contentless_delete=1, detail=none, prefix='3 4 5 6'
   );
   CREATE VIRTUAL TABLE phrases USING fts5(text, tokenize=ascii, content='', contentless_delete=1);
   -- A path could be found as a phrase, but "src" has a million positions.
   CREATE VIRTUAL TABLE paths USING fts5(text, tokenize=ascii, content='', contentless_delete=1, detail=none);
   CREATE VIRTUAL TABLE indexed_words USING fts5vocab(words, row);
-  CREATE TABLE spellings (id INTEGER PRIMARY KEY AUTOINCREMENT, scope TEXT, word TEXT, UNIQUE (word, scope));
+  CREATE TABLE names_spellings (id INTEGER PRIMARY KEY AUTOINCREMENT, word TEXT UNIQUE);
+  CREATE TABLE text_spellings (id INTEGER PRIMARY KEY AUTOINCREMENT, word TEXT UNIQUE);
   -- Has a row from when something is forgotten until the file has been rewritten without it.
   CREATE TABLE scrubs_owed (id INTEGER PRIMARY KEY);
   PRAGMA user_version = ${FORMAT_VERSION};`;
@@ -45,8 +51,8 @@ export class Database {
   readonly #inode?: number;
   readonly #statements = new Map<string, StatementSyncInstance>();
 
-  static delete(): void {
-    for (const suffix of ['-wal', '-shm', '']) rmSync(INDEX_PATH + suffix, { force: true });
+  static delete(version: number = FORMAT_VERSION): void {
+    for (const suffix of ['-wal', '-shm', '-probe', '']) rmSync(pathOfVersion(version) + suffix, { force: true });
   }
 
   constructor() {
@@ -64,7 +70,7 @@ export class Database {
     try {
       this.#startWriteAheadLog();
       const isNew = (): boolean => this.value('PRAGMA user_version') === 0;
-      if (isNew()) this.transaction(() => isNew() && this.execute(SCHEMA));
+      if (isNew()) this.transaction(() => isNew() && this.#create());
     } catch (error) {
       this.close();
       throw error;
@@ -117,6 +123,12 @@ export class Database {
     this.#connection.close();
   }
 
+  #create(): void {
+    this.execute(SCHEMA);
+    // What is forgotten from now on would stay in these.
+    for (let older = 1; older < FORMAT_VERSION; older++) Database.delete(older);
+  }
+
   #statement(sql: string): StatementSyncInstance {
     const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
     this.#statements.set(sql, statement);
@@ -134,6 +146,10 @@ export class Database {
       }
     }
   }
+}
+
+function pathOfVersion(version: number): string {
+  return join(directories.cache, 'search', `index-${version}.sqlite`);
 }
 
 function inodeNow(): number | undefined {

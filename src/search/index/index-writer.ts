@@ -1,4 +1,4 @@
-import { type Document, type Entry, factsOf } from '../entry.ts';
+import { type Document, type Entry, TRAIL_STEP } from '../entry.ts';
 import type { Database } from './database.ts';
 import { IDS_PER_TIER, SCOPES, TIERS, type Wording, wordingOf } from './tiers.ts';
 
@@ -46,7 +46,7 @@ export class IndexWriter {
       const written = batch.flatMap(({ key, stamp, entry, content }) => {
         const sql = 'INSERT INTO sources (key, stamp, entry) VALUES (?, ?, ?)';
         const id = this.#database.run(sql, key, stamp, entry && JSON.stringify(entry));
-        if (entry) this.#database.run('INSERT INTO listings VALUES (?, ?)', id, JSON.stringify(factsOf(entry)));
+        if (entry) this.#list(id, entry);
         return content ? { id, ...content } : [];
       });
       for (const { id, lines } of written) this.#database.run('INSERT INTO texts VALUES (?, ?)', id, lines);
@@ -62,12 +62,8 @@ export class IndexWriter {
       for (const scope of SCOPES) {
         const distinct = new Set<string>();
         for (const { spellings } of written) for (const word of spellings[scope]) distinct.add(word);
-        const words = JSON.stringify([...distinct]);
-        this.#database.run(
-          'INSERT OR IGNORE INTO spellings (scope, word) SELECT ?, value FROM json_each(?)',
-          scope,
-          words,
-        );
+        const sql = `INSERT OR IGNORE INTO ${scope}_spellings (word) SELECT value FROM json_each(?)`;
+        this.#database.run(sql, JSON.stringify([...distinct]));
       }
     });
   }
@@ -101,11 +97,19 @@ export class IndexWriter {
     const owed = this.#database.value('SELECT max(id) FROM scrubs_owed');
     if (owed === null) return;
     for (const table of SEARCHED_TABLES) this.#database.execute(`INSERT INTO ${table} (${table}) VALUES ('optimize')`);
+    for (const scope of SCOPES)
+      this.#database.execute(`DELETE FROM ${scope}_spellings WHERE word NOT IN (SELECT term FROM indexed_words)`);
     this.#database.execute(`
-      DELETE FROM spellings WHERE word NOT IN (SELECT term FROM indexed_words);
       VACUUM;
       DELETE FROM scrubs_owed WHERE id <= ${Number(owed)};
       PRAGMA wal_checkpoint(TRUNCATE);`);
+  }
+
+  #list(id: number, entry: Entry): void {
+    const { kind, agent, sessionId = '', directory, branch = '', updatedAt, trail = '' } = entry;
+    const facts = [entry.id, kind, agent, sessionId, directory, branch, updatedAt];
+    const firstStep = trail.slice(0, TRAIL_STEP) || null;
+    this.#database.run('INSERT INTO listings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', id, ...facts, firstStep, trail);
   }
 
   #remove(key: string): void {

@@ -26,13 +26,23 @@ const THEME_FROM = 5;
 const PLAIN_WORD = /^\p{L}{3,16}$/u;
 const NAME_WORD = /^\p{L}{3,31}$/u;
 
+/**
+ * Words in every tier start with the same letter or two, so a prefix that short would find each document several
+ * times. It is indexed as a stub instead: a word of its own, in the best of those tiers alone.
+ */
+export const LONGEST_STUB = 2;
+
+export function stubOf(prefix: string): string {
+  return `${prefix}·`;
+}
+
 /** Where a misspelt word is looked for. */
 export const SCOPES = ['names', 'text'] as const;
 export type Scope = (typeof SCOPES)[number];
 
 /** Words are set apart by spaces. */
 export interface Wording {
-  /** The distinct words of each tier. */
+  /** The distinct words of each tier, and its stubs. */
   tiers: string[];
   /** Every word, in order. */
   sequence: string;
@@ -89,9 +99,26 @@ export function wordingOf({ entry, passages }: Document): Wording {
   }
   const joints = [...new Set(pathsIn(whole))].flatMap((path) => jointsOf(wordsOf(path)));
   return {
-    tiers: tiers.map((words) => words.join(' ')),
+    tiers: withStubs(tiers).map((words) => words.join(' ')),
     sequence: sequence.join(' '),
     joints: joints.join(' '),
     spellings,
   };
+}
+
+function withStubs(tiers: readonly string[][]): string[][] {
+  const placed = new Set<string>();
+  return tiers.map((words) => {
+    const stubs: string[] = [];
+    for (const word of words) {
+      for (let length = Math.min(LONGEST_STUB, word.length - 1); length > 0; length--) {
+        const prefix = word.slice(0, length);
+        // So, then, are the shorter ones.
+        if (placed.has(prefix)) break;
+        placed.add(prefix);
+        stubs.push(stubOf(prefix));
+      }
+    }
+    return words.concat(stubs);
+  });
 }

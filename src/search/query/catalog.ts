@@ -1,54 +1,52 @@
-import { type Facts, TRAIL_STEP } from '../entry.ts';
+import type { EntryKind } from '../entry.ts';
 import type { Database } from '../index/database.ts';
 
-export interface Listing {
+/** What filters and ranking know of an entry. A text that it lacks is empty. */
+export interface Facts {
+  /** Of its rows in the index. */
   id: number;
-  facts: Facts;
+  entryId: string;
+  kind: EntryKind;
+  agent: string;
+  sessionId: string;
+  directory: string;
+  branch: string;
+  updatedAt: number;
 }
 
-/** The facts of every entry, held in memory so that ranking and filtering need no query. */
+const NEWEST_FIRST = 'ORDER BY updatedAt DESC, id';
+
+/**
+ * The facts of every entry at one moment, newest first; an entry is known by its place in that order. They are held
+ * by column, and each is read when it is first needed: ten thousand whole rows would take five times as long.
+ */
 export class Catalog {
-  /** Newest first. */
-  listings: Listing[] = [];
-  lastId = 0;
   readonly #database: Database;
-  #all: Listing[] = [];
-  #state?: unknown;
+  readonly #columns: { [Name in keyof Facts]?: Facts[Name][] } = {};
 
   constructor(database: Database) {
     this.#database = database;
   }
 
-  /** Takes in what any copy has written since the last call. True if there was anything. */
-  catchUp(): boolean {
-    const state = this.#database.value("SELECT data_version || ' ' || total_changes() FROM pragma_data_version");
-    if (state === this.#state) return false;
-    const added = this.#database.json<Listing[]>(
-      `SELECT '[' || ifnull(group_concat('{"id":' || id || ',"facts":' || facts || '}'), '') || ']' FROM listings WHERE id > ?`,
-      this.lastId,
+  column<Name extends keyof Facts>(name: Name): readonly Facts[Name][] {
+    this.#columns[name] ??= this.#database.json(
+      `SELECT json_group_array(${name}) FROM (SELECT ${name} FROM listings ${NEWEST_FIRST})`,
     );
-    this.#state = state;
-    this.lastId = added.reduce((last, { id }) => Math.max(last, id), this.lastId);
-    this.#all = [...this.#stillListed(), ...added];
-    this.listings = withoutResumed(this.#all.sort((a, b) => b.facts.updatedAt - a.facts.updatedAt));
-    return true;
+    return this.#columns[name] ?? [];
   }
 
-  #stillListed(): Listing[] {
-    if (this.#all.length === 0) return [];
-    const present = new Set(this.#database.json<number[]>('SELECT json_group_array(id) FROM listings'));
-    return this.#all.filter(({ id }) => present.has(id));
+  /** The ids of the sessions of which a newer one holds all the prompts. Two that forked and both went on are not. */
+  resumed(): Set<number> {
+    const related = this.#database.json<[id: number, firstStep: string, trail: string][]>(`
+      SELECT json_group_array(json_array(id, firstStep, trail) ${NEWEST_FIRST}) FROM listings
+      WHERE firstStep IN (SELECT firstStep FROM listings GROUP BY firstStep HAVING count(*) > 1)`);
+    const trailsByStart = new Map<string, string[]>();
+    const resumed = new Set<number>();
+    for (const [id, firstStep, trail] of related) {
+      const newer = trailsByStart.get(firstStep) ?? [];
+      if (newer.some((other) => other.startsWith(trail))) resumed.add(id);
+      else trailsByStart.set(firstStep, [...newer, trail]);
+    }
+    return resumed;
   }
-}
-
-/** Leaves out a session if a newer one holds all its prompts. Two that forked and both went on are both kept. */
-function withoutResumed(newestFirst: readonly Listing[]): Listing[] {
-  const trailsByStart = new Map<string, string[]>();
-  return newestFirst.filter(({ facts: { trail } }) => {
-    if (!trail) return true;
-    const start = trail.slice(0, TRAIL_STEP);
-    const newer = trailsByStart.get(start) ?? [];
-    trailsByStart.set(start, [...newer, trail]);
-    return !newer.some((other) => other.startsWith(trail));
-  });
 }

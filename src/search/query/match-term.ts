@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Database } from '../index/database.ts';
-import { IDS_PER_TIER, NAME_TIERS, SCOPES, type Scope, TIERS } from '../index/tiers.ts';
+import { IDS_PER_TIER, LONGEST_STUB, NAME_TIERS, SCOPES, type Scope, stubOf, TIERS } from '../index/tiers.ts';
 import { jointsOf } from '../words.ts';
 import { keyOf, type Term } from './parse-query.ts';
 import type { Spelling } from './spelling.ts';
@@ -14,6 +14,7 @@ const NEAR_MISS = { scopes: ['names'], share: 0.18, tiers: NAME_TIERS } as const
 /** To find a phrase that ends in a shorter prefix, FTS5 would merge the positions of a large part of all words. */
 const PHRASE_PREFIX_FROM = 3;
 const REMEMBERED_TERMS = 64;
+const WEIGHTS = TIERS.map(({ weight }) => weight);
 
 export interface TermMatch {
   /** By a document's id: from 0, where it does not match, to 1, where the term is in its title. */
@@ -70,7 +71,7 @@ export class TermMatcher {
     const match = { strengths: new Float32Array(this.#ids), count: 0, needles: [[word]] };
     this.#add(match, quoted([word]), 1, TIERS.length);
     if (exact) return match;
-    this.#add(match, `${quoted([word])}*`, PREFIX, TIERS.length);
+    this.#add(match, word.length <= LONGEST_STUB ? quoted([stubOf(word)]) : `${quoted([word])}*`, PREFIX, TIERS.length);
     const { scopes, share, tiers } = match.count > 0 ? NEAR_MISS : CORRECTION;
     for (const guess of scopes.flatMap((scope) => this.#spellings[scope].guess(word))) {
       if (this.#add(match, quoted([guess.word]), share * guess.likeness, tiers)) match.needles.push([guess.word]);
@@ -86,12 +87,10 @@ export class TermMatcher {
     const parts = (isLoose || found.length > 0 ? words : []).map((word, index) =>
       this.match({ words: [word], exact: !isLoose && !(isPrefix && index === words.length - 1) }),
     );
-    const strengths = new Float32Array(this.#ids);
+    const strengths = new Float32Array(this.#ids).fill(isLoose ? 1 : 0);
+    for (const id of found) strengths[id] = 1;
     let count = 0;
-    for (const id of isLoose ? strengths.keys() : found) {
-      strengths[id] = parts.reduce((weakest, part) => Math.min(weakest, part.strengths[id] ?? 0), 1);
-      if (strengths[id]) count++;
-    }
+    for (const part of parts) count = limitTo(strengths, part.strengths);
     return { strengths, count, needles: isLoose ? parts.flatMap(({ needles }) => needles) : [words] };
   }
 
@@ -99,12 +98,33 @@ export class TermMatcher {
   #add(match: TermMatch, expression: string, share: number, tiers: number): boolean {
     const sql = 'SELECT json_group_array(rowid) FROM words WHERE words MATCH ? AND rowid < ?';
     const rows = this.#database.json<number[]>(sql, expression, tiers * IDS_PER_TIER);
-    for (const row of rows) {
-      const id = row % IDS_PER_TIER;
-      const before = match.strengths[id] ?? 0;
-      if (before === 0) match.count++;
-      match.strengths[id] = Math.max(before, share * (TIERS[Math.floor(row / IDS_PER_TIER)]?.weight ?? 0));
-    }
+    match.count += raiseTo(match.strengths, rows, share);
     return rows.length > 0;
   }
+}
+
+// These two go through every document. They are small so that they are compiled within the first key.
+
+/** Raises each row's document to its tier's weight. Returns how many had not matched before. */
+function raiseTo(strengths: Float32Array, rows: readonly number[], share: number): number {
+  let count = 0;
+  for (let index = 0; index < rows.length; index++) {
+    const row = rows[index] as number;
+    const id = row % IDS_PER_TIER;
+    const before = strengths[id] as number;
+    if (before === 0) count++;
+    strengths[id] = Math.max(before, share * (WEIGHTS[(row - id) / IDS_PER_TIER] as number));
+  }
+  return count;
+}
+
+/** Returns how many still match. */
+function limitTo(strengths: Float32Array, limits: Float32Array): number {
+  let count = 0;
+  for (let id = 0; id < strengths.length; id++) {
+    if (strengths[id] === 0) continue;
+    strengths[id] = Math.min(strengths[id] as number, limits[id] as number);
+    if (strengths[id] !== 0) count++;
+  }
+  return count;
 }

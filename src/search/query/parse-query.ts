@@ -2,8 +2,8 @@ import { basename, resolve } from 'node:path';
 import { withHome } from '../../settings/with-home.ts';
 import { isWithin } from '../../store/confined.ts';
 import { plainText } from '../../text/plain-text.ts';
-import type { Facts } from '../entry.ts';
 import { fold, pathsIn, wordsOf } from '../words.ts';
+import type { Catalog, Facts } from './catalog.ts';
 
 /** One word, or several that must stand together: a "phrase", a path, a run of Chinese. */
 export interface Term {
@@ -28,7 +28,7 @@ export interface Standpoint {
 
 export interface Filter {
   name: string;
-  admits(entry: Facts): boolean;
+  admits(catalog: Catalog, place: number): boolean;
 }
 
 /** Past these, more words could only rule out what the first have already singled out. */
@@ -43,24 +43,34 @@ const UNITS = Object.entries({ minutes: 1, hours: 60, days: DAY, weeks: 7 * DAY,
 
 type FilterMaker = (value: string, standpoint: Standpoint) => Filter['admits'] | undefined;
 
+/** Thousands of entries share an agent or a project, and each value is judged once. */
+function where<Name extends keyof Facts>(name: Name, isWanted: (fact: Facts[Name]) => boolean): Filter['admits'] {
+  const verdicts = new Map<Facts[Name], boolean>();
+  return (catalog, place) => {
+    const fact = catalog.column(name)[place] as Facts[Name];
+    if (!verdicts.has(fact)) verdicts.set(fact, isWanted(fact));
+    return verdicts.get(fact) === true;
+  };
+}
+
 const FILTERS = new Map<string, FilterMaker>(
   Object.entries<FilterMaker>({
-    agent: (value) => (entry) => entry.agent.startsWith(fold(value)),
-    kind: (value) => (entry) => entry.kind.startsWith(fold(value)),
-    session: (value) => (entry) => entry.sessionId?.startsWith(value) ?? false,
-    branch: (value) => (entry) => fold(entry.branch ?? '').includes(fold(value)),
+    agent: (value) => where('agent', (agent) => agent.startsWith(fold(value))),
+    kind: (value) => where('kind', (kind) => kind.startsWith(fold(value))),
+    session: (value) => where('sessionId', (id) => id !== '' && id.startsWith(value)),
+    branch: (value) => where('branch', (branch) => fold(branch).includes(fold(value))),
     project(value, { project }) {
-      if (!/^\.\.?$|[\\/]/.test(value)) return (entry) => fold(basename(entry.directory)).includes(fold(value));
+      if (!/^\.\.?$|[\\/]/.test(value)) return where('directory', (path) => fold(basename(path)).includes(fold(value)));
       const folder = resolve(project, withHome(value));
-      return (entry) => isWithin(folder, entry.directory);
+      return where('directory', (path) => isWithin(folder, path));
     },
     since(value, { now }) {
-      const time = timeOf(value, now);
-      return time === undefined ? undefined : (entry) => entry.updatedAt >= time;
+      const limit = timeOf(value, now);
+      return limit === undefined ? undefined : where('updatedAt', (time) => time >= limit);
     },
     before(value, { now }) {
-      const time = timeOf(value, now);
-      return time === undefined ? undefined : (entry) => entry.updatedAt < time;
+      const limit = timeOf(value, now);
+      return limit === undefined ? undefined : where('updatedAt', (time) => time < limit);
     },
   }),
 );

@@ -1,12 +1,12 @@
 import type { Entry } from '../entry.ts';
 import type { Database } from '../index/database.ts';
 import type { Scope } from '../index/tiers.ts';
-import { Catalog, type Listing } from './catalog.ts';
+import { Catalog } from './catalog.ts';
 import { Documents } from './documents.ts';
 import { Highlighter, type Marked, type Snippet } from './highlighter.ts';
 import { type TermMatch, TermMatcher } from './match-term.ts';
 import { parseQuery, type Standpoint, type Term } from './parse-query.ts';
-import { type Candidate, candidatesOf, rank } from './rank.ts';
+import { Ranker } from './rank.ts';
 import { Spelling } from './spelling.ts';
 
 export interface SearchRequest {
@@ -37,20 +37,25 @@ export interface Results {
   located: number;
 }
 
+/** What holds for as long as nothing is written to the index. */
+interface Moment {
+  state: unknown;
+  catalog: Catalog;
+  ranker: Ranker;
+  matcher: TermMatcher;
+}
+
 /** Answers queries, from whatever any copy of us has indexed so far. */
 export class Searcher {
   readonly #database: Database;
   readonly #standpoint: Standpoint;
-  readonly #catalog: Catalog;
   readonly #spellings: Record<Scope, Spelling>;
   readonly #documents: Documents;
-  #moment?: { candidates: Candidate[]; matcher: TermMatcher };
-  #kept?: { from: Candidate[]; omitted: string; candidates: Candidate[] };
+  #moment?: Moment;
 
   constructor(database: Database, standpoint: Standpoint) {
     this.#database = database;
     this.#standpoint = standpoint;
-    this.#catalog = new Catalog(database);
     this.#documents = new Documents(database);
     this.#spellings = { names: new Spelling(database, 'names'), text: new Spelling(database, 'text') };
   }
@@ -63,37 +68,37 @@ export class Searcher {
 
   search(request: SearchRequest): Results {
     return this.#database.transaction(() => {
-      if (this.#catalog.catchUp() || !this.#moment) {
-        this.#moment = {
-          candidates: candidatesOf(this.#catalog.listings, this.#standpoint),
-          matcher: new TermMatcher(this.#database, this.#spellings, this.#catalog.lastId + 1),
-        };
-      }
-      const { candidates, matcher } = this.#moment;
-      const { offset = 0, limit, omit = [] } = request;
-      const query = parseQuery(request.query, this.#standpoint);
-      const matches = query.isWordless ? undefined : matchAll(matcher, query.terms);
-      const verbatim = new Set(
-        matches && matches.length > 1 ? matcher.together(query.terms.flatMap(({ words }) => words)) : [],
-      );
-      const ranked = matches ? rank(this.#without(omit, candidates), matches, query, verbatim) : [];
+      const { catalog, ranker, matcher } = this.#now();
+      const { offset = 0, limit, omit = [], locate } = request;
+      const placesOf = (entryId: string): number[] => placesIn(catalog.column('entryId'), entryId);
+      const omitted = omit.flatMap(placesOf);
+      const { terms, filters, isWordless } = parseQuery(request.query, this.#standpoint);
+      const matches = isWordless ? undefined : matchAll(matcher, terms);
+      const verbatim = matches && matches.length > 1 ? matcher.together(terms.flatMap(({ words }) => words)) : [];
+      const ranked = matches ? ranker.rank({ matches, filters, verbatim, omitted }) : [];
       const highlighter = new Highlighter(matches?.map(({ needles }) => needles) ?? []);
-      const hits = ranked.slice(offset, offset + limit).map((listing) => this.#hit(listing, highlighter, request));
-      const located = request.locate === undefined ? -1 : ranked.findIndex(({ facts }) => facts.id === request.locate);
-      return { hits, matching: ranked.length, total: candidates.length, located };
+      const hits = ranked
+        .slice(offset, offset + limit)
+        .map((place) => this.#hit(catalog.column('id')[place] as number, highlighter, request));
+      const located =
+        locate === undefined ? -1 : ranked.findIndex((place) => catalog.column('entryId')[place] === locate);
+      return { hits, matching: ranked.length, total: ranker.total, located };
     }, 'read');
   }
 
-  /** From key to key the same few are left out. */
-  #without(omit: readonly string[], candidates: Candidate[]): Candidate[] {
-    if (this.#kept?.from !== candidates || this.#kept.omitted !== omit.join()) {
-      const kept = candidates.filter(({ facts }) => !omit.includes(facts.id));
-      this.#kept = { from: candidates, omitted: omit.join(), candidates: kept };
+  /** Starts afresh if any copy has written since the last call. */
+  #now(): Moment {
+    const state = this.#database.value("SELECT data_version || ' ' || total_changes() FROM pragma_data_version");
+    if (!this.#moment || this.#moment.state !== state) {
+      const catalog = new Catalog(this.#database);
+      const ids = Number(this.#database.value('SELECT max(id) FROM sources')) + 1;
+      const matcher = new TermMatcher(this.#database, this.#spellings, ids);
+      this.#moment = { state, catalog, ranker: new Ranker(catalog, this.#standpoint), matcher };
     }
-    return this.#kept.candidates;
+    return this.#moment;
   }
 
-  #hit({ id }: Listing, highlighter: Highlighter, { snippets: wanted }: SearchRequest): Hit {
+  #hit(id: number, highlighter: Highlighter, { snippets: wanted }: SearchRequest): Hit {
     const entry = this.#documents.entry(id);
     // A lone snippet is for what the title does not show.
     const terms = wanted.count === 1 ? highlighter.missingFrom(entry.title) : undefined;
@@ -115,4 +120,10 @@ function matchAll(matcher: TermMatcher, terms: readonly Term[]): TermMatch[] | u
     matches.push(match);
   }
   return matches;
+}
+
+function placesIn(column: readonly string[], value: string): number[] {
+  const places: number[] = [];
+  for (let place = column.indexOf(value); place >= 0; place = column.indexOf(value, place + 1)) places.push(place);
+  return places;
 }

@@ -2,6 +2,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import Fuse from 'fuse.js/basic';
 import type { Database } from '../index/database.ts';
 import type { Scope } from '../index/tiers.ts';
+import { bitsIn, lettersOf, pairCounter } from './letters.ts';
+import { Shelves } from './shelves.ts';
 
 /** Fuse takes some 10 µs a word, and there can be a hundred thousand. */
 const SHORTLIST = 32;
@@ -12,7 +14,8 @@ const TWO_SLIPS_FROM = 9;
 /** A shorter word is one slip from the start of far too many others. */
 const PARTIAL_FROM = 5;
 const INNER_FROM = 4;
-const MAY_BE_MISSPELT = /^\p{L}{3,31}$/u;
+const LONGEST_WORD = 31;
+const MAY_BE_MISSPELT = new RegExp(`^\\p{L}{3,${LONGEST_WORD}}$`, 'u');
 
 export interface Guess {
   word: string;
@@ -24,8 +27,7 @@ export interface Guess {
 export class Spelling {
   readonly #database: Database;
   readonly #scope: Scope;
-  /** Each word is filed under every opening that one slip could leave of it. */
-  readonly #byOpening = new Map<number, string[]>();
+  readonly #shelves = new Shelves();
   /** The names, with a space after each. */
   #names = ' ';
   #lastId = 0;
@@ -47,19 +49,13 @@ export class Spelling {
 
   /** Takes in some of the words that are new in the index. False if there were none. */
   #learn(): boolean {
-    const sql = `SELECT json_array(max(id), json_group_array(word) FILTER (WHERE scope = ?))
-      FROM (SELECT * FROM spellings WHERE id > ? ORDER BY id LIMIT ${WORDS_PER_STEP})`;
-    const [lastId, words] = this.#database.json<[number | null, string[]]>(sql, this.#scope, this.#lastId);
+    const sql = `SELECT json_array(max(id), json_group_array(word))
+      FROM (SELECT * FROM ${this.#scope}_spellings WHERE id > ? ORDER BY id LIMIT ${WORDS_PER_STEP})`;
+    const [lastId, words] = this.#database.json<[number | null, string[]]>(sql, this.#lastId);
     if (lastId === null) return false;
     this.#lastId = lastId;
-    if (this.#scope === 'names') this.#names += words.map((word) => `${word} `).join('');
-    for (const word of words) {
-      for (const opening of openingsOf(word)) {
-        const filed = this.#byOpening.get(opening);
-        if (filed) filed.push(word);
-        else this.#byOpening.set(opening, [word]);
-      }
-    }
+    if (this.#scope === 'names') this.#names += `${words.join(' ')} `;
+    for (const word of words) this.#shelves.add(word);
     return true;
   }
 
@@ -94,23 +90,31 @@ export class Spelling {
 
   /** The words that start with nearly the same letters, and the names that hold `typed` further in. */
   #shortlist(typed: string, slips: number): string[] {
+    const near = this.#startingLike(typed, slips).concat(
+      typed.length >= INNER_FROM ? [...this.#namesHolding(typed)] : [],
+    );
+    const sharedPairs = pairCounter(typed);
+    // Thousands of names in code begin with one verb. Their likenesses are few, so they are binned and not sorted.
+    const byLikeness: string[][] = [];
+    for (const word of near) {
+      if (word.startsWith(typed)) continue;
+      const likeness = 3 * sharedPairs(word) + Math.max(0, LONGEST_WORD - Math.abs(word.length - typed.length));
+      byLikeness[likeness] ??= [];
+      if (byLikeness[likeness].length < SHORTLIST) byLikeness[likeness].push(word);
+    }
+    return [...new Set(byLikeness.reverse().flat())].slice(0, SHORTLIST);
+  }
+
+  #startingLike(typed: string, slips: number): string[] {
     const { length } = typed;
     const wanted = lettersOf(typed, length);
-    const longest = length >= PARTIAL_FROM ? Number.POSITIVE_INFINITY : length + slips;
-    const near = new Set<string>(length >= INNER_FROM ? this.#namesHolding(typed) : []);
-    for (const opening of openingsOf(typed)) {
-      for (const word of this.#byOpening.get(opening) ?? []) {
-        if (word.length < length - slips || word.length > longest) continue;
-        const missing = bitsIn(wanted & ~lettersOf(word, length + slips));
-        if (missing <= slips && bitsIn(lettersOf(word, length - 1) & ~wanted) <= slips) near.add(word);
-      }
-    }
-    return [...near]
-      .filter((word) => !word.startsWith(typed))
-      .map((word) => ({ word, likeness: sharedPairs(typed, word) - Math.abs(word.length - length) / 3 }))
-      .sort((a, b) => b.likeness - a.likeness)
-      .slice(0, SHORTLIST)
-      .map(({ word }) => word);
+    const longest = length >= PARTIAL_FROM ? LONGEST_WORD : length + slips;
+    const isAlike = (word: string): boolean =>
+      word.length >= length - slips &&
+      word.length <= longest &&
+      bitsIn(wanted & ~lettersOf(word, length + slips)) <= slips &&
+      bitsIn(lettersOf(word, length - 1) & ~wanted) <= slips;
+    return this.#shelves.openingLike(typed, isAlike);
   }
 
   *#namesHolding(part: string): Generator<string> {
@@ -119,36 +123,6 @@ export class Spelling {
       yield names.slice(names.lastIndexOf(' ', at) + 1, names.indexOf(' ', at));
     }
   }
-}
-
-/** The first four letters less each one in turn, hashed. Two words that are one slip apart share one of these. */
-function openingsOf(word: string): number[] {
-  const letter = (at: number): number => word.charCodeAt(at) & 0x3ff;
-  const opening = (a: number, b: number, c: number): number => (letter(a) << 20) | (letter(b) << 10) | letter(c);
-  return [opening(0, 1, 2), opening(0, 1, 3), opening(0, 2, 3), opening(1, 2, 3)];
-}
-
-/** The set of a word's first letters, as bits. */
-function lettersOf(word: string, count: number): number {
-  let letters = 0;
-  for (let at = Math.min(count, word.length) - 1; at >= 0; at--) letters |= 1 << (word.charCodeAt(at) % 30);
-  return letters;
-}
-
-function bitsIn(set: number): number {
-  let count = 0;
-  for (let rest = set; rest !== 0; rest &= rest - 1) count++;
-  return count;
-}
-
-/** How many of the neighbouring letters in `typed` are neighbours in `word` too, in either order. */
-function sharedPairs(typed: string, word: string): number {
-  let shared = typed[0] === word[0] ? 1 : 0;
-  for (let at = 1; at < typed.length; at++) {
-    const [first, second] = [typed.charAt(at - 1), typed.charAt(at)];
-    if (word.includes(first + second) || word.includes(second + first)) shared++;
-  }
-  return shared;
 }
 
 function swapsOf(word: string): string[] {
