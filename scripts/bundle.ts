@@ -48,11 +48,14 @@ const results = await build([
       hook: 'src/cli/hook.ts',
       'data-worker': 'src/app/data/worker-main.ts',
       'reader-worker': 'src/app/searching/reader-main.ts',
-      'search-process': 'src/app/searching/search-main.ts',
     },
     'cjs',
     { codeSplitting: { groups: START_UP_FILES } },
   ),
+  // By itself, so that all that a first search needs is one file.
+  forNode({ 'search-process': 'src/app/searching/search-main.ts' }, 'cjs', {
+    chunkFileNames: 'search-[name]-[hash].cjs',
+  }),
   // Ink awaits its layout engine at the top level, which only a module can.
   forNode({ 'screen-worker': 'components/worker-main.tsx' }, 'esm', { codeSplitting: false }),
   { input: 'plugin/hooks/mod.ts', output: { dir: 'dist/plugin/hooks' } },

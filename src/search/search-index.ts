@@ -31,10 +31,6 @@ export class SearchIndex {
     return this.#use(({ searcher }) => searcher.search(request));
   }
 
-  warmUp(): Promise<void> {
-    return this.#use(({ searcher }) => searcher.warmUp());
-  }
-
   async refresh(onProgress: (progress: Progress) => void = () => {}): Promise<Progress> {
     // The readers are most of our code, and a first search need not wait for them.
     const { findSources } = await import('./sources/find-sources.ts');

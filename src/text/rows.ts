@@ -56,10 +56,12 @@ export function wrapIntoLines(text: string, width: number): string[] {
 
 /** One line of at most `width` cells, ending in an ellipsis if it was cut. */
 export function clipped(text: string, width: number): string {
+  const line = oneLine(text);
+  if (ONE_CELL_EACH.test(line)) return line.length <= width ? line : width >= 1 ? `${line.slice(0, width - 1)}…` : '';
   let kept = '';
   let used = 0;
   let withEllipsis = '';
-  for (const { segment } of charactersOf(oneLine(text))) {
+  for (const { segment } of graphemesOf(line)) {
     if (used < width) withEllipsis = `${kept}…`;
     used += cellsOf(segment);
     if (used > width) return withEllipsis;

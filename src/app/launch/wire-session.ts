@@ -125,7 +125,7 @@ export async function wireSession({ terminal, layout, program, options }: Launch
     screen.redraw();
   });
   setInterval(() => live.refreshArchive(), ARCHIVE_REFRESH_MS);
-  live.once('begun', () => setTimeout(() => window.rehearse(), REHEARSAL_MS));
+  live.once('begun', () => setTimeout(() => void window.rehearse(), REHEARSAL_MS));
   link.listen(listener);
   if (program.isAgent) {
     presence.follow(link, live);

@@ -1,7 +1,5 @@
 import type { Settings } from '../../settings/definitions.ts';
 import { openBareTerminal } from '../../terminal/bare-terminal.ts';
-import { sendTasks } from '../flows/delegation.ts';
-import { shareItem } from '../flows/share-item.ts';
 import { ReviewWindow } from '../review/review-window.ts';
 import type { SearchProcess } from '../searching/search-process.ts';
 import { Keyboard } from '../ui/keyboard.ts';
@@ -20,8 +18,8 @@ export async function pickAlone(query: string, settings: Settings, search: Searc
   });
   const sender = { agentName: 'the picker', project, messages: new Messages() };
   const window = new ReviewWindow(terminal, keyboard, screen, {
-    sendTasks: (tasks) => sendTasks(sender, tasks),
-    share: (item, origin) => shareItem(settings, item, origin),
+    sendTasks: async (tasks) => (await import('../flows/delegation.ts')).sendTasks(sender, tasks),
+    share: async (item, origin) => (await import('../flows/share-item.ts')).shareItem(settings, item, origin),
   });
   let outcome: Promise<number> | undefined;
   const picker = new PickerWindow({

@@ -1,12 +1,11 @@
 import type { Agent } from '../../agents/agent.ts';
 import { installedPath } from '../../installation.ts';
 import type { Input } from '../../terminal/terminal.ts';
-import { runPlainly } from '../launch/run-plainly.ts';
 import type { Revision } from '../review/review-document.ts';
 import { type SearchProcess, startSearchProcess } from '../searching/search-process.ts';
 import type { Keyboard } from '../ui/keyboard.ts';
 import type { Screen } from '../ui/screen.ts';
-import { type ActionParts, Actions } from './actions.ts';
+import type { ActionParts } from './actions.ts';
 import { Picker } from './picker.ts';
 import type { PickerView } from './picker-view.ts';
 
@@ -65,13 +64,18 @@ export class PickerWindow {
     };
     const picker: Picker = new Picker(
       {
-        ...{ terminal, screen, search: search.remote, ownId: ownId?.(), canAdd: add !== undefined },
-        actionsFor: ([first, ...others]) => (first ? new Actions(parts, [first, ...others]).list() : []),
+        ...{ terminal, screen, ownId: ownId?.(), canAdd: add !== undefined },
+        search: (request) => search.remote.search(request),
+        preview: (entry) => (open.indexer ?? search).remote.preview(entry),
+        async actionsFor([first, ...others]) {
+          const { Actions } = await import('./actions.ts');
+          return first ? new Actions(parts, [first, ...others]).list() : [];
+        },
         close: () => this.#close(),
       },
       query,
     );
-    const open = { picker, search, timer: setInterval(() => void picker.update(), UPDATE_MS) };
+    const open: Opening = { picker, search, timer: setInterval(() => void picker.update(), UPDATE_MS) };
     this.#open = open;
     search.events.on('status', (status) => picker.indexChanged(status));
     keyboard.giveTo(this.#owner);
@@ -87,20 +91,14 @@ export class PickerWindow {
     this.#open?.picker.handle(input);
   }
 
-  /** In a second process, so that no key waits for a transcript to be read. */
+  /** In a second process, which makes the previews too, so that no key waits for a file to be read or for git. */
   #startIndexing(open: Opening): void {
     const { project, settings } = this.#host;
+    open.search.remote.warmUp().catch(() => {});
     const indexer = startSearchProcess({ project, settings, job: 'index' });
     open.indexer = indexer;
-    indexer.events.on('status', (status) => {
-      open.picker.indexChanged(status);
-      if (!status.isWorking) retire(indexer);
-    });
+    indexer.events.on('status', (status) => open.picker.indexChanged(status));
     indexer.remote.refresh().catch(() => {});
-    open.search.remote.warmUp().then(
-      () => this.#open?.picker.update(),
-      () => {},
-    );
   }
 
   #close(start?: () => Promise<number>): void {
@@ -119,7 +117,8 @@ export class PickerWindow {
   }
 
   /** Under a wrapper of its own, so that it has a pane too. Whatever was running here waits, and loses nothing. */
-  #start(agent: Agent, args: string[], directory: string): Promise<number> {
+  async #start(agent: Agent, args: string[], directory: string): Promise<number> {
+    const { runPlainly } = await import('../launch/run-plainly.ts');
     const command = [installedPath('bin.cjs'), agent.id, ...args];
     return this.#host.terminal.lend(() => runPlainly(process.execPath, command, { cwd: directory }));
   }

@@ -1,8 +1,8 @@
 import type { Entry } from '../../search/entry.ts';
+import type { Results, SearchRequest } from '../../search/query/searcher.ts';
 import type { Input, Terminal } from '../../terminal/terminal.ts';
 import { grouped } from '../../text/wording.ts';
 import type { IndexStatus } from '../searching/protocol.ts';
-import type { SearchProcess } from '../searching/search-process.ts';
 import { clamp } from '../ui/geometry.ts';
 import { commandFor } from '../ui/keys.ts';
 import { message, problem } from '../ui/messages.ts';
@@ -30,9 +30,10 @@ export interface Action {
 export interface PickerParts {
   terminal: Terminal;
   screen: Screen;
-  search: SearchProcess['remote'];
+  search(request: SearchRequest): Promise<Results>;
+  preview(entry: Entry): Promise<string>;
   /** What can be done with these, the likeliest first. */
-  actionsFor(entries: readonly Entry[]): Action[];
+  actionsFor(entries: readonly Entry[]): Promise<Action[]>;
   ownId?: string;
   canAdd: boolean;
   close(): void;
@@ -63,11 +64,8 @@ export class Picker {
   constructor(parts: PickerParts, query: string) {
     this.#parts = parts;
     this.#editor = openEditor(query.slice(0, LONGEST_QUERY));
-    this.#list = new ResultList((request) => parts.search.search(request));
-    this.#preview = new Preview(
-      (entry) => parts.search.preview(entry),
-      () => parts.screen.redraw(),
-    );
+    this.#list = new ResultList(parts.search);
+    this.#preview = new Preview(parts.preview, () => parts.screen.redraw());
   }
 
   view(): PickerView {
@@ -164,9 +162,9 @@ export class Picker {
       case 'actions':
         return this.#openMenu();
       case 'accept':
-        return this.#perform(this.#actions()[0]);
+        return this.#perform((await this.#actions())[0]);
       default:
-        return this.#perform(this.#actions().find((action) => action.command === command));
+        return this.#perform((await this.#actions()).find((action) => action.command === command));
     }
   }
 
@@ -205,7 +203,7 @@ export class Picker {
     } else if (target.startsWith(TARGETS.row)) {
       await this.#fetching;
       const distance = place - (this.#list.page?.index ?? 0);
-      if (distance === 0) this.#openMenu();
+      if (distance === 0) await this.#openMenu();
       else this.#list.moveBy(distance);
     }
   }
@@ -221,15 +219,15 @@ export class Picker {
     return this.#marked.size > 0 || !selected ? [...this.#marked.values()] : [selected];
   }
 
-  #actions(): Action[] {
+  async #actions(): Promise<Action[]> {
     const chosen = this.#chosen();
     return chosen.length > 0 ? this.#parts.actionsFor(chosen) : [];
   }
 
-  #openMenu(): void {
+  async #openMenu(): Promise<void> {
     const [first, ...others] = this.#chosen();
     const title = others.length > 0 ? `${others.length + 1} marked, merged into one handoff` : first?.title;
-    if (title !== undefined) this.#menu = { title, actions: this.#actions(), index: 0 };
+    if (title !== undefined) this.#menu = { title, actions: await this.#actions(), index: 0 };
   }
 
   async #perform(action: Action | undefined): Promise<void> {

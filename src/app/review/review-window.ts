@@ -2,8 +2,7 @@ import type { Input, Terminal } from '../../terminal/terminal.ts';
 import type { Keyboard } from '../ui/keyboard.ts';
 import type { Screen } from '../ui/screen.ts';
 import type { ReviewView } from '../ui/view.ts';
-import { rehearsalOf } from './rehearsal.ts';
-import { type DialogOptions, type Errands, ReviewDialog } from './review-dialog.ts';
+import type { DialogOptions, Errands, ReviewDialog } from './review-dialog.ts';
 
 /** The one place where a review can be on show. It takes the keyboard for it, and gives it back. */
 export class ReviewWindow {
@@ -30,6 +29,8 @@ export class ReviewWindow {
 
   /** Rejects, with nothing left open, if the review cannot be drawn. */
   async open(wanted: Omit<DialogOptions, keyof Errands>): Promise<void> {
+    // The picker has a window too, and its first list must not wait for this.
+    const { ReviewDialog } = await import('./review-dialog.ts');
     await this.#keyboard.pauseInTyping();
     // Whoever waits on a review that has to make way hears of it as of an Esc.
     await this.#dialog?.cancel();
@@ -51,7 +52,8 @@ export class ReviewWindow {
     dialog.startCountdown();
   }
 
-  rehearse(): void {
+  async rehearse(): Promise<void> {
+    const [{ rehearsalOf }] = await Promise.all([import('./rehearsal.ts'), import('./review-dialog.ts')]);
     if (!this.isOpen) this.#screen.rehearse({ review: rehearsalOf(this.#terminal.size) });
   }
 

@@ -1,12 +1,17 @@
 // The search process. It is a process, not a thread, so that it can run at a low priority, give all its memory back,
 // and be killed in the middle of SQLite without taking the agent with it.
 import { constants } from 'node:os';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { createBirpc } from 'birpc';
 import { messageOf } from '../../failure.ts';
 import { SearchIndex } from '../../search/search-index.ts';
 import { giveWay } from './give-way.ts';
 import type { IndexStatus, SearchFunctions, SearchListener, SearchSetup } from './protocol.ts';
 import { withSecondReader } from './second-reader.ts';
+
+const PAGE = { limit: 8, snippets: { count: 1, length: 80 } };
+/** A letter, a word, a typo, and two terms. */
+const REHEARSALS = ['t', 'test', 'tesst', 'the t'];
 
 let opened: { index: SearchIndex; setup: SearchSetup } | undefined;
 let status: IndexStatus = { isWorking: false, done: 0, total: 0, skipped: [] };
@@ -23,7 +28,7 @@ function report(change: Partial<IndexStatus>): void {
 }
 
 function refresh(): void {
-  giveWay(constants.priority.PRIORITY_BELOW_NORMAL);
+  giveWay(process.pid, constants.priority.PRIORITY_BELOW_NORMAL);
   refreshing = refreshing.then(async () => {
     report({ isWorking: true });
     const outcome = await current()
@@ -43,15 +48,22 @@ const main = createBirpc<SearchListener, SearchFunctions>(
     open(setup) {
       const shareReading = setup.job === 'index' ? withSecondReader : undefined;
       opened = { setup, index: new SearchIndex({ ...setup, shareReading, onDamage }) };
+      // The picker is still loading, and will soon ask for much the same. A failure is told then.
+      if (setup.job === 'search') opened.index.search({ query: '', ...PAGE }).catch(() => {});
     },
     refresh,
-    warmUp: () => current().index.warmUp(),
+    async warmUp() {
+      for (const query of REHEARSALS) {
+        await current().index.search({ query, ...PAGE });
+        await nextTurn();
+      }
+    },
     search: (request) => current().index.search(request),
     preview: async (entry) => (await import('./recollect.ts')).preview(entry, current().setup.settings),
     recollect: async (entry) => (await import('./recollect.ts')).recollect(entry, current().setup.settings),
     change: (change) => current().index.change(change),
     retire() {
-      giveWay(constants.priority.PRIORITY_LOW);
+      giveWay(process.pid, constants.priority.PRIORITY_LOW);
       void refreshing.then(() => current().index.close()).finally(() => process.exit());
     },
   },

@@ -1,14 +1,18 @@
 import { fork } from 'node:child_process';
 import { EventEmitter } from 'node:events';
+import { constants } from 'node:os';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import { Failure } from '../../failure.ts';
 import { installedPath } from '../../installation.ts';
+import { giveWay } from './give-way.ts';
 import type { IndexStatus, SearchFunctions, SearchListener, SearchSetup } from './protocol.ts';
 
-// V8 would keep 100 MB of room for short-lived strings, and let the rest of the heap grow fourfold before collecting.
-/** Collections this small are too short for a key to notice, and more helper threads would only crowd the cores. */
-const FOR_SEARCHING = ['--heap-growing-percent=100', '--max-semi-space-size=2', '--v8-pool-size=1'];
-/** The cores are all in use. The collector's helper threads, and the compiler's full inlining, each cost a tenth more. */
+/** More helper threads would only crowd the cores. No flag for V8 itself: with one, Node takes 20 ms longer to start. */
+const FOR_SEARCHING = ['--v8-pool-size=1'];
+/**
+ * V8 would keep 100 MB of room for short-lived strings, and let the rest of the heap grow fourfold before collecting.
+ * Its collector's helper threads, and its full inlining, would each take a tenth more time from cores that are all in use.
+ */
 const FOR_INDEXING = [
   ...['--heap-growing-percent=40', '--max-semi-space-size=8'],
   ...['--single-threaded-gc', '--max-inlined-bytecode-size-cumulative=200'],
@@ -35,6 +39,8 @@ export function startSearchProcess(
     // Out of reach of Ctrl+Z, which could stop it while it holds the lock that other copies wait for.
     detached: process.platform !== 'win32',
   });
+  // Even its start would hold up a key.
+  if (child.pid && setup.job !== 'search') giveWay(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
   const events: SearchProcess['events'] = new EventEmitter();
   const listener: SearchListener = { statusChanged: (status) => void events.emit('status', status) };
   const remote = createBirpc<SearchFunctions, SearchListener>(listener, {

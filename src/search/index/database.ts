@@ -31,8 +31,9 @@ const SCHEMA = `
   -- A path could be found as a phrase, but "src" has a million positions.
   CREATE VIRTUAL TABLE paths USING fts5(text, tokenize=ascii, content='', contentless_delete=1, detail=none);
   CREATE VIRTUAL TABLE indexed_words USING fts5vocab(words, row);
-  CREATE TABLE names_spellings (id INTEGER PRIMARY KEY AUTOINCREMENT, word TEXT UNIQUE);
-  CREATE TABLE text_spellings (id INTEGER PRIMARY KEY AUTOINCREMENT, word TEXT UNIQUE);
+  -- What a typo may have meant, and the first letters of those words.
+  CREATE TABLE spellings (scope TEXT, word TEXT, PRIMARY KEY (scope, word)) WITHOUT ROWID;
+  CREATE TABLE openings (scope TEXT, opening TEXT, PRIMARY KEY (scope, opening)) WITHOUT ROWID;
   -- Has a row from when something is forgotten until the file has been rewritten without it.
   CREATE TABLE scrubs_owed (id INTEGER PRIMARY KEY);
   PRAGMA user_version = ${FORMAT_VERSION};`;

@@ -1,6 +1,6 @@
 import { type Document, type Entry, TRAIL_STEP } from '../entry.ts';
 import type { Database } from './database.ts';
-import { IDS_PER_TIER, SCOPES, TIERS, type Wording, wordingOf } from './tiers.ts';
+import { IDS_PER_TIER, OPENING, SCOPES, type Scope, TIERS, type Wording, wordingOf } from './tiers.ts';
 
 const PAGES_PER_STEP = 200;
 const SEARCHED_TABLES = ['words', 'phrases', 'paths'];
@@ -59,12 +59,11 @@ export class IndexWriter {
         this.#database.run('INSERT INTO phrases (rowid, text) VALUES (?, ?)', id, sequence);
       for (const { id, joints } of written)
         this.#database.run('INSERT INTO paths (rowid, text) VALUES (?, ?)', id, joints);
-      for (const scope of SCOPES) {
-        const distinct = new Set<string>();
-        for (const { spellings } of written) for (const word of spellings[scope]) distinct.add(word);
-        const sql = `INSERT OR IGNORE INTO ${scope}_spellings (word) SELECT value FROM json_each(?)`;
-        this.#database.run(sql, JSON.stringify([...distinct]));
-      }
+      for (const scope of SCOPES)
+        this.#addSpellings(
+          scope,
+          written.map(({ spellings }) => spellings[scope]),
+        );
     });
   }
 
@@ -97,9 +96,9 @@ export class IndexWriter {
     const owed = this.#database.value('SELECT max(id) FROM scrubs_owed');
     if (owed === null) return;
     for (const table of SEARCHED_TABLES) this.#database.execute(`INSERT INTO ${table} (${table}) VALUES ('optimize')`);
-    for (const scope of SCOPES)
-      this.#database.execute(`DELETE FROM ${scope}_spellings WHERE word NOT IN (SELECT term FROM indexed_words)`);
     this.#database.execute(`
+      DELETE FROM spellings WHERE word NOT IN (SELECT term FROM indexed_words);
+      DELETE FROM openings WHERE (scope, opening) NOT IN (SELECT scope, substr(word, 1, ${OPENING}) FROM spellings);
       VACUUM;
       DELETE FROM scrubs_owed WHERE id <= ${Number(owed)};
       PRAGMA wal_checkpoint(TRUNCATE);`);
@@ -110,6 +109,15 @@ export class IndexWriter {
     const facts = [entry.id, kind, agent, sessionId, directory, branch, updatedAt];
     const firstStep = trail.slice(0, TRAIL_STEP) || null;
     this.#database.run('INSERT INTO listings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', id, ...facts, firstStep, trail);
+  }
+
+  #addSpellings(scope: Scope, lists: readonly string[][]): void {
+    const distinct = new Set<string>();
+    for (const list of lists) for (const word of list) distinct.add(word);
+    const words = JSON.stringify([...distinct]);
+    this.#database.run('INSERT OR IGNORE INTO spellings SELECT ?, value FROM json_each(?)', scope, words);
+    const openings = `SELECT ?, substr(value, 1, ${OPENING}) FROM json_each(?)`;
+    this.#database.run(`INSERT OR IGNORE INTO openings ${openings}`, scope, words);
   }
 
   #remove(key: string): void {

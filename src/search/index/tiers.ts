@@ -39,6 +39,8 @@ export function stubOf(prefix: string): string {
 /** Where a misspelt word is looked for. */
 export const SCOPES = ['names', 'text'] as const;
 export type Scope = (typeof SCOPES)[number];
+/** Such a word is looked up by this many of its first letters, among which one slip is forgiven. */
+export const OPENING = 4;
 
 /** Words are set apart by spaces. */
 export interface Wording {

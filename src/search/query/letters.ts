@@ -1,7 +1,7 @@
 // Quick, rough measures of how alike two words are, for choosing the few that deserve an exact one.
 
 /** A set of letters is a small integer. Letters of different scripts share its bits, which only lengthens a shortlist. */
-export const BITS = 30;
+const BITS = 30;
 
 /** 0 past the end, and for no letter. */
 export function letterAt(word: string, at: number): number {

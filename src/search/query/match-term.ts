@@ -3,7 +3,7 @@ import type { Database } from '../index/database.ts';
 import { IDS_PER_TIER, LONGEST_STUB, NAME_TIERS, SCOPES, type Scope, stubOf, TIERS } from '../index/tiers.ts';
 import { jointsOf } from '../words.ts';
 import { keyOf, type Term } from './parse-query.ts';
-import type { Spelling } from './spelling.ts';
+import { Spelling } from './spelling.ts';
 
 /** How much of a whole word's weight goes to one that only starts with what was typed. */
 const PREFIX = 0.75;
@@ -32,14 +32,14 @@ const quoted = (words: readonly string[]): string => `"${words.join(' ')}"`;
 export class TermMatcher {
   readonly #database: Database;
   readonly #spellings: Record<Scope, Spelling>;
+  /** One more than the highest. */
   readonly #ids: number;
   readonly #remembered = new LRUCache<string, TermMatch>({ max: REMEMBERED_TERMS });
 
-  /** `ids` is one more than the highest id. */
-  constructor(database: Database, spellings: Record<Scope, Spelling>, ids: number) {
+  constructor(database: Database) {
     this.#database = database;
-    this.#spellings = spellings;
-    this.#ids = ids;
+    this.#spellings = { names: new Spelling(database, 'names'), text: new Spelling(database, 'text') };
+    this.#ids = Number(database.value('SELECT max(id) FROM sources')) + 1;
   }
 
   match(term: Term): TermMatch {
@@ -49,10 +49,6 @@ export class TermMatcher {
       (others.length === 0 ? this.#matchWord(first, term.exact) : this.#matchPhrase(term));
     this.#remembered.set(keyOf(term), match);
     return match;
-  }
-
-  forget(): void {
-    this.#remembered.clear();
   }
 
   /** The ids of the documents in which these words stand together. */

@@ -1,13 +1,11 @@
 import type { Entry } from '../entry.ts';
 import type { Database } from '../index/database.ts';
-import type { Scope } from '../index/tiers.ts';
 import { Catalog } from './catalog.ts';
 import { Documents } from './documents.ts';
 import { Highlighter, type Marked, type Snippet } from './highlighter.ts';
 import { type TermMatch, TermMatcher } from './match-term.ts';
 import { parseQuery, type Standpoint, type Term } from './parse-query.ts';
 import { Ranker } from './rank.ts';
-import { Spelling } from './spelling.ts';
 
 export interface SearchRequest {
   query: string;
@@ -49,7 +47,6 @@ interface Moment {
 export class Searcher {
   readonly #database: Database;
   readonly #standpoint: Standpoint;
-  readonly #spellings: Record<Scope, Spelling>;
   readonly #documents: Documents;
   #moment?: Moment;
 
@@ -57,13 +54,6 @@ export class Searcher {
     this.#database = database;
     this.#standpoint = standpoint;
     this.#documents = new Documents(database);
-    this.#spellings = { names: new Spelling(database, 'names'), text: new Spelling(database, 'text') };
-  }
-
-  /** Loads the spellings between keys. Until it is done, a typo is guessed from those that have come so far. */
-  async warmUp(): Promise<void> {
-    await Promise.all(Object.values(this.#spellings).map((spelling) => spelling.learnGradually()));
-    this.#moment?.matcher.forget();
   }
 
   search(request: SearchRequest): Results {
@@ -91,8 +81,7 @@ export class Searcher {
     const state = this.#database.value("SELECT data_version || ' ' || total_changes() FROM pragma_data_version");
     if (!this.#moment || this.#moment.state !== state) {
       const catalog = new Catalog(this.#database);
-      const ids = Number(this.#database.value('SELECT max(id) FROM sources')) + 1;
-      const matcher = new TermMatcher(this.#database, this.#spellings, ids);
+      const matcher = new TermMatcher(this.#database);
       this.#moment = { state, catalog, ranker: new Ranker(catalog, this.#standpoint), matcher };
     }
     return this.#moment;

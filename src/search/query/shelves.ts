@@ -1,36 +1,38 @@
-import { BITS, letterAt, lettersOf } from './letters.ts';
+import type { Database } from '../index/database.ts';
+import { OPENING, type Scope } from '../index/tiers.ts';
+import { letterAt, lettersOf } from './letters.ts';
 
-/** Among this many letters at the start of a word, one slip is forgiven. */
-const OPENING = 4;
+/** All that can follow an opening sorts before the last code point. Nothing follows one that is a whole short word. */
+const WORDS_ON_SHELVES = `SELECT json_group_array(word) FROM json_each(?) CROSS JOIN spellings
+  WHERE scope = ? AND word BETWEEN value AND value || iif(length(value) < ${OPENING}, '', char(0x10ffff))`;
 
-/** Words, filed by their openings. A hundred thousand have only a few thousand between them. */
+/** The words of one scope, by their openings. A hundred thousand have only a few thousand between them. */
 export class Shelves {
-  readonly #byOpening = new Map<number, string[]>();
-  /** Each shelf's words, and the set of the letters that they open with. */
-  readonly #shelves: string[][] = [];
-  readonly #letters: number[] = [];
+  readonly #database: Database;
+  readonly #scope: Scope;
+  readonly #openings: string[];
+  /** The set of the letters in each. */
+  readonly #letters: number[];
+  /** The rest of a word is typed after its opening. */
+  #last?: { opening: string; words: string[] };
 
-  add(word: string): void {
-    let opening = 0;
-    for (let at = 0; at < OPENING; at++) opening = opening * BITS + letterAt(word, at);
-    let shelf = this.#byOpening.get(opening);
-    if (!shelf) {
-      shelf = [];
-      this.#byOpening.set(opening, shelf);
-      this.#shelves.push(shelf);
-      this.#letters.push(lettersOf(word, OPENING));
-    }
-    shelf.push(word);
+  constructor(database: Database, scope: Scope) {
+    this.#database = database;
+    this.#scope = scope;
+    this.#openings = database.json('SELECT json_group_array(opening) FROM openings WHERE scope = ?', scope);
+    this.#letters = this.#openings.map((opening) => lettersOf(opening, OPENING));
   }
 
-  /** Those of the wanted words whose opening is at most one slip from this one's. */
-  openingLike(typed: string, isWanted: (word: string) => boolean): string[] {
-    const found: string[] = [];
-    for (const place of withinOneLetter(this.#letters, lettersOf(typed, OPENING))) {
-      const shelf = this.#shelves[place] as string[];
-      if (opensAlike(shelf[0] as string, typed)) for (const word of shelf) if (isWanted(word)) found.push(word);
+  /** The words whose opening is at most one slip from this one's. */
+  openingLike(typed: string): readonly string[] {
+    const opening = typed.slice(0, OPENING);
+    if (this.#last?.opening !== opening) {
+      const alike = withinOneLetter(this.#letters, lettersOf(opening, OPENING))
+        .map((place) => this.#openings[place] as string)
+        .filter((other) => opensAlike(other, opening));
+      this.#last = { opening, words: this.#database.json(WORDS_ON_SHELVES, JSON.stringify(alike), this.#scope) };
     }
-    return found;
+    return this.#last.words;
   }
 }
 

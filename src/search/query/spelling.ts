@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import Fuse from 'fuse.js/basic';
 import type { Database } from '../index/database.ts';
 import type { Scope } from '../index/tiers.ts';
@@ -8,8 +7,6 @@ import { Shelves } from './shelves.ts';
 /** Fuse takes some 10 µs a word, and there can be a hundred thousand. */
 const SHORTLIST = 32;
 const MOST_GUESSES = 12;
-/** A few milliseconds' worth, so that a key can be answered in between. */
-const WORDS_PER_STEP = 3000;
 const TWO_SLIPS_FROM = 9;
 /** A shorter word is one slip from the start of far too many others. */
 const PARTIAL_FROM = 5;
@@ -23,46 +20,22 @@ export interface Guess {
   likeness: number;
 }
 
-/** Guesses what a mistyped word was meant to be, among the words that the index holds. */
+/** Guesses what a mistyped word was meant to be, among the words that the index holds at one moment. */
 export class Spelling {
   readonly #database: Database;
   readonly #scope: Scope;
-  readonly #shelves = new Shelves();
-  /** The names, with a space after each. */
-  #names = ' ';
-  #lastId = 0;
-  #isLearning = false;
+  #shelves?: Shelves;
+  /** With a space on each side of each. */
+  #names?: string;
 
   constructor(database: Database, scope: Scope) {
     this.#database = database;
     this.#scope = scope;
   }
 
-  async learnGradually(): Promise<void> {
-    this.#isLearning = true;
-    try {
-      while (this.#learn()) await nextTurn();
-    } finally {
-      this.#isLearning = false;
-    }
-  }
-
-  /** Takes in some of the words that are new in the index. False if there were none. */
-  #learn(): boolean {
-    const sql = `SELECT json_array(max(id), json_group_array(word))
-      FROM (SELECT * FROM ${this.#scope}_spellings WHERE id > ? ORDER BY id LIMIT ${WORDS_PER_STEP})`;
-    const [lastId, words] = this.#database.json<[number | null, string[]]>(sql, this.#lastId);
-    if (lastId === null) return false;
-    this.#lastId = lastId;
-    if (this.#scope === 'names') this.#names += `${words.join(' ')} `;
-    for (const word of words) this.#shelves.add(word);
-    return true;
-  }
-
   /** The likeliest first. Words that simply start with `typed` need no guessing, and are left out. */
   guess(typed: string): Guess[] {
     if (!MAY_BE_MISSPELT.test(typed)) return [];
-    while (!this.#isLearning && this.#learn());
     const slips = typed.length >= TWO_SLIPS_FROM ? 2 : 1;
     const shortlist = this.#shortlist(typed, slips);
     // The space ties the match to the start of a word.
@@ -91,7 +64,7 @@ export class Spelling {
   /** The words that start with nearly the same letters, and the names that hold `typed` further in. */
   #shortlist(typed: string, slips: number): string[] {
     const near = this.#startingLike(typed, slips).concat(
-      typed.length >= INNER_FROM ? [...this.#namesHolding(typed)] : [],
+      this.#scope === 'names' && typed.length >= INNER_FROM ? [...this.#namesHolding(typed)] : [],
     );
     const sharedPairs = pairCounter(typed);
     // Thousands of names in code begin with one verb. Their likenesses are few, so they are binned and not sorted.
@@ -114,10 +87,13 @@ export class Spelling {
       word.length <= longest &&
       bitsIn(wanted & ~lettersOf(word, length + slips)) <= slips &&
       bitsIn(lettersOf(word, length - 1) & ~wanted) <= slips;
-    return this.#shelves.openingLike(typed, isAlike);
+    this.#shelves ??= new Shelves(this.#database, this.#scope);
+    return this.#shelves.openingLike(typed).filter(isAlike);
   }
 
   *#namesHolding(part: string): Generator<string> {
+    const sql = "SELECT ' ' || group_concat(word, ' ') || ' ' FROM spellings WHERE scope = 'names'";
+    this.#names ??= String(this.#database.value(sql) ?? '');
     const names = this.#names;
     for (let at = names.indexOf(part); at >= 0; at = names.indexOf(part, at + 1)) {
       yield names.slice(names.lastIndexOf(' ', at) + 1, names.indexOf(' ', at));
