@@ -7,6 +7,7 @@ const SPACED = String.raw`[[\p{L}\p{N}\p{M}]--${UNSPACED}]`;
 const WORD = new RegExp(`${SPACED}{1,64}|${UNSPACED}`, 'gv');
 const ASCII_WORD = /[a-z\d]{1,64}/g;
 const TWO_LETTERS_OF_A_WORD = new RegExp(`^${SPACED}{2}$`, 'v');
+const TWO_OF_AN_ASCII_WORD = /^[a-z\d]{2}$/i;
 const BEYOND_ASCII = /[\u0080-\u1fff\u2c00-\uffff]/;
 
 const HUMP = /(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g;
@@ -68,10 +69,12 @@ export function pathsIn(text: string): string[] {
 const isSmallLetter = (code: number): boolean => code >= 0x61 && code <= 0x7a;
 
 export function startsWord(text: string, at: number): boolean {
-  // Nearly every place that is asked about is one of these two.
-  if (text[at - 1] === ' ') return true;
+  // Nearly every place that is asked about is one of these.
+  if (at === 0 || text[at - 1] === ' ') return true;
   if (isSmallLetter(text.charCodeAt(at - 1)) && isSmallLetter(text.charCodeAt(at))) return false;
-  if (at === 0 || !TWO_LETTERS_OF_A_WORD.test(text.slice(at - 1, at + 1))) return true;
+  const pair = text.slice(at - 1, at + 1);
+  // Unicode's classes take milliseconds to compile.
+  if (!(BEYOND_ASCII.test(pair) ? TWO_LETTERS_OF_A_WORD : TWO_OF_AN_ASCII_WORD).test(pair)) return true;
   HUMP_HERE.lastIndex = at;
   return HUMP_HERE.test(text);
 }

@@ -20,6 +20,9 @@ export interface Text {
   folded: string;
 }
 
+/** Runs of words, the likeliest first. In any one text, only the first that it holds is marked. */
+export type Spellings = string[][];
+
 interface Occurrence {
   term: number;
   start: number;
@@ -45,22 +48,18 @@ interface Wanted {
 
 /** The best line nearly always holds one of a term's first occurrences, and a common word has thousands. */
 const MOST_OCCURRENCES = 24;
-/** Unicode's own classes would be more exact, but take milliseconds to compile at every key. */
-const BETWEEN_WORDS = String.raw`[^a-z\d\n\u00c0-\u1fff\u3040-\ud7ff]*`;
+/** Unicode's own classes would be more exact, but take milliseconds to compile. */
+const BETWEEN_WORDS = /[^a-z\d\n\u00c0-\u1fff\u3040-\ud7ff]*/y;
 /** The share of a snippet that may come before its first match. */
 const LEAD_IN = 0.15;
 
 /** Shows where a query matched. */
 export class Highlighter {
-  readonly #patterns: RegExp[];
+  readonly #terms: readonly Spellings[][];
 
-  /** For each term, the runs of words that count as it. */
-  constructor(needlesByTerm: readonly string[][][]) {
-    const sourceOf = (words: string[]): string => words.join(BETWEEN_WORDS);
-    this.#patterns = needlesByTerm.map((needles) => {
-      const longestFirst = needles.map(sourceOf).sort((a, b) => b.length - a.length);
-      return new RegExp(longestFirst.join('|'), 'g');
-    });
+  /** For each term, the things to mark of it. Most have one. */
+  constructor(terms: readonly Spellings[][]) {
+    this.#terms = terms;
   }
 
   mark(text: string): Marked {
@@ -76,7 +75,7 @@ export class Highlighter {
   /** The terms that this text lacks, by their places in the query. */
   missingFrom(text: string): number[] {
     const found = this.#occurrences(text, fold(text));
-    return [...this.#patterns.keys()].filter((term) => !found.some((occurrence) => occurrence.term === term));
+    return [...this.#terms.keys()].filter((term) => !found.some((occurrence) => occurrence.term === term));
   }
 
   /** From the lines where most of these terms stand close together. A line that only repeats the title comes last. */
@@ -104,16 +103,43 @@ export class Highlighter {
 
   #occurrences(text: string, folded: string, terms?: readonly number[]): Occurrence[] {
     const occurrences: Occurrence[] = [];
-    for (const [term, pattern] of this.#patterns.entries()) {
-      if (terms && !terms.includes(term)) continue;
-      const limit = occurrences.length + MOST_OCCURRENCES;
-      pattern.lastIndex = 0;
-      for (let found = pattern.exec(folded); found && occurrences.length < limit; found = pattern.exec(folded)) {
-        if (startsWord(text, found.index)) occurrences.push({ term, start: found.index, end: pattern.lastIndex });
+    for (const term of terms ?? this.#terms.keys()) {
+      for (const spellings of this.#terms[term] ?? []) {
+        for (const words of spellings) {
+          const found = findRun(words, text, folded);
+          for (const [start, end] of found) occurrences.push({ term, start, end });
+          if (found.length > 0) break;
+        }
       }
     }
     return occurrences.sort((a, b) => a.start - b.start);
   }
+}
+
+/** With no pattern of its own: compiling one for each key would take longer than the search. */
+function findRun([first = '', ...rest]: readonly string[], text: string, folded: string): Span[] {
+  const spans: Span[] = [];
+  let start = folded.indexOf(first);
+  while (start >= 0 && spans.length < MOST_OCCURRENCES) {
+    const end = startsWord(text, start) ? endOfRun(rest, folded, start + first.length) : undefined;
+    if (end !== undefined) spans.push([start, end]);
+    start = folded.indexOf(first, end ?? start + 1);
+  }
+  return spans;
+}
+
+/** Nothing, unless these words are the next. */
+function endOfRun(words: readonly string[], folded: string, from: number): number | undefined {
+  let end = from;
+  for (const word of words) {
+    BETWEEN_WORDS.lastIndex = end;
+    BETWEEN_WORDS.test(folded);
+    // A word in a script that the pattern does not know as letters lies within what it has passed over.
+    const gap = folded.slice(end, BETWEEN_WORDS.lastIndex + word.length).indexOf(word);
+    if (gap < 0) return undefined;
+    end += gap + word.length;
+  }
+  return end;
 }
 
 function lineAround(lines: string, at: number): Place {

@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Database } from '../index/database.ts';
 import { IDS_PER_TIER, LONGEST_STUB, NAME_TIERS, SCOPES, type Scope, stubOf, TIERS } from '../index/tiers.ts';
 import { jointsOf } from '../words.ts';
+import type { Spellings } from './highlighter.ts';
 import { keyOf, type Term } from './parse-query.ts';
 import { Spelling } from './spelling.ts';
 
@@ -21,8 +22,8 @@ export interface TermMatch {
   strengths: Float32Array;
   /** How many documents match. */
   count: number;
-  /** What to highlight: the term's own words, and each guess. */
-  needles: string[][];
+  /** What to highlight: the term's own words, or else a guess. */
+  needles: Spellings[];
 }
 
 /** Words hold letters and digits alone, so nothing that was typed can reach FTS5 as syntax. */
@@ -64,13 +65,14 @@ export class TermMatcher {
   }
 
   #matchWord(word: string, exact: boolean): TermMatch {
-    const match = { strengths: new Float32Array(this.#ids), count: 0, needles: [[word]] };
+    const spellings = [[word]];
+    const match = { strengths: new Float32Array(this.#ids), count: 0, needles: [spellings] };
     this.#add(match, quoted([word]), 1, TIERS.length);
     if (exact) return match;
     this.#add(match, word.length <= LONGEST_STUB ? quoted([stubOf(word)]) : `${quoted([word])}*`, PREFIX, TIERS.length);
     const { scopes, share, tiers } = match.count > 0 ? NEAR_MISS : CORRECTION;
     for (const guess of scopes.flatMap((scope) => this.#spellings[scope].guess(word))) {
-      if (this.#add(match, quoted([guess.word]), share * guess.likeness, tiers)) match.needles.push([guess.word]);
+      if (this.#add(match, quoted([guess.word]), share * guess.likeness, tiers)) spellings.push([guess.word]);
     }
     return match;
   }
@@ -87,7 +89,7 @@ export class TermMatcher {
     for (const id of found) strengths[id] = 1;
     let count = 0;
     for (const part of parts) count = limitTo(strengths, part.strengths);
-    return { strengths, count, needles: isLoose ? parts.flatMap(({ needles }) => needles) : [words] };
+    return { strengths, count, needles: isLoose ? parts.flatMap(({ needles }) => needles) : [[words]] };
   }
 
   /** Whether anything matched. */
