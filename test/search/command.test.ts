@@ -2,6 +2,7 @@ import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { expect, it } from 'vitest';
+import { linesOf } from '../../src/search/index/lines.ts';
 import { filesUnder } from '../rig/scenes.ts';
 import { scratchFolder } from '../transcript/fixtures.ts';
 import { past } from './history.ts';
@@ -65,7 +66,7 @@ it('still answers when the damage shows only in the search', async () => {
   const bytes = readFileSync(index);
   // Indexing never reads the page that holds the texts.
   const pageSize = bytes.readUInt16BE(16);
-  const page = Math.floor(bytes.indexOf('agent\tSemicolons') / pageSize) * pageSize;
+  const page = Math.floor(bytes.indexOf(linesOf([['agent', 'Semicolons']])) / pageSize) * pageSize;
   writeFileSync(index, bytes.fill(0xff, page, page + 8));
   const { stdout, stderr } = await run('search', 'semicolons');
   expect([stdout, stderr]).toEqual([expect.stringContaining('Semicolons are'), expect.stringContaining('damaged')]);

@@ -63,6 +63,25 @@ it.each(['z', 'ze', 'zeb', 'ж', 'жа', '𐐨'])(
   },
 );
 
+it.each(['user', 'agent', 'command', 'error'])(
+  'quotes the line that says "%s", past any number in that voice',
+  async (word) => {
+    past('Tend the orchard', {
+      write(scribe) {
+        for (let row = 0; row < 30; row++) {
+          scribe
+            .prompt(`Prune row ${row}`)
+            .run(`prune ${row}`, { exitCode: 1, output: `Blunt ${row}` })
+            .conclude(`Cut ${row}`);
+        }
+        scribe.conclude(`One ${word} is left.`);
+      },
+    });
+    const [{ snippets }] = await (await indexed()).hits(word);
+    expect(snippets).toEqual([{ voice: 'agent', text: `One ${word} is left.`, spans: [[4, 4 + word.length]] }]);
+  },
+);
+
 it.each([
   'ronding invoices',
   'invoices ruonding',

@@ -1,5 +1,6 @@
 import { type Document, type Entry, TRAIL_STEP } from '../entry.ts';
 import type { Database } from './database.ts';
+import { linesOf } from './lines.ts';
 import { IDS_PER_TIER, OPENING, SCOPES, type Scope, TIERS, type Wording, wordingOf } from './tiers.ts';
 
 const PAGES_PER_STEP = 200;
@@ -19,8 +20,7 @@ export interface Prepared extends Indexed {
 
 export function prepare(key: string, stamp: string, document: Document | undefined): Prepared {
   if (!document) return { key, stamp, entry: null };
-  const lines = document.passages.map(([voice, text]) => `${voice}\t${text}`).join('\n');
-  return { key, stamp, entry: document.entry, content: { ...wordingOf(document), lines } };
+  return { key, stamp, entry: document.entry, content: { ...wordingOf(document), lines: linesOf(document.passages) } };
 }
 
 /** Every change is one transaction, so any number of copies may write, and any may be killed. */

@@ -26,6 +26,9 @@ export interface TermMatch {
   needles: Spellings[];
 }
 
+/** What counts as a word: itself alone, any word that starts with it too, or also what it may be a slip for. */
+type Reach = 'whole' | 'start' | 'guess';
+
 /** Words hold letters and digits alone, so nothing that was typed can reach FTS5 as syntax. */
 const quoted = (words: readonly string[]): string => `"${words.join(' ')}"`;
 
@@ -45,11 +48,8 @@ export class TermMatcher {
 
   match(term: Term): TermMatch {
     const [first = '', ...others] = term.words;
-    const match =
-      this.#remembered.get(keyOf(term)) ??
-      (others.length === 0 ? this.#matchWord(first, term.exact) : this.#matchPhrase(term));
-    this.#remembered.set(keyOf(term), match);
-    return match;
+    if (others.length === 0) return this.#word(first, term.exact ? 'whole' : 'guess');
+    return this.#remember(`phrase ${keyOf(term)}`, () => this.#matchPhrase(term));
   }
 
   /** The ids of the documents in which these words stand together. */
@@ -64,15 +64,31 @@ export class TermMatcher {
     return this.#database.json('SELECT json_group_array(rowid) FROM paths WHERE paths MATCH ?', `${joints.join(' ')}*`);
   }
 
-  #matchWord(word: string, exact: boolean): TermMatch {
+  #remember(key: string, find: () => TermMatch): TermMatch {
+    const match = this.#remembered.get(key) ?? find();
+    this.#remembered.set(key, match);
+    return match;
+  }
+
+  #word(word: string, reach: Reach): TermMatch {
+    return this.#remember(`${reach} ${word}`, () => this.#matchWord(word, reach));
+  }
+
+  #matchWord(word: string, reach: Reach): TermMatch {
     const spellings = [[word]];
     const match = { strengths: new Float32Array(this.#ids), count: 0, needles: [spellings] };
     this.#add(match, quoted([word]), 1, TIERS.length);
-    if (exact) return match;
+    if (reach === 'whole') return match;
     this.#add(match, word.length <= LONGEST_STUB ? quoted([stubOf(word)]) : `${quoted([word])}*`, PREFIX, TIERS.length);
+    if (reach === 'start') return match;
     const { scopes, share, tiers } = match.count > 0 ? NEAR_MISS : CORRECTION;
-    for (const guess of scopes.flatMap((scope) => this.#spellings[scope].guess(word))) {
-      if (this.#add(match, quoted([guess.word]), share * guess.likeness, tiers)) spellings.push([guess.word]);
+    const guesses = scopes
+      .flatMap((scope) => this.#spellings[scope].guess(word))
+      .sort((a, b) => b.likeness - a.likeness);
+    for (const likeness of new Set(guesses.map((guess) => guess.likeness))) {
+      const alike = guesses.filter((guess) => guess.likeness === likeness).map((guess) => [guess.word]);
+      this.#add(match, alike.map(quoted).join(' OR '), share * likeness, tiers);
+      spellings.push(...alike);
     }
     return match;
   }
@@ -82,9 +98,9 @@ export class TermMatcher {
     const isPrefix = !exact && (isPath || (words.at(-1)?.length ?? 0) >= PHRASE_PREFIX_FROM);
     const found = isPath ? this.#inPaths(words) : this.together(words, isPrefix);
     const isLoose = found.length === 0 && !exact;
-    const parts = (isLoose || found.length > 0 ? words : []).map((word, index) =>
-      this.match({ words: [word], exact: !isLoose && !(isPrefix && index === words.length - 1) }),
-    );
+    const reachOf = (index: number): Reach =>
+      isLoose ? 'guess' : isPrefix && index === words.length - 1 ? 'start' : 'whole';
+    const parts = (isLoose || found.length > 0 ? words : []).map((word, index) => this.#word(word, reachOf(index)));
     const strengths = new Float32Array(this.#ids).fill(isLoose ? 1 : 0);
     for (const id of found) strengths[id] = 1;
     let count = 0;
@@ -92,12 +108,10 @@ export class TermMatcher {
     return { strengths, count, needles: isLoose ? parts.flatMap(({ needles }) => needles) : [[words]] };
   }
 
-  /** Whether anything matched. */
-  #add(match: TermMatch, expression: string, share: number, tiers: number): boolean {
+  #add(match: TermMatch, expression: string, share: number, tiers: number): void {
     const sql = 'SELECT json_group_array(rowid) FROM words WHERE words MATCH ? AND rowid < ?';
     const rows = this.#database.json<number[]>(sql, expression, tiers * IDS_PER_TIER);
     match.count += raiseTo(match.strengths, rows, share);
-    return rows.length > 0;
   }
 }
 

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { STATUS_WORDS } from '../../../delivery/agent-link.ts';
 import type { Voice } from '../../../search/entry.ts';
-import type { Span } from '../../../search/query/highlighter.ts';
+import type { Span } from '../../../search/query/find-run.ts';
 import { plainText } from '../../../text/plain-text.ts';
 import { cellsOf } from '../../../text/rows.ts';
 import { ageOf, inThousands } from '../../../text/wording.ts';
