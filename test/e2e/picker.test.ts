@@ -20,6 +20,11 @@ async function openPicker(screen) {
   await screen.inPane('/');
 }
 
+/** Looks at the query's line alone, since the progress of indexing is counted in the same words. */
+function lists(screen, count) {
+  return screen.until(() => screen.lines[1].includes(` ${count} `), `a list of ${count}`);
+}
+
 function click(screen, text) {
   const row = screen.lines.findIndex((line) => line.includes(text));
   const place = `${screen.lines[row].indexOf(text) + 1};${row + 1}`;
@@ -42,9 +47,9 @@ it.each([
 
   const screen = await world.wrapped();
   await openPicker(screen);
-  await screen.shows('2 of 2');
+  await lists(screen, '2 of 2');
   screen.press('partail refund');
-  await screen.shows('1 of 2');
+  await lists(screen, '1 of 2');
   await screen.shows('[ ] Prorate the shipping');
   screen.press(KEY.enter + KEY.enter);
   await screen.shows('Review handoff');
@@ -76,7 +81,7 @@ it('merges the tasks of marked sessions, each with its source', async () => {
   });
   const screen = await world.wrapped();
   await openPicker(screen);
-  await screen.shows('2 of 2');
+  await lists(screen, '2 of 2');
   screen.press(KEY.tab, KEY.tab, CTRL.t);
   await screen.shows('tasks alone · 2 merged');
   await screen.leaveReview();
@@ -118,7 +123,7 @@ it.each([
   const screen = await world.wrapped();
   await screen.type('half a thought');
   await openPicker(screen);
-  await screen.shows('1 of 1');
+  await lists(screen, '1 of 1');
   screen.press(CTRL.x);
   await screen.shows(`Enter start ${name} here`);
   world.model.on('Session handoff', 'Taken over.');
@@ -144,7 +149,7 @@ it('is worked by mouse, says what it cannot resume, exports and forgets', async 
   for (let day = 1; day <= 9; day++)
     past(`Chore number ${day} of the week`, { home, daysAgo: day, directory: join(root, 'gone') });
   const screen = sessions(world, ['chore']);
-  await screen.shows('9 of 9');
+  await lists(screen, '9 of 9');
   screen.press('\x1b[<65;5;5M'.repeat(6));
   await screen.shows(/▌ +Chore number 7/);
   click(screen, 'Chore number 5');
@@ -170,7 +175,7 @@ it('is worked by mouse, says what it cannot resume, exports and forgets', async 
   click(screen, 'Forget this session');
   await screen.shows('for good?');
   screen.press(KEY.down, KEY.enter);
-  await screen.shows('8 of 8');
+  await lists(screen, '8 of 8');
   screen.paste('x'.repeat(10_000));
   await screen.shows('Nothing matches');
   screen.press(KEY.escape);
@@ -190,7 +195,7 @@ it('copies a session of Codex, and resumes it there', async () => {
     copied = Buffer.from(data.split(';')[1], 'base64').toString();
     return true;
   });
-  await picker.shows('1 of');
+  await lists(picker, '1 of');
   picker.press(CTRL.y);
   await picker.shows('Copied');
   expectOneWholeHandoff(copied);
@@ -206,7 +211,7 @@ it('starts afresh from a session, in its own directory', async () => {
   const world = await createWorld();
   past('Add discount codes', { home: world.home, directory: world.project, write: leaving(TASK) });
   const screen = sessions(world, [], { cwd: world.root });
-  await screen.shows('1 of 1');
+  await lists(screen, '1 of 1');
   screen.press(CTRL.s);
   await screen.shows('Enter start Claude Code in');
   const heard = world.model.hears('Session handoff');
