@@ -1,9 +1,12 @@
 #!/usr/bin/env node
 import { isOurCommand } from './command-names.ts';
 
-// Launching the agent is the common case, and loads no argument parser.
+// Somebody is waiting for the agent or the picker to appear, so neither loads the argument parser.
 async function run(args: string[]): Promise<number> {
   if (!isOurCommand(args)) return (await import('./run-agent.ts')).runAgent(args);
+  const [command, ...words] = args;
+  const isPicker = command === 'sessions' && !words.some((word) => word.startsWith('-'));
+  if (isPicker) return (await import('./sessions.ts')).sessions(words);
   return (await import('./commands.ts')).runCommand(args);
 }
 

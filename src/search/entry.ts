@@ -23,6 +23,9 @@ export interface Entry {
   trail?: string;
 }
 
+/** Enough of an entry to tell whether the user has excluded it. */
+export type Identity = Pick<Entry, 'kind' | 'id' | 'sessionId' | 'directory'>;
+
 /** The characters of a trail for each prompt: enough that no two of one person's sessions share a first prompt's by chance. */
 export const TRAIL_STEP = 8;
 

@@ -1,17 +1,21 @@
 import { type Stats, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 
 /** The files in `folder` and in its folders down to `depth` levels below it. A folder that cannot be read has none. */
 export async function listFiles(folder: string, depth: number): Promise<string[]> {
   const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
-  const lists = entries.map(async (entry) => {
-    const path = join(folder, entry.name);
+  // Normalised once, and not for each of thousands of files.
+  const prefix = join(folder, sep);
+  const files: string[] = [];
+  const below: Promise<string[]>[] = [];
+  for (const entry of entries) {
+    const path = prefix + entry.name;
     const isFolder = entry.isSymbolicLink() ? statOf(path)?.isDirectory() : entry.isDirectory();
-    if (!isFolder) return [path];
-    return depth > 0 ? listFiles(path, depth - 1) : [];
-  });
-  return (await Promise.all(lists)).flat().sort();
+    if (!isFolder) files.push(path);
+    else if (depth > 0) below.push(listFiles(path, depth - 1));
+  }
+  return files.concat(...(await Promise.all(below))).sort();
 }
 
 /** Leaves out files that are empty or have just gone. */

@@ -1,4 +1,4 @@
-import { type Document, type Entry, TRAIL_STEP } from '../entry.ts';
+import { type Document, type Entry, type EntryKind, type Identity, TRAIL_STEP } from '../entry.ts';
 import type { Database } from './database.ts';
 import { linesOf } from './lines.ts';
 import { IDS_PER_TIER, OPENING, SCOPES, type Scope, TIERS, type Wording, wordingOf } from './tiers.ts';
@@ -10,11 +10,21 @@ const SEARCHED_TABLES = ['words', 'phrases', 'paths'];
 export interface Indexed {
   key: string;
   stamp: string;
-  entry: Entry | null;
+  entry: Identity | null;
 }
+
+type IndexedRow = [
+  key: string,
+  stamp: string,
+  kind: EntryKind | null,
+  id: string,
+  sessionId: string,
+  directory: string,
+];
 
 /** A source made ready to write, so that the lock is held for the writing alone. */
 export interface Prepared extends Indexed {
+  entry: Entry | null;
   content?: Wording & { lines: string };
 }
 
@@ -32,8 +42,12 @@ export class IndexWriter {
   }
 
   all(): Indexed[] {
-    const row = "json_object('key', key, 'stamp', stamp, 'entry', json(entry))";
-    return this.#database.json(`SELECT json_group_array(${row}) FROM sources`);
+    const rows = this.#database.json<IndexedRow[]>(`
+      SELECT json_group_array(json_array(key, stamp, kind, entryId, sessionId, directory))
+      FROM sources LEFT JOIN listings USING (id)`);
+    return rows.map(([key, stamp, kind, id, sessionId, directory]) => {
+      return { key, stamp, entry: kind && { kind, id, sessionId: sessionId || undefined, directory } };
+    });
   }
 
   stampOf(key: string): unknown {

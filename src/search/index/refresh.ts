@@ -91,7 +91,8 @@ async function indexAll(
 
 /** Takes out of the index, and out of the digests, all that the user has forgotten or excluded. */
 export function purge(writer: IndexWriter, indexed: readonly Indexed[]): void {
-  const emptied = withoutExcluded(indexed).filter((source, index) => source !== indexed[index]);
+  const exclusions = new Exclusions();
+  const emptied = indexed.flatMap((source) => emptiedIfExcluded(source, exclusions) ?? []);
   if (emptied.length === 0) return;
   writer.write(emptied);
   writer.oweScrub();
@@ -99,13 +100,14 @@ export function purge(writer: IndexWriter, indexed: readonly Indexed[]): void {
 
 function withoutExcluded(sources: readonly Prepared[]): Prepared[] {
   const exclusions = new Exclusions();
-  return sources.map((source) => {
-    const { key, stamp, entry } = source;
-    if (!entry || !exclusions.cover(entry)) return source;
-    if (entry.kind === 'session') removeDigest(key);
-    const { id, sessionId, directory } = entry;
-    return { key, stamp: stamp + EXCLUDED + JSON.stringify({ id, sessionId, directory }), entry: null };
-  });
+  return sources.map((source) => emptiedIfExcluded(source, exclusions) ?? source);
+}
+
+function emptiedIfExcluded({ key, stamp, entry }: Indexed, exclusions: Exclusions): Prepared | undefined {
+  if (!entry || !exclusions.cover(entry)) return undefined;
+  if (entry.kind === 'session') removeDigest(key);
+  const { id, sessionId, directory } = entry;
+  return { key, stamp: stamp + EXCLUDED + JSON.stringify({ id, sessionId, directory }), entry: null };
 }
 
 /** A source that was excluded need not be read again, however it changes, for as long as it still is. */

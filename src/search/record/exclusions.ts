@@ -6,7 +6,7 @@ import { directories } from '../../settings/directories.ts';
 import { isWithin } from '../../store/confined.ts';
 import { appendToFile } from '../../store/files.ts';
 import { decodeText } from '../../text/decode-text.ts';
-import type { Entry } from '../entry.ts';
+import type { Identity } from '../entry.ts';
 
 const FORMAT_VERSION = 1;
 const PATH = join(directories.data, 'exclusions.jsonl');
@@ -47,7 +47,7 @@ export class Exclusions {
   }
 
   /** A forgotten session takes with it what was written from it. */
-  cover({ id, sessionId = id, directory }: Pick<Entry, 'id' | 'sessionId' | 'directory'>): boolean {
+  cover({ id, sessionId = id, directory }: Omit<Identity, 'kind'>): boolean {
     if (this.forgotten.has(id) || this.forgotten.has(sessionId)) return true;
     return [...this.projects].some((project) => isWithin(project, directory));
   }

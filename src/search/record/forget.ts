@@ -3,13 +3,13 @@ import { ARCHIVE_FOLDER, readSavedHandoff } from '../../store/archive.ts';
 import { isWithin } from '../../store/confined.ts';
 import { Journal } from '../../store/journal.ts';
 import { isRollingHandoff, removeLatestHandoff } from '../../store/rolling-handoff.ts';
-import type { Entry } from '../entry.ts';
+import type { Identity } from '../entry.ts';
 
 /** Deletes a session's journal and the handoffs that we saved of it. Bundles, memories and other tools' files stay. */
-export async function removeHandoffsOf(sessionId: string, entries: readonly Entry[], root: string): Promise<void> {
+export async function removeHandoffsOf(sessionId: string, entries: readonly Identity[], root: string): Promise<void> {
   Journal.ofSession(sessionId).remove();
   await removeLatestHandoff(root, sessionId);
-  for (const { path } of entries.filter((entry) => entry.kind === 'handoff' && entry.sessionId === sessionId)) {
+  for (const { id: path } of entries.filter((entry) => entry.kind === 'handoff' && entry.sessionId === sessionId)) {
     const saved = isWithin(ARCHIVE_FOLDER, path) ? await readSavedHandoff(path).catch(() => undefined) : undefined;
     if (saved) Journal.ofSavedHandoff(saved.id).remove();
     if (saved || (await isRollingHandoff(path))) rmSync(path, { force: true });

@@ -19,7 +19,7 @@ export async function findSources(
   indexed: readonly Indexed[],
 ): Promise<Source[]> {
   const entries = indexed.flatMap(({ entry }) => entry ?? []);
-  const known = new Set(entries.map(({ path }) => path));
+  const known = new Set(indexed.filter(({ entry }) => entry).map(({ key }) => key));
   const sessions = await sessionSources({
     formats: await loadTranscriptFormats(),
     options: settings,

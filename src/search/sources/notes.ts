@@ -9,10 +9,14 @@ import type { Settings } from '../../settings/definitions.ts';
 import { listBundles } from '../../share/bundle-folders.ts';
 import { ARCHIVE_FOLDER } from '../../store/archive.ts';
 import { rollingFolders } from '../../store/rolling-handoff.ts';
-import type { Entry, Source } from '../entry.ts';
+import type { Identity, Source } from '../entry.ts';
 import { documentOf, type NoteFile, readNote } from './read-note.ts';
 
-export async function noteSources(settings: Settings, project: string, indexed: readonly Entry[]): Promise<Source[]> {
+export async function noteSources(
+  settings: Settings,
+  project: string,
+  indexed: readonly Identity[],
+): Promise<Source[]> {
   const inFolders = async (folders: string[], extension: string): Promise<string[]> => {
     const paths = (await Promise.all(folders.map((folder) => listFiles(folder, 1)))).flat();
     // The latest is a copy of one of the others.
@@ -23,7 +27,7 @@ export async function noteSources(settings: Settings, project: string, indexed: 
   const bundles = [
     ...orNone(() => listBundles(settings, project)),
     // Those that are kept in another project's tree were found by a run there.
-    ...indexed.filter(({ kind }) => kind === 'bundle'),
+    ...indexed.filter(({ kind }) => kind === 'bundle').map(({ id }) => ({ path: id })),
   ];
   const files: NoteFile[] = [
     ...handoffs.map((path) => ({ kind: 'handoff' as const, path })),

@@ -12,7 +12,7 @@ const LOST_STAMP = 'no digest';
 interface Finding {
   formats: readonly TranscriptFormat[];
   options: HandoffOptions;
-  /** The transcripts that have been read before. */
+  /** The keys of the sources that are in the index. */
   known: ReadonlySet<string>;
   readSession: SessionReader;
 }
@@ -26,7 +26,7 @@ export async function sessionSources({ formats, options, known, readSession }: F
       const key = sessionKey({ agent: format.agent, id: file.id });
       const stamp = stampOf(file);
       const read = (): Promise<Document | undefined> => readSession({ file, agent: format.agent, options });
-      const hasLostDigest = known.has(file.path) && !digests.has(key);
+      const hasLostDigest = known.has(key) && !digests.has(key);
       // Of two copies of a session, the newer is listed first.
       if (!sources.has(key))
         sources.set(key, { key, stamp: hasLostDigest ? LOST_STAMP : stamp, modifiedAt: file.modifiedAt, read });

@@ -23,7 +23,7 @@ export async function listThreads(env: Environment): Promise<SessionFile[]> {
   const home = codexHome(env);
   const [paths, names] = await Promise.all([rolloutsUnder(home), threadNames(home)]);
   // By name, which starts with the time: the file that a rewind left behind can still be written to afterwards.
-  const currentById = new Map(paths.sort(byName).map((path) => [ROLLOUT.exec(basename(path))?.[1] ?? '', path]));
+  const currentById = new Map(byName(paths).map((path) => [ROLLOUT.exec(basename(path))?.[1] ?? '', path]));
   return newestFirst([...currentById.values()]).map((file) => {
     const id = ROLLOUT.exec(basename(file.path))?.[1] ?? '';
     return { id, ...file, title: names.get(id) };
@@ -57,13 +57,15 @@ async function rolloutsUnder(home: string): Promise<string[]> {
 }
 
 /** Oldest first, and a compressed file before its plain twin. */
-function byName(first: string, second: string): number {
-  const [a = '', b = ''] = [first, second].map((path) =>
+function byName(paths: readonly string[]): string[] {
+  const nameOf = (path: string): string =>
     basename(path)
       .replace(/\.jsonl$/, '.plain')
-      .replace(/\.jsonl\.zst$/, '.packed'),
-  );
-  return a < b ? -1 : 1;
+      .replace(/\.jsonl\.zst$/, '.packed');
+  return paths
+    .map((path) => ({ path, name: nameOf(path) }))
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .map(({ path }) => path);
 }
 
 /** A subagent's, or that of the model that reviews approvals. */
