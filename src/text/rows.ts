@@ -3,7 +3,7 @@ import { graphemesOf } from './graphemes.ts';
 import { oneLine } from './plain-text.ts';
 
 /** Latin letters, punctuation, rules and our own signs: each fills one cell, and none joins the next. */
-const ONE_CELL_EACH = /^[\t -~\u00a0-\u00ac\u00ae-\u024f\u2010-\u2027\u2190-\u2193\u2500-\u259f›●✓✗]*$/;
+const ONE_CELL_EACH = /^[\t -~\u00a0-\u00ac\u00ae-\u024f\u2010-\u2027\u2190-\u2193\u2500-\u259f›●▶☐✓✗]*$/;
 
 /** A stretch of a text that fills one row on screen, as offsets into it. A line's newline belongs to no row. */
 export interface Row {

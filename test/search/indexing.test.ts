@@ -1,11 +1,11 @@
 import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { beforeEach, expect, it } from 'vitest';
+import { beforeEach, expect, it, onTestFinished } from 'vitest';
 import { readRecordedSession } from '../../src/app/handoffs/recorded-session.ts';
 import { keepRolling } from '../../src/app/handoffs/unreviewed.ts';
 import { DEFAULT_HANDOFF_OPTIONS } from '../../src/handoff/options.ts';
-import { INDEX_PATH } from '../../src/search/index/database.ts';
+import { Database, INDEX_PATH } from '../../src/search/index/database.ts';
 import { Exclusions } from '../../src/search/record/exclusions.ts';
 import { directories } from '../../src/settings/directories.ts';
 import { loadSettings } from '../../src/settings/load-settings.ts';
@@ -120,6 +120,19 @@ it('deletes an index of an older version, in which nothing could be forgotten an
   const { find, notices } = await indexed();
   expect([await find('importer'), notices]).toEqual([[id], []]);
   expect(readdirSync(dirname(INDEX_PATH)).filter((name) => name.startsWith('index-1'))).toEqual([]);
+});
+
+it('stops indexing at a write that fails, says why, and goes on from there the next time', async () => {
+  const { index, find } = await indexed();
+  const ids = Array.from({ length: 60 }, (_, number) => past(`Port importer ${number}`).id);
+  const other = new Database();
+  onTestFinished(() => other.close());
+  other.execute("CREATE TRIGGER full BEFORE INSERT ON texts BEGIN SELECT RAISE(ABORT, 'the disk is full'); END");
+  await expect(index.refresh()).rejects.toThrow(/Cannot use the search index in .*the disk is full/);
+  expect(await find('importer')).toEqual([]);
+  other.execute('DROP TRIGGER full');
+  expect((await index.refresh()).total).toBe(ids.length);
+  expect(await find('importer 59')).toEqual([ids[59]]);
 });
 
 it('moves to the index that another copy has built in place of its own', async () => {

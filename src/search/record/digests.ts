@@ -1,6 +1,6 @@
 // A digest is all that we keep of a session. It is the record: it outlives both the transcript and the index.
 import { readFileSync, rmSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { join, sep } from 'node:path';
 import { constants, gunzipSync, gzipSync } from 'node:zlib';
 import * as v from 'valibot';
 import { Failure, messageOf } from '../../failure.ts';
@@ -52,7 +52,7 @@ const pathOf = (key: string): string => join(FOLDER, key + EXTENSION);
 
 export async function digestKeys(): Promise<string[]> {
   const paths = (await listFiles(FOLDER, 1)).filter((path) => path.endsWith(EXTENSION));
-  return paths.map((path) => `${basename(dirname(path))}/${basename(path, EXTENSION)}`);
+  return paths.map((path) => path.slice(FOLDER.length + 1, -EXTENSION.length).replace(sep, '/'));
 }
 
 export function readDigest(key: string): Digest {
