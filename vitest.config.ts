@@ -8,6 +8,7 @@ export default defineConfig({
     // Tests wait on conditions; the limit only ends one that hangs.
     testTimeout: 90_000,
     hookTimeout: 90_000,
-    maxWorkers: 2,
+    // One more than two cores, since a test of a real agent spends part of its time waiting.
+    maxWorkers: 3,
   },
 });

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 
+const FILES = ['compact', 'every-compaction', 'package'].map((name) => `test/e2e/${name}.test.ts`);
 const MAIN_JOB = '(in place|Codex) puts the edited|claude hooks only adds one|package';
 const NO_COMPILER = { CC: 'false', CXX: 'false' };
 
@@ -20,7 +21,7 @@ try {
     env: NO_COMPILER,
   });
   const env = { TEST_CLI: realpathSync(join(folder, 'bin/handoff-tui')) };
-  await run('scripts/offline', ['vitest', 'run', 'test/e2e', '-t', MAIN_JOB], { env, preferLocal: true });
+  await run('scripts/offline', ['vitest', 'run', ...FILES, '-t', MAIN_JOB], { env, preferLocal: true });
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

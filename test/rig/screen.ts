@@ -17,11 +17,17 @@ const PATIENCE_MS = Number(process.env.TEST_PATIENCE_MS ?? 30_000);
 /** A program in a real pty, seen through a terminal emulator. */
 export class Screen {
   exitCode = undefined;
+  /** Kept until the screen changes, since most looks at it find nothing new. */
+  #lines = undefined;
 
   constructor(command, args, { cwd, env, columns = 160, rows = 40 }) {
     this.terminal = new xterm.Terminal({ cols: columns, rows, allowProposedApi: true });
     this.pty = spawn(command, args, { cwd, env, cols: columns, rows });
-    this.pty.onData((data) => this.terminal.write(data));
+    const forgetLines = () => {
+      this.#lines = undefined;
+    };
+    this.pty.onData((data) => this.terminal.write(data, forgetLines));
+    this.terminal.onResize(forgetLines);
     this.terminal.onData((answer) => this.exitCode === undefined && this.pty.write(answer));
     this.exited = new Promise((resolve) => {
       this.pty.onExit(({ exitCode, signal }) => {
@@ -33,9 +39,10 @@ export class Screen {
 
   get lines() {
     const { active } = this.terminal.buffer;
-    return Array.from({ length: this.terminal.rows }, (_, row) =>
+    this.#lines ??= Array.from({ length: this.terminal.rows }, (_, row) =>
       active.getLine(active.baseY + row).translateToString(true),
     );
+    return this.#lines;
   }
 
   get text() {
