@@ -1,4 +1,5 @@
 import { Writable } from 'node:stream';
+import { isDeepStrictEqual } from 'node:util';
 import { type DOMElement, type Instance, render } from 'ink';
 import type { ReactElement } from 'react';
 import { CURSOR_REGION, type Regions, RegionsContext } from '../hooks/use-region.ts';
@@ -20,6 +21,7 @@ export class Canvas {
   readonly #output: Writable & { columns: number };
   #ink?: Instance;
   #frame = '';
+  #last?: { props: unknown; picture: Picture };
 
   constructor() {
     const keep = (frame: string, _encoding: string, done: () => void): void => {
@@ -29,7 +31,16 @@ export class Canvas {
     this.#output = Object.assign(new Writable({ decodeStrings: false, write: keep }), { columns: 0 });
   }
 
+  /** The props must be plain data. Much that asks for a frame changes nothing in it, and a key would wait behind that. */
   draw(content: ReactElement, columns: number): Picture {
+    const { props } = content;
+    if (!this.#last || !isDeepStrictEqual(this.#last.props, props)) {
+      this.#last = { props, picture: this.#render(content, columns) };
+    }
+    return this.#last.picture;
+  }
+
+  #render(content: ReactElement, columns: number): Picture {
     const tree = <RegionsContext value={this.#regions}>{content}</RegionsContext>;
     this.#output.columns = columns;
     const stdout = this.#output as NodeJS.WriteStream;

@@ -46,7 +46,8 @@ export function currentView(sources: Sources): View {
       hint,
       overview,
       usage,
-      now: Date.now(),
+      // To the second, so that a view in which nothing has changed need not be drawn again.
+      now: Math.ceil(Date.now() / 1000) * 1000,
     },
   };
 }
