@@ -92,19 +92,15 @@ test.each([
   'aB',
   '<system-reminder>',
   '<<a\n',
-])(
-  'a long run of %j is read to its end',
-  async (unit) => {
-    const run = unit.repeat(100_000 / unit.length);
-    const { text } = await read(
-      session()
-        .prompt(`Start ${run}`)
-        .run(run, { exitCode: 1, output: run })
-        .edit('a.ts', run)
-        .conclude(run)
-        .prompt('End'),
-    );
-    expect(text).toContain('> Latest instruction: End');
-  },
-  5000,
-);
+])('a long run of %j is read to its end', async (unit) => {
+  const run = unit.repeat(100_000 / unit.length);
+  const { text } = await read(
+    session()
+      .prompt(`Start ${run}`)
+      .run(run, { exitCode: 1, output: run })
+      .edit('a.ts', run)
+      .conclude(run)
+      .prompt('End'),
+  );
+  expect(text).toContain('> Latest instruction: End');
+});
