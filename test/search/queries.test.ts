@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { beforeEach, describe, expect, it } from 'vitest';
+import { DIRECTORY } from '../transcript/fixtures.ts';
 import { emptyHome, indexed, past } from './history.ts';
 
 beforeEach(emptyHome);
@@ -114,6 +115,17 @@ it('ranks a title over a theme, a theme over a mention, and a mention over a wor
   expect(await (await indexed()).find('webhook')).toEqual([title.id, theme.id, mention.id, alike.id]);
 });
 
+it('ranks a path that was changed over one that was mentioned, whatever else has its words', async () => {
+  const changing = (path) => (scribe) => scribe.edit(path, 'export {};');
+  const changed = past('Mend it', { write: changing('src/cart.ts'), daysAgo: 300 });
+  const longer = past('Draw it', { write: changing('src/cart.tsx'), daysAgo: 200 });
+  const mentioned = past('Price it', {
+    write: (scribe) => changing('cart/src/price.ts')(scribe).conclude('I left src/cart.ts alone.'),
+    daysAgo: 100,
+  });
+  expect(await (await indexed()).find('src/cart.ts')).toEqual([changed.id, longer.id, mentioned.id]);
+});
+
 it('favours the words as they were typed over the same words apart', async () => {
   const verbatim = past('Delete the shadow branch', { daysAgo: 30 });
   const apart = past('Branch off the shadow');
@@ -121,11 +133,12 @@ it('favours the words as they were typed over the same words apart', async () =>
 });
 
 it('favours this project, and then the recent', async () => {
-  const old = past('Rotate the signing keys', { daysAgo: 90, directory: '/elsewhere' });
+  const old = past('Rotate the signing keys', { daysAgo: 90, directory: `${DIRECTORY}-beside` });
+  const below = past('Rotate the signing keys', { daysAgo: 60, directory: `${DIRECTORY}/below` });
   const here = past('Rotate the signing keys', { daysAgo: 30 });
   const recent = past('Rotate the signing keys', { daysAgo: 2, directory: '/elsewhere' });
   const { find } = await indexed();
-  for (const query of ['', 'signing']) expect(await find(query)).toEqual([here.id, recent.id, old.id]);
+  for (const query of ['', 'signing']) expect(await find(query)).toEqual([here.id, below.id, recent.id, old.id]);
 });
 
 it('filters by agent, project, branch, age and session', async () => {

@@ -4,7 +4,7 @@ import { linesOf } from './lines.ts';
 import { IDS_PER_TIER, OPENING, SCOPES, type Scope, TIERS, type Wording, wordingOf } from './tiers.ts';
 
 const PAGES_PER_STEP = 200;
-const SEARCHED_TABLES = ['words', 'phrases', 'paths'];
+const SEARCHED_TABLES = ['words', 'phrases', 'paths'] as const;
 
 /** What the index holds of a source. */
 export interface Indexed {
@@ -65,14 +65,13 @@ export class IndexWriter {
       });
       for (const { id, lines } of written) this.#database.run('INSERT INTO texts VALUES (?, ?)', id, lines);
       // In the order of their rows: FTS5 starts a new segment whenever a row comes before the last.
-      const addWords = 'INSERT INTO words (rowid, text) VALUES (?, ?)';
       for (const tier of TIERS.keys()) {
-        for (const { id, tiers } of written) this.#database.run(addWords, tier * IDS_PER_TIER + id, tiers[tier] ?? '');
+        for (const { id, tiers, joints } of written) {
+          this.#addRow('words', tier * IDS_PER_TIER + id, tiers[tier]);
+          this.#addRow('paths', tier * IDS_PER_TIER + id, joints[tier]);
+        }
       }
-      for (const { id, sequence } of written)
-        this.#database.run('INSERT INTO phrases (rowid, text) VALUES (?, ?)', id, sequence);
-      for (const { id, joints } of written)
-        this.#database.run('INSERT INTO paths (rowid, text) VALUES (?, ?)', id, joints);
+      for (const { id, sequence } of written) this.#addRow('phrases', id, sequence);
       for (const scope of SCOPES)
         this.#addSpellings(
           scope,
@@ -118,6 +117,10 @@ export class IndexWriter {
       PRAGMA wal_checkpoint(TRUNCATE);`);
   }
 
+  #addRow(table: (typeof SEARCHED_TABLES)[number], row: number, text: string | undefined): void {
+    if (text) this.#database.run(`INSERT INTO ${table} (rowid, text) VALUES (?, ?)`, row, text);
+  }
+
   #list(id: number, entry: Entry): void {
     const { kind, agent, sessionId = '', directory, branch = '', updatedAt, trail = '' } = entry;
     const facts = [entry.id, kind, agent, sessionId, directory, branch, updatedAt];
@@ -140,7 +143,9 @@ export class IndexWriter {
     this.#database.run('DELETE FROM listings WHERE id = ?', id);
     this.#database.run('DELETE FROM texts WHERE id = ?', id);
     this.#database.run('DELETE FROM phrases WHERE rowid = ?', id);
-    this.#database.run('DELETE FROM paths WHERE rowid = ?', id);
-    for (const tier of TIERS.keys()) this.#database.run('DELETE FROM words WHERE rowid = ?', tier * IDS_PER_TIER + id);
+    for (const tier of TIERS.keys()) {
+      this.#database.run('DELETE FROM words WHERE rowid = ?', tier * IDS_PER_TIER + id);
+      this.#database.run('DELETE FROM paths WHERE rowid = ?', tier * IDS_PER_TIER + id);
+    }
   }
 }

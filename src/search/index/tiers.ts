@@ -1,5 +1,5 @@
-// Each word of a document is indexed once, in the tier that says how much it tells of that document. BM25 would
-// work that out at every keystroke, from every place where the word stands: millions, for a short prefix.
+// Each word and joint of a document is indexed once, in the tier that says how much it tells of that document. BM25
+// would work that out at every keystroke, from every place where the word stands: millions, for a short prefix.
 import { basename } from 'node:path';
 import type { Document, Voice } from '../entry.ts';
 import { jointsOf, nameTailsOf, pathsIn, wordsOf } from '../words.ts';
@@ -17,7 +17,7 @@ const TIER = Object.fromEntries(TIERS.map(({ name }, tier) => [name, tier])) as 
 
 /** The first tiers hold names: the title, the project and branch, and the files changed. */
 export const NAME_TIERS = 3;
-/** A row of the `words` table is `tier × IDS_PER_TIER + id`, so that a search of names alone can stop early. */
+/** A row of `words` or `paths` is `tier × IDS_PER_TIER + id`, so that a search of names alone can stop early. */
 export const IDS_PER_TIER = 2 ** 26;
 
 /** A word said this often is one of the things that the session is about. */
@@ -48,8 +48,8 @@ export interface Wording {
   tiers: string[];
   /** Every word, in order. */
   sequence: string;
-  /** Those of its paths. */
-  joints: string;
+  /** The distinct joints of paths in each tier. */
+  joints: string[];
   /** The words that a typo may have meant. */
   spellings: Record<Scope, string[]>;
 }
@@ -61,6 +61,8 @@ interface WordRecord {
   tier: number;
 }
 
+type Claim = [tier: number, words: readonly string[]];
+
 export function wordingOf({ entry, passages }: Document): Wording {
   const textOf = (wanted?: Voice): string =>
     passages
@@ -71,8 +73,37 @@ export function wordingOf({ entry, passages }: Document): Wording {
   const place = `${basename(entry.directory)} ${entry.branch ?? ''}`;
   const whole = `${entry.title}\n${place}\n${textOf()}`;
   const sequence = wordsOf(whole);
+  const inTiers = (split: (text: string) => string[]): Claim[] => [
+    [TIER.title, split(entry.title)],
+    [TIER.place, split(place)],
+    [TIER.file, split(textOf('file'))],
+    [TIER.asked, split(textOf('user'))],
+  ];
 
-  // One record for each word, since looking a word up is most of the work.
+  const tiers = TIERS.map((): string[] => []);
+  const spellings: Wording['spellings'] = { names: [], text: [] };
+  const mentioned = nameTailsOf(whole).concat(wordsOf(entry.sessionId ?? ''));
+  for (const { word, count, tier } of recordsOf(sequence, [...inTiers(withTails), [TIER.mentioned, mentioned]])) {
+    tiers[tier]?.push(word);
+    if (tier < NAME_TIERS && NAME_WORD.test(word)) spellings.names.push(word);
+    if (tier >= NAME_TIERS && count > 0 && PLAIN_WORD.test(word)) spellings.text.push(word);
+  }
+  const joints = TIERS.map((): string[] => []);
+  for (const { word, tier } of recordsOf(jointsIn(whole), inTiers(jointsIn))) joints[tier]?.push(word);
+  const spaced = (words: readonly string[]): string => words.join(' ');
+  return { tiers: withStubs(tiers).map(spaced), sequence: spaced(sequence), joints: joints.map(spaced), spellings };
+}
+
+function jointsIn(text: string): string[] {
+  const byPath = new Map<string, string[]>();
+  return pathsIn(text).flatMap((path) => {
+    if (!byPath.has(path)) byPath.set(path, jointsOf(wordsOf(path)));
+    return byPath.get(path) ?? [];
+  });
+}
+
+/** One record for each word, in the best tier that it has a claim to. Looking a word up is most of the work. */
+function recordsOf(sequence: readonly string[], claims: readonly Claim[]): Iterable<WordRecord> {
   const records = new Map<string, WordRecord>();
   const recordOf = (word: string): WordRecord => {
     let record = records.get(word);
@@ -82,30 +113,11 @@ export function wordingOf({ entry, passages }: Document): Wording {
     }
     return record;
   };
-  const raise = (words: readonly string[], tier: number): void => {
-    for (const record of words.map(recordOf)) record.tier = Math.min(record.tier, tier);
-  };
   for (const record of sequence.map(recordOf)) if (++record.count === THEME_FROM) record.tier = TIER.theme;
-  raise(withTails(entry.title), TIER.title);
-  raise(withTails(place), TIER.place);
-  raise(withTails(textOf('file')), TIER.file);
-  raise(withTails(textOf('user')), TIER.asked);
-  raise(nameTailsOf(whole).concat(wordsOf(entry.sessionId ?? '')), TIER.mentioned);
-
-  const tiers = TIERS.map((): string[] => []);
-  const spellings: Wording['spellings'] = { names: [], text: [] };
-  for (const { word, count, tier } of records.values()) {
-    tiers[tier]?.push(word);
-    if (tier < NAME_TIERS && NAME_WORD.test(word)) spellings.names.push(word);
-    if (tier >= NAME_TIERS && count > 0 && PLAIN_WORD.test(word)) spellings.text.push(word);
+  for (const [tier, words] of claims) {
+    for (const record of words.map(recordOf)) record.tier = Math.min(record.tier, tier);
   }
-  const joints = [...new Set(pathsIn(whole))].flatMap((path) => jointsOf(wordsOf(path)));
-  return {
-    tiers: withStubs(tiers).map((words) => words.join(' ')),
-    sequence: sequence.join(' '),
-    joints: joints.join(' '),
-    spellings,
-  };
+  return records.values();
 }
 
 function withStubs(tiers: readonly string[][]): string[][] {

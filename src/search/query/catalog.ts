@@ -1,3 +1,4 @@
+import { join, sep } from 'node:path';
 import type { EntryKind } from '../entry.ts';
 import type { Database } from '../index/database.ts';
 
@@ -14,6 +15,8 @@ export interface Facts {
   updatedAt: number;
 }
 
+export type Relative = Pick<Facts, 'id' | 'kind' | 'sessionId'>;
+
 const NEWEST_FIRST = 'ORDER BY updatedAt DESC, id';
 
 /**
@@ -21,11 +24,14 @@ const NEWEST_FIRST = 'ORDER BY updatedAt DESC, id';
  * by column, and each is read when it is first needed: ten thousand whole rows would take five times as long.
  */
 export class Catalog {
+  /** One more than the highest. */
+  readonly idLimit: number;
   readonly #database: Database;
   readonly #columns: { [Name in keyof Facts]?: Facts[Name][] } = {};
 
   constructor(database: Database) {
     this.#database = database;
+    this.idLimit = Number(database.value('SELECT max(id) FROM sources')) + 1;
   }
 
   column<Name extends keyof Facts>(name: Name): readonly Facts[Name][] {
@@ -33,6 +39,20 @@ export class Catalog {
       `SELECT json_group_array(${name}) FROM (SELECT ${name} FROM listings ${NEWEST_FIRST})`,
     );
     return this.#columns[name] ?? [];
+  }
+
+  /** The ids of the entries in a folder or below it. */
+  within(folder: string): number[] {
+    const sql = `SELECT json_group_array(id) FROM listings
+      WHERE directory = ?1 OR substr(directory, 1, length(?2)) = ?2`;
+    return this.#database.json(sql, folder, join(folder, sep));
+  }
+
+  /** All that is no session, and the sessions that a handoff or a memory among it came from. */
+  notesAndSources(): Relative[] {
+    return this.#database.json(`
+      SELECT json_group_array(json_object('id', id, 'kind', kind, 'sessionId', sessionId) ${NEWEST_FIRST}) FROM listings
+      WHERE kind <> 'session' OR sessionId IN (SELECT sessionId FROM listings WHERE kind IN ('handoff', 'memory'))`);
   }
 
   /** The ids of the sessions of which a newer one holds all the prompts. Two that forked and both went on are not. */

@@ -36,32 +36,30 @@ const quoted = (words: readonly string[]): string => `"${words.join(' ')}"`;
 export class TermMatcher {
   readonly #database: Database;
   readonly #spellings: Record<Scope, Spelling>;
-  /** One more than the highest. */
-  readonly #ids: number;
+  readonly #idLimit: number;
   readonly #remembered = new LRUCache<string, TermMatch>({ max: REMEMBERED_TERMS });
 
-  constructor(database: Database) {
+  constructor(database: Database, idLimit: number) {
     this.#database = database;
     this.#spellings = { names: new Spelling(database, 'names'), text: new Spelling(database, 'text') };
-    this.#ids = Number(database.value('SELECT max(id) FROM sources')) + 1;
+    this.#idLimit = idLimit;
   }
 
+  /** Words that are nowhere together, and are not in quotes, are taken one by one. */
   match(term: Term): TermMatch {
     const [first = '', ...others] = term.words;
     if (others.length === 0) return this.#word(first, term.exact ? 'whole' : 'guess');
-    return this.#remember(`phrase ${keyOf(term)}`, () => this.#matchPhrase(term));
+    return this.#remember(`phrase ${keyOf(term)}`, () => {
+      const together = term.isPath ? this.#matchPath(term.words) : this.#matchPhrase(term);
+      if (together.count > 0 || term.exact) return together;
+      return this.#weakestOf(term.words.map((word) => this.#word(word, 'guess')));
+    });
   }
 
   /** The ids of the documents in which these words stand together. */
   together(words: readonly string[], isPrefix = false): number[] {
     const sql = 'SELECT json_group_array(rowid) FROM phrases WHERE phrases MATCH ?';
     return this.#database.json(sql, quoted(words) + (isPrefix ? '*' : ''));
-  }
-
-  /** The last word may be the start of a longer one. */
-  #inPaths(words: readonly string[]): number[] {
-    const joints = jointsOf(words).map((joint) => quoted([joint]));
-    return this.#database.json('SELECT json_group_array(rowid) FROM paths WHERE paths MATCH ?', `${joints.join(' ')}*`);
   }
 
   #remember(key: string, find: () => TermMatch): TermMatch {
@@ -76,10 +74,10 @@ export class TermMatcher {
 
   #matchWord(word: string, reach: Reach): TermMatch {
     const spellings = [[word]];
-    const match = { strengths: new Float32Array(this.#ids), count: 0, needles: [spellings] };
-    this.#add(match, quoted([word]), 1, TIERS.length);
+    const match = this.#noMatch(spellings);
+    this.#add(match, quoted([word]), 1);
     if (reach === 'whole') return match;
-    this.#add(match, word.length <= LONGEST_STUB ? quoted([stubOf(word)]) : `${quoted([word])}*`, PREFIX, TIERS.length);
+    this.#add(match, word.length <= LONGEST_STUB ? quoted([stubOf(word)]) : `${quoted([word])}*`, PREFIX);
     if (reach === 'start') return match;
     const { scopes, share, tiers } = match.count > 0 ? NEAR_MISS : CORRECTION;
     const guesses = scopes
@@ -93,25 +91,55 @@ export class TermMatcher {
     return match;
   }
 
-  /** A phrase is as strong as its words are. One that is nowhere as typed, and is not in quotes, is taken word by word. */
-  #matchPhrase({ words, exact, isPath }: Term): TermMatch {
-    const isPrefix = !exact && (isPath || (words.at(-1)?.length ?? 0) >= PHRASE_PREFIX_FROM);
-    const found = isPath ? this.#inPaths(words) : this.together(words, isPrefix);
-    const isLoose = found.length === 0 && !exact;
-    const reachOf = (index: number): Reach =>
-      isLoose ? 'guess' : isPrefix && index === words.length - 1 ? 'start' : 'whole';
-    const parts = (isLoose || found.length > 0 ? words : []).map((word, index) => this.#word(word, reachOf(index)));
-    const strengths = new Float32Array(this.#ids).fill(isLoose ? 1 : 0);
-    for (const id of found) strengths[id] = 1;
-    let count = 0;
-    for (const part of parts) count = limitTo(strengths, part.strengths);
-    return { strengths, count, needles: isLoose ? parts.flatMap(({ needles }) => needles) : [[words]] };
+  /** A path is as strong as the weakest of its joints. The last may end in the start of a longer word. */
+  #matchPath(words: string[]): TermMatch {
+    const joints = jointsOf(words);
+    const parts = joints.map((joint, index) => this.#joint(joint, index === joints.length - 1 ? 'start' : 'whole'));
+    return { ...this.#weakestOf(parts), needles: [[words]] };
   }
 
-  #add(match: TermMatch, expression: string, share: number, tiers: number): void {
-    const sql = 'SELECT json_group_array(rowid) FROM words WHERE words MATCH ? AND rowid < ?';
-    const rows = this.#database.json<number[]>(sql, expression, tiers * IDS_PER_TIER);
-    match.count += raiseTo(match.strengths, rows, share);
+  #joint(joint: string, reach: Reach): TermMatch {
+    return this.#remember(`${reach} ${joint}`, () => {
+      const match = this.#noMatch([]);
+      match.count += raiseTo(match.strengths, this.#rows('paths', quoted([joint])), 1);
+      if (reach === 'start')
+        match.count += raiseTo(match.strengths, this.#rows('paths', `${quoted([joint])}*`), PREFIX);
+      return match;
+    });
+  }
+
+  /** A phrase is as strong as the weakest of its words. */
+  #matchPhrase({ words, exact }: Term): TermMatch {
+    const isPrefix = !exact && (words.at(-1)?.length ?? 0) >= PHRASE_PREFIX_FROM;
+    const match = this.#noMatch([words]);
+    const found = this.together(words, isPrefix);
+    if (found.length === 0) return match;
+    for (const id of found) match.strengths[id] = 1;
+    for (const [index, word] of words.entries()) {
+      const reach = isPrefix && index === words.length - 1 ? 'start' : 'whole';
+      match.count = limitTo(match.strengths, this.#word(word, reach).strengths);
+    }
+    return match;
+  }
+
+  #weakestOf(parts: readonly TermMatch[]): TermMatch {
+    const strengths = new Float32Array(this.#idLimit).fill(1);
+    let count = 0;
+    for (const part of parts) count = limitTo(strengths, part.strengths);
+    return { strengths, count, needles: parts.flatMap(({ needles }) => needles) };
+  }
+
+  #noMatch(spellings: Spellings): TermMatch {
+    return { strengths: new Float32Array(this.#idLimit), count: 0, needles: [spellings] };
+  }
+
+  #add(match: TermMatch, expression: string, share: number, tiers?: number): void {
+    match.count += raiseTo(match.strengths, this.#rows('words', expression, tiers), share);
+  }
+
+  #rows(table: 'words' | 'paths', expression: string, tiers: number = TIERS.length): number[] {
+    const sql = `SELECT json_group_array(rowid) FROM ${table} WHERE ${table} MATCH ? AND rowid < ?`;
+    return this.#database.json(sql, expression, tiers * IDS_PER_TIER);
   }
 }
 

@@ -1,7 +1,7 @@
-import { isWithin } from '../../store/confined.ts';
-import type { Catalog } from './catalog.ts';
+import type { Catalog, Relative } from './catalog.ts';
 import type { TermMatch } from './match-term.ts';
 import type { Filter, Standpoint } from './parse-query.ts';
+import { Ranking } from './ranking.ts';
 
 // Together these are less than the step from a mention to a title, so they only order what matches alike.
 const PROJECT_BONUS = 0.3;
@@ -12,9 +12,6 @@ const HALF_AGE_MS = 7 * 86_400_000;
 const NOTE_SHARE = 0.85;
 /** For holding the words of the query just as they were typed, one after the other. */
 const VERBATIM = 1.35;
-/** A score and a place are packed into one number, since numbers are sorted ten times as fast as objects. */
-const PLACES = 2 ** 26;
-const SCORE_STEPS = 2 ** 16;
 
 export interface Demands {
   /** One for each term. */
@@ -29,50 +26,59 @@ export interface Demands {
 /** Puts the entries of a catalog in order, query after query. */
 export class Ranker {
   readonly #catalog: Catalog;
-  /** Each entry's claim to come first before anything is typed, by its place. 0 if it is never listed. */
+  /** Each entry's claim to come first before anything is typed, by its id. 0 if it is never listed. */
   readonly #priors: Float32Array;
+  readonly #relatives: readonly Relative[];
   /** How many can be listed. */
   readonly total: number;
 
   constructor(catalog: Catalog, { project, now }: Standpoint) {
-    const resumed = catalog.resumed();
-    const [ids, times] = [catalog.column('id'), catalog.column('updatedAt')];
-    const [kinds, directories] = [catalog.column('kind'), catalog.column('directory')];
+    const [ids, resumed] = [catalog.column('id'), catalog.resumed()];
+    const priors = byRecency(catalog, now);
+    this.#relatives = catalog.notesAndSources();
+    for (const id of catalog.within(project)) (priors[id] as number) += PROJECT_BONUS;
+    for (const { id, kind } of this.#relatives) if (kind !== 'session') (priors[id] as number) *= NOTE_SHARE;
+    for (const id of resumed) priors[id] = 0;
     this.#catalog = catalog;
+    this.#priors = priors;
     this.total = ids.length - resumed.size;
-    this.#priors = new Float32Array(ids.length).map((_, place) => {
-      if (resumed.has(ids[place] as number)) return 0;
-      const nearness = isWithin(project, directories[place] as string) ? PROJECT_BONUS : 0;
-      const recency = RECENCY_BONUS / (1 + Math.max(0, now - (times[place] as number)) / HALF_AGE_MS);
-      return (1 + nearness + recency) * (kinds[place] === 'session' ? 1 : NOTE_SHARE);
-    });
   }
 
-  /** The places of those that match every term and pass every filter, best first. Of two alike, the newer is first. */
-  rank({ matches, filters, verbatim, omitted }: Demands): number[] {
+  /** Those that match every term and pass every filter. Of two alike, the newer is first. */
+  rank({ matches, filters, verbatim, omitted }: Demands): Ranking {
     const ids = this.#catalog.column('id');
     const scores = this.#priors.slice();
-    for (const place of omitted) scores[place] = 0;
-    if (matches.length > 0) scale(scores, ids, relevanceOf(matches, verbatim, this.total));
+    for (const place of omitted) scores[ids[place] as number] = 0;
+    if (matches.length > 0) scale(scores, relevanceOf(matches, verbatim, this.total));
     for (const { admits } of filters) {
-      for (let place = 0; place < scores.length; place++) {
-        if (scores[place] && !admits(this.#catalog, place)) scores[place] = 0;
+      for (let place = 0; place < ids.length; place++) {
+        const id = ids[place] as number;
+        if (scores[id] && !admits(this.#catalog, place)) scores[id] = 0;
       }
     }
-    const ranked = bestFirst(scores);
-    return filters.some(({ name }) => name === 'kind') ? ranked : this.#withoutEchoes(ranked);
+    if (!filters.some(({ name }) => name === 'kind')) silenceEchoes(scores, this.#relatives);
+    return new Ranking(scores, ids);
   }
+}
 
-  /** A handoff or a memory echoes its session. It is listed only if the session is not, and then only the best. */
-  #withoutEchoes(ranked: number[]): number[] {
-    const kinds = this.#catalog.column('kind');
-    if (!kinds.includes('handoff') && !kinds.includes('memory')) return ranked;
-    const sessionIds = this.#catalog.column('sessionId');
-    const echoOf = (place: number): string | undefined =>
-      kinds[place] === 'handoff' || kinds[place] === 'memory' ? sessionIds[place] : undefined;
-    const unheard = new Set(ranked.filter(echoOf).map(echoOf));
-    for (const place of ranked) if (kinds[place] === 'session') unheard.delete(sessionIds[place]);
-    return ranked.filter((place) => !echoOf(place) || unheard.delete(echoOf(place)));
+function byRecency(catalog: Catalog, now: number): Float32Array {
+  const [ids, times] = [catalog.column('id'), catalog.column('updatedAt')];
+  const priors = new Float32Array(catalog.idLimit);
+  for (let place = 0; place < ids.length; place++) {
+    const age = Math.max(0, now - (times[place] as number));
+    priors[ids[place] as number] = 1 + RECENCY_BONUS / (1 + age / HALF_AGE_MS);
+  }
+  return priors;
+}
+
+/** A handoff or a memory echoes its session. It is listed only if the session is not, and then only the best. */
+function silenceEchoes(scores: Float32Array, relatives: readonly Relative[]): void {
+  const matching = relatives.filter(({ id, sessionId }) => scores[id] && sessionId !== '');
+  const heard = new Set(matching.filter(({ kind }) => kind === 'session').map(({ sessionId }) => sessionId));
+  const echoes = matching.filter(({ kind }) => kind === 'handoff' || kind === 'memory');
+  for (const { id, sessionId } of echoes.sort((a, b) => (scores[b.id] as number) - (scores[a.id] as number))) {
+    if (heard.has(sessionId)) scores[id] = 0;
+    heard.add(sessionId);
   }
 }
 
@@ -91,22 +97,6 @@ function relevanceOf(matches: readonly TermMatch[], verbatim: readonly number[],
   return relevance;
 }
 
-function scale(scores: Float32Array, ids: readonly number[], factorsById: Float32Array): void {
-  for (let place = 0; place < scores.length; place++)
-    (scores[place] as number) *= factorsById[ids[place] as number] as number;
-}
-
-/** The places of the scores above 0. */
-function bestFirst(scores: Float32Array): number[] {
-  const keys = new Float64Array(scores.length);
-  let count = 0;
-  for (let place = 0; place < scores.length; place++) {
-    const score = scores[place] as number;
-    if (score > 0) keys[count++] = place - Math.round(score * SCORE_STEPS) * PLACES;
-  }
-  keys.subarray(0, count).sort();
-  const places: number[] = [];
-  // The place is in the low bits.
-  for (let index = 0; index < count; index++) places.push((keys[index] as number) & (PLACES - 1));
-  return places;
+function scale(scores: Float32Array, factors: Float32Array): void {
+  for (let id = 0; id < scores.length; id++) (scores[id] as number) *= factors[id] as number;
 }

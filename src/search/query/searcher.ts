@@ -64,15 +64,15 @@ export class Searcher {
       const omitted = omit.flatMap(placesOf);
       const { terms, filters, isWordless } = parseQuery(request.query, this.#standpoint);
       const matches = isWordless ? undefined : matchAll(matcher, terms);
-      const verbatim = matches && matches.length > 1 ? matcher.together(terms.flatMap(({ words }) => words)) : [];
-      const ranked = matches ? ranker.rank({ matches, filters, verbatim, omitted }) : [];
-      const highlighter = new Highlighter(matches?.map(({ needles }) => needles) ?? []);
-      const hits = ranked
-        .slice(offset, offset + limit)
-        .map((place) => this.#hit(catalog.column('id')[place] as number, highlighter, request));
-      const located =
-        locate === undefined ? -1 : ranked.findIndex((place) => catalog.column('entryId')[place] === locate);
-      return { hits, matching: ranked.length, total: ranker.total, located };
+      if (!matches) return { hits: [], matching: 0, total: ranker.total, located: -1 };
+      const verbatim = matches.length > 1 ? matcher.together(terms.flatMap(({ words }) => words)) : [];
+      const ranking = ranker.rank({ matches, filters, verbatim, omitted });
+      const highlighter = new Highlighter(matches.map(({ needles }) => needles));
+      const page = ranking.first(offset + limit).slice(offset);
+      const hits = page.map((id) => this.#hit(id, highlighter, request));
+      const positions = locate === undefined ? [] : placesOf(locate).map((place) => ranking.positionOf(place));
+      const located = positions.find((position) => position >= 0) ?? -1;
+      return { hits, matching: ranking.count, total: ranker.total, located };
     }, 'read');
   }
 
@@ -81,7 +81,7 @@ export class Searcher {
     const state = this.#database.value("SELECT data_version || ' ' || total_changes() FROM pragma_data_version");
     if (!this.#moment || this.#moment.state !== state) {
       const catalog = new Catalog(this.#database);
-      const matcher = new TermMatcher(this.#database);
+      const matcher = new TermMatcher(this.#database, catalog.idLimit);
       this.#moment = { state, catalog, ranker: new Ranker(catalog, this.#standpoint), matcher };
     }
     return this.#moment;
