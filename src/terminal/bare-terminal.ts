@@ -14,5 +14,7 @@ export function openBareTerminal(hotkey: string): { terminal: Terminal; close():
     }),
     end: (signal) => exit(128 + constants.signals[signal]),
   };
-  return { terminal: hostInTerminal({ hotkey, paneColumns: () => 0 }, () => nobody), close: () => exit(0) };
+  // To make the terminal ready for an agent's own drawing would take a run of stty.
+  const options = { hotkey, paneColumns: (): number => 0, firstOverlay: { lines: [] } };
+  return { terminal: hostInTerminal(options, () => nobody), close: () => exit(0) };
 }

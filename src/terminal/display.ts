@@ -10,7 +10,7 @@ import { Compositor, type Scene } from './screen/compositor.ts';
 import { Emulator } from './screen/emulator.ts';
 import { ASK_CURSOR_POSITION, Mode, moveTo, setMode } from './sequences.ts';
 import { Stage } from './stage.ts';
-import type { Point, Size, TerminalEvents } from './terminal.ts';
+import type { Frame, Point, Size, TerminalEvents } from './terminal.ts';
 
 /** A window being dragged has many sizes. Inline agents print everything again for each that they are told of. */
 const SETTLE_MS = 50;
@@ -45,15 +45,15 @@ export class Display {
   #settling?: NodeJS.Timeout;
   #hasUnpainted = false;
 
-  constructor(wiring: Wiring, size: Size, paneColumns: number) {
+  constructor(wiring: Wiring, size: Size, paneColumns: number, overlay?: Frame) {
     const { real } = wiring;
     this.#wiring = wiring;
     this.#size = size;
     this.emulator = new Emulator(agentSize(size, paneColumns));
     this.compositor = new Compositor(this.emulator, this.modes, (bytes) => real.writeBytes(bytes));
     this.#stage = new Stage(real, this.emulator, this.modes);
-    if (paneColumns > 0) {
-      this.show({ paneColumns });
+    if (paneColumns > 0 || overlay) {
+      this.show({ paneColumns, overlay });
     } else {
       this.#stage.beginDirect();
       this.#askCursor((position) => this.#stage.state === 'direct' && this.emulator.startAt(position));

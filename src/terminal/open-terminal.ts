@@ -6,7 +6,7 @@ import { FirstScreen } from './output/first-screen.ts';
 import { AgentProcess, type Hosted } from './process/agent-process.ts';
 import { RealTerminal, realSize } from './process/real-terminal.ts';
 import { PASTE_END, PASTE_START, setClipboard } from './sequences.ts';
-import type { Size, Terminal, TerminalOptions } from './terminal.ts';
+import type { Frame, Size, Terminal, TerminalOptions } from './terminal.ts';
 
 /** The emulator cannot be narrower than one wide character. */
 const MIN_AGENT_COLUMNS = 2;
@@ -19,7 +19,7 @@ export function openTerminal(options: TerminalOptions): Terminal {
 
 /** The same, round anything that can stand in for a process. */
 export function hostInTerminal(
-  options: Pick<TerminalOptions, 'hotkey' | 'paneColumns'>,
+  options: Pick<TerminalOptions, 'hotkey' | 'paneColumns'> & { firstOverlay?: Frame },
   start: (size: Size) => Hosted,
 ): Terminal {
   const paneColumnsAt = (size: Size): number =>
@@ -32,7 +32,8 @@ export function hostInTerminal(
   const { events, on } = hostEvents();
   const real = new RealTerminal();
   real.take();
-  const display = new Display({ real, events, resizeAgent: (size) => agent.resize(size) }, firstSize, firstPaneColumns);
+  const wiring = { real, events, resizeAgent: (size: Size): void => agent.resize(size) };
+  const display = new Display(wiring, firstSize, firstPaneColumns, options.firstOverlay);
   const input = new InputRouter({ hotkey: options.hotkey, display, events, send: (bytes) => agent.write(bytes) });
   const lifecycle = new Lifecycle(agent, real, display);
 
