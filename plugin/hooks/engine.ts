@@ -36,6 +36,7 @@ export interface Engine {
     ): Promise<{ isAnswered: true; text: string } | { isAnswered: false; reason: string }>;
   };
   session: {
+    id(): Promise<string>;
     append(input: { message: { type: 'user'; content: { type: 'text'; text: string }[] } }): Promise<{ deny?: string }>;
     usage(input: {
       breakdown: 'summary';

@@ -102,7 +102,8 @@ const isWork = ({ role, toolResults = [] }: Message): boolean => role === 'assis
 async function verdictOn($: Engine, event: CompactEvent): Promise<Verdict> {
   const trigger = event.trigger === 'manual' ? 'manual' : 'auto';
   const lastRecord = event.messages.findLast(isWork)?.handle;
-  let verdict = await ask($, '/mod/compact', { trigger, focus: event.instructions, lastRecord });
+  const sessionId = await $.session.id();
+  let verdict = await ask($, '/mod/compact', { trigger, focus: event.instructions, sessionId, lastRecord });
   while (verdict.do === 'wait') verdict = await ask($, '/mod/verdict', {});
   return verdict;
 }

@@ -22,6 +22,8 @@ export type CompactionCall = {
   trigger: Trigger;
   /** What the user typed after /compact. */
   focus?: string;
+  /** Why we cannot be sure of having read the conversation that is compacting. It must then be left to the agent. */
+  doubt?: string;
   /** Let the agent's own summariser run. */
   allow(): void;
   /** Leave the conversation as it is. */

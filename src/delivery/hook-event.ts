@@ -28,7 +28,8 @@ type Happening =
   | { name: 'prompt'; text: string; byUser: boolean }
   | { name: 'command'; command: string; args: string }
   | { name: 'tool' }
-  | { name: 'turn-ended'; window?: number }
+  /** `lastWords` is the end of the reply, spelt as its record spells it. */
+  | { name: 'turn-ended'; window?: number; lastWords?: string }
   | { name: 'ended'; cleared: boolean };
 
 export type HookEvent = Happening & { session: SessionRef; nameInAgent: string };
@@ -51,11 +52,20 @@ const Payload = v.pipe(
     prompt: text,
     command_name: text,
     command_args: text,
+    last_assistant_message: text,
     context_window: v.nullish(v.object({ context_window_size: v.optional(v.number()) })),
   }),
 );
 
 const STARTS = { startup: 'new', clear: 'cleared', compact: 'compacted' } as const;
+
+const LAST_WORDS_LENGTH = 60;
+
+/** Within one line, since a reply of several blocks is joined by line breaks that no record has. */
+function endOf(reply: string): string {
+  const line = reply.trim().split('\n').at(-1) ?? '';
+  return JSON.stringify([...line].slice(-LAST_WORDS_LENGTH).join('')).slice(1, -1);
+}
 
 function happeningOf(payload: v.InferOutput<typeof Payload>): Happening | undefined {
   const { source, trigger, prompt } = payload;
@@ -76,7 +86,11 @@ function happeningOf(payload: v.InferOutput<typeof Payload>): Happening | undefi
     case 'PreToolUse':
       return { name: 'tool' };
     case 'Stop':
-      return { name: 'turn-ended', window: payload.context_window?.context_window_size };
+      return {
+        name: 'turn-ended',
+        window: payload.context_window?.context_window_size,
+        lastWords: endOf(payload.last_assistant_message),
+      };
     case 'SessionEnd':
       return { name: 'ended', cleared: payload.reason === 'clear' };
     default:

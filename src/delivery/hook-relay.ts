@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { debug } from '../debug-log.ts';
 import type { Beginning, CompactionCall, LinkListener, SessionRef } from './agent-link.ts';
+import { doubtAbout } from './doubt.ts';
 import { contextOutput, type HookDialect, type HookEvent, type Trigger } from './hook-event.ts';
 import { HOOK_PATH, type HookReply, OWNER_PATH, type OwnerReply } from './hook-protocol.ts';
 import type { Moment, Outbox } from './outbox.ts';
@@ -22,6 +23,8 @@ export class HookRelay extends EventEmitter<{ heard: [event: HookEvent] }> {
   readonly #parts: RelayParts;
   readonly #sessionIds = new Set<string>();
   readonly #strangers = new Set<string>();
+  /** The end of each transcript's last reply. */
+  readonly #lastWords = new Map<string, string | undefined>();
   #current?: { session: SessionRef; opened: Promise<void> };
 
   constructor(parts: RelayParts, socket: HostSocket) {
@@ -53,6 +56,7 @@ export class HookRelay extends EventEmitter<{ heard: [event: HookEvent] }> {
     // These can come late, in the middle of the next session.
     if (event.name === 'ended') return {};
     if (event.name === 'turn-ended') {
+      this.#lastWords.set(event.session.transcript, event.lastWords);
       const text = dialect.prolongTurn && event.session.id === this.session?.id && (await outbox.take('turn-end'));
       return text ? { output: dialect.prolongTurn?.(text) } : {};
     }
@@ -69,7 +73,7 @@ export class HookRelay extends EventEmitter<{ heard: [event: HookEvent] }> {
         listener.prompted(event.text);
         const focus = dialect.compactionAskedBy?.(event.text);
         if (focus === undefined) return this.#collect(event, event.byUser ? 'prompt' : 'notice');
-        return this.#ask({ trigger: 'manual', focus }, (reason) => ({ decision: 'block', reason }), hungUp);
+        return this.#ask({ ...event, trigger: 'manual', focus }, (reason) => ({ decision: 'block', reason }), hungUp);
       }
       case 'command': {
         const command = dialect.ourCommand?.(event.command);
@@ -88,15 +92,17 @@ export class HookRelay extends EventEmitter<{ heard: [event: HookEvent] }> {
     return context === undefined ? {} : { output: contextOutput(event, context) };
   }
 
-  #ask(
-    { trigger, focus }: { trigger: Trigger; focus?: string },
+  async #ask(
+    { trigger, focus, session }: { trigger: Trigger; focus?: string; session: SessionRef },
     refusal: (reason: string) => object,
     hungUp: AbortSignal,
   ): Promise<HookReply> {
     const { listener } = this.#parts;
+    const doubt = await doubtAbout(session.transcript, this.#lastWords.get(session.transcript));
+    if (hungUp.aborted) return {};
     return new Promise((reply) => {
       const call: CompactionCall = {
-        ...{ route: 'clear', trigger, focus },
+        ...{ route: 'clear', trigger, focus, doubt },
         allow: () => reply({}),
         refuse: (reason) => reply({ output: refusal(reason) }),
       };

@@ -40,6 +40,7 @@ export type Effect =
   | { type: 'replace'; call: InPlaceCall; delivery: Delivery }
   | { type: 'open-review'; focus?: string; because?: 'grown' | 'too-long' }
   | { type: 'withdraw'; delivery: Delivery }
+  | { type: 'stand-aside'; because: string }
   | { type: 'send'; command: 'compact' | 'clear'; args?: string }
   | { type: 'await-prompt'; continues: boolean };
 
@@ -87,6 +88,8 @@ export function step(state: State, event: Event, policy: Policy): Step {
 }
 
 function onCompacting(state: State, call: CompactionCall, activity: number | undefined, policy: Policy): Step {
+  const wouldReplace = state.name === 'armed' || (policy.intercepts && state.name !== 'going-native');
+  if (call.doubt && wouldReplace && !waitingIn(state)) return standAside(state, call, call.doubt);
   switch (state.name) {
     case 'idle':
       return policy.intercepts ? review(call, call.focus) : to(state, { type: 'allow', call });
@@ -104,6 +107,13 @@ function onCompacting(state: State, call: CompactionCall, activity: number | und
       if (state.askedInPlace) return onCompacting(IDLE, call, activity, policy);
       return to({ name: 'going-native', askedInPlace: true }, { type: 'allow', call });
   }
+}
+
+/** A conversation that we have not read is never replaced. A call that we hold is not this one, and goes on waiting. */
+function standAside(state: State, call: CompactionCall, because: string): Step {
+  if (state.name === 'reviewing' && state.held) return to(state, { type: 'allow', call });
+  const withdrawn: Effect[] = state.name === 'armed' ? [{ type: 'withdraw', delivery: state.delivery }] : [];
+  return to(IDLE, ...withdrawn, { type: 'allow', call }, { type: 'stand-aside', because });
 }
 
 /** The prompt that sets the agent to work is then the one that fetches the handoff, so none follows it. */

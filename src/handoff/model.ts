@@ -96,6 +96,8 @@ export interface Rendering {
 
 /** What a transcript says of its session beyond the handoff. */
 export interface SessionStatus {
+  /** The session that the records themselves name. */
+  recordedId?: string;
   /** Absent before the first reply, and between a compaction and the next reply. */
   contextTokens?: number;
   contextWindow?: number;

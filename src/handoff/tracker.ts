@@ -104,7 +104,7 @@ export class HandoffTracker {
     // No agent writes this many records before the first prompt.
     if (vitals.isBlank && (own?.records ?? 0) > 50) notices.unshift(this.#nothingKnown());
     if (this.#trouble) notices.unshift(this.#trouble);
-    return { ...vitals.status(), received: reception.received, notices };
+    return { ...vitals.status(), recordedId: own?.sessionId, received: reception.received, notices };
   }
 
   /** Only the unbroken end of the chain: for what lies before a gap, the handoff that crossed it is the later word. */

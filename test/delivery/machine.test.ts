@@ -31,6 +31,15 @@ describe('a /compact', () => {
     });
   });
 
+  it('is left to the agent when the conversation is in doubt, even with a handoff armed', () => {
+    const doubted = { type: 'compacting', call: { ...callBy('clear'), doubt: 'unread' }, activity: 3 };
+    expect(run([doubted])).toMatchObject({ state: 'idle', names: ['allow', 'stand-aside unread'] });
+    expect(run([{ type: 'review-opened' }, accepted(), doubted])).toMatchObject({
+      state: 'idle',
+      names: ['send compact', 'withdraw', 'allow', 'stand-aside unread'],
+    });
+  });
+
   it('is refused at once on the clearing route, and cleared for on Enter', () => {
     expect(run([compacting('clear'), accepted()]).names).toEqual(['refuse', 'open-review', 'send clear']);
   });

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentInput, AgentLink, AgentStatus, LinkListener, Route, SessionRef } from '../../delivery/agent-link.ts';
+import { ANOTHER_CONVERSATION, doubtAbout } from '../../delivery/doubt.ts';
 import type { HookRelay } from '../../delivery/hook-relay.ts';
 import { Failure, messageOf } from '../../failure.ts';
 import type { Agent, LinkContext } from '../agent.ts';
 import { HookedLink } from '../hooked-link.ts';
 import { flagAgainstHooks } from './arguments.ts';
 import { claudeBox } from './box-shape.ts';
-import { untilFlushed } from './flushed.ts';
 import { ModChannel } from './mod-channel.ts';
 import type { Order } from './mod-protocol.ts';
 import { readState, sessionOf } from './state-file.ts';
@@ -24,6 +24,8 @@ export class ClaudeLink extends HookedLink implements AgentLink {
   readonly #mod = new ModChannel();
   /** An automatic compaction that the mod has put to the listener comes back as PreCompact. */
   #expectsEcho = false;
+  /** The mod knows more of the conversation than the PreCompact that follows it. */
+  #doubt?: string;
 
   constructor(agent: Agent, context: LinkContext) {
     super(agent, claudeBox, context);
@@ -36,6 +38,8 @@ export class ClaudeLink extends HookedLink implements AgentLink {
       compacting: (call) => {
         const isEcho = this.#expectsEcho && call.trigger === 'auto';
         this.#expectsEcho = false;
+        call.doubt ??= this.#doubt;
+        this.#doubt = undefined;
         if (isEcho) call.allow();
         else listener.compacting(call);
       },
@@ -46,11 +50,15 @@ export class ClaudeLink extends HookedLink implements AgentLink {
       const compactsAt = Math.min(event.window, LARGEST_COMPACTION_WINDOW) - COMPACTION_RESERVE;
       this.update({ usage: { window: event.window, compactsAt } });
     });
-    this.#mod.on('compacting', async (call, lastRecord) => {
+    this.#mod.on('compacting', async (call, { sessionId, lastRecord }) => {
+      const { session } = relay;
+      this.#doubt =
+        session?.id === sessionId
+          ? await doubtAbout(session.transcript, lastRecord && `"uuid":"${lastRecord}"`)
+          : ANOTHER_CONVERSATION;
       // A compaction that the mod lets go comes back as PreCompact, which is the clearing route.
-      if (settings.route === 'clear') return call.allow();
+      if (this.#doubt || settings.route === 'clear') return call.allow();
       this.#expectsEcho = call.trigger === 'auto';
-      await untilFlushed(relay.session?.transcript, lastRecord);
       listener.compacting(call);
     });
     this.#mod.on('abandoned', listener.abandoned);

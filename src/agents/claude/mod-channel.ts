@@ -14,6 +14,7 @@ const Done = v.object({ id: v.number(), text: v.optional(v.string(), ''), error:
 const Compact = v.object({
   trigger: v.picklist(['manual', 'auto']),
   focus: v.nullish(v.string()),
+  sessionId: v.string(),
   lastRecord: v.optional(v.string()),
 });
 const Summarised = v.object({ summary: v.string() });
@@ -21,7 +22,7 @@ const Figure = v.fallback(v.optional(v.number()), undefined);
 const Measured = v.object({ window: Figure, compactsAt: Figure, cacheWarmUntil: Figure });
 
 interface ModEvents {
-  compacting: [call: InPlaceCall, lastRecord: string | undefined];
+  compacting: [call: InPlaceCall, conversation: { sessionId: string; lastRecord?: string }];
   abandoned: [call: InPlaceCall];
   usage: [usage: Usage];
 }
@@ -80,7 +81,7 @@ export class ModChannel extends EventEmitter<ModEvents> {
     this.#underWay.delete(outcome.id);
   }
 
-  #hold({ trigger, focus, lastRecord }: v.InferOutput<typeof Compact>): void {
+  #hold({ trigger, focus, ...conversation }: v.InferOutput<typeof Compact>): void {
     const verdict = new Mailbox<Verdict>();
     const call: InPlaceCall = {
       route: 'in-place',
@@ -95,7 +96,7 @@ export class ModChannel extends EventEmitter<ModEvents> {
       replace: (text) => verdict.put({ do: 'replace', text }),
     };
     this.#held = { call, verdict };
-    this.emit('compacting', call, lastRecord);
+    this.emit('compacting', call, conversation);
   }
 
   async #awaitVerdict(hungUp: AbortSignal): Promise<Verdict> {

@@ -22,7 +22,10 @@ export interface Calls {
   '/mod/orders': { request: Record<string, never>; reply: { orders: NumberedOrder[] } };
   '/mod/done': { request: { id: number; text?: string; error?: string }; reply: object };
   '/mod/usage': { request: { window?: number; compactsAt?: number; cacheWarmUntil?: number }; reply: object };
-  '/mod/compact': { request: { trigger: 'manual' | 'auto'; focus?: string; lastRecord?: string }; reply: Verdict };
+  '/mod/compact': {
+    request: { trigger: 'manual' | 'auto'; focus?: string; sessionId: string; lastRecord?: string };
+    reply: Verdict;
+  };
   '/mod/summary': { request: { summary: string }; reply: { supplement?: string } };
   '/mod/verdict': { request: Record<string, never>; reply: Verdict };
 }

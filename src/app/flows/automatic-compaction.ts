@@ -1,6 +1,6 @@
 import type { CompactionCall, Handover } from '../../delivery/agent-link.ts';
 import type { Moment } from '../../delivery/outbox.ts';
-import { messageOf } from '../../failure.ts';
+import { Failure, messageOf } from '../../failure.ts';
 import { composeHandover, keepRolling } from '../handoffs/unreviewed.ts';
 import type { Choice } from '../review/review-dialog.ts';
 import { message, problem } from '../ui/messages.ts';
@@ -30,6 +30,7 @@ export class AutomaticCompaction {
     this.#asked = true;
     if (settings.onAuto === 'off') return call.allow();
     try {
+      if (call.doubt) throw new Failure(call.doubt);
       const replaces = call.route === 'in-place' && settings.onAuto !== 'add';
       const handoff = await LiveHandoff.read(this.#context, { purpose: replaces ? 'continue' : 'supplement' });
       const { revision } = handoff.document;

@@ -1,3 +1,4 @@
+import { ANOTHER_CONVERSATION } from '../../delivery/doubt.ts';
 import type { Trigger } from '../../delivery/hook-event.ts';
 import { armDelivery } from '../../delivery/ledger.ts';
 import type { Delivery } from '../../delivery/machine.ts';
@@ -14,9 +15,10 @@ export class LiveHandoff {
   readonly #reading: Reading;
 
   static async read(context: SessionContext, wording: Pick<DocumentSource, 'focus' | 'purpose'>): Promise<LiveHandoff> {
-    const { journal } = context.live.requireConversation();
+    const { journal, session } = context.live.requireConversation();
     const reading = await context.live.read();
-    const { activity, notices } = reading.status;
+    const { activity, notices, recordedId = session.id } = reading.status;
+    if (recordedId !== session.id) throw new Failure(ANOTHER_CONVERSATION);
     // An empty handoff in place of a conversation that we failed to read would lose all of it.
     if (activity === 0 && notices[0]) throw new Failure(notices[0]);
     const document = new ReviewDocument({

@@ -38,10 +38,16 @@ export class LiveReview {
       await this.#present(await this.#open, occasion);
     } catch (error) {
       this.#open = undefined;
-      const outcome = occasion.compacting ? ` ${this.#context.agentName} compacts by itself this time.` : '';
       this.#machine.dispatch({ type: occasion.compacting ? 'native-chosen' : 'cancelled' });
-      this.#context.messages.say(message('warning', `${messageOf(error)}${outcome}`));
+      if (occasion.compacting) this.standAside(messageOf(error));
+      else this.#context.messages.say(problem(error));
     }
+  }
+
+  standAside(because: string): void {
+    const { messages, agentName } = this.#context;
+    this.close();
+    messages.say(message('warning', `${because} ${agentName} compacts by itself this time.`));
   }
 
   close(): void {

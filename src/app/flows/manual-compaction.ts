@@ -120,6 +120,9 @@ export class ManualCompaction {
       case 'withdraw':
         withdrawDelivery(effect.delivery.id);
         break;
+      case 'stand-aside':
+        this.#review.standAside(effect.because);
+        break;
       case 'send':
         this.#sendCommand(effect.command, effect.args);
         break;

@@ -1,10 +1,10 @@
-import { createReadStream } from 'node:fs';
 import type { Handover } from '../../delivery/agent-link.ts';
 import type { HookDialect } from '../../delivery/hook-event.ts';
 import { logHookTrouble } from '../../delivery/hook-log.ts';
 import { partsOf } from '../../delivery/outbox.ts';
 import { messageOf } from '../../failure.ts';
 import type { Handoff, SessionStatus } from '../../handoff/model.ts';
+import { fileHolds } from '../../session/file-holds.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { Journal } from '../../store/journal.ts';
 import { prune } from '../../store/prune.ts';
@@ -13,15 +13,6 @@ import { annotate } from '../handoffs/annotate.ts';
 import { readRecordedSession } from '../handoffs/recorded-session.ts';
 import { composeHandover, keepRolling } from '../handoffs/unreviewed.ts';
 import { sizeOf, type Thread } from './thread.ts';
-
-async function holds(transcript: string, offset: number, id: string): Promise<boolean> {
-  let overlap = '';
-  for await (const chunk of createReadStream(transcript, { start: offset, encoding: 'latin1' })) {
-    if ((overlap + chunk).includes(id)) return true;
-    overlap = chunk.slice(-id.length);
-  }
-  return false;
-}
 
 /** Makes a session's handoff from its transcript, cold, and lines it up in the thread for the hooks to fetch. */
 export class Courier {
@@ -70,7 +61,7 @@ export class Courier {
   async confirm(thread: Thread): Promise<void> {
     const { sent, session } = thread;
     if (!sent || thread.parts.length > 0 || sizeOf(session.transcript) === 0) return;
-    if (await holds(session.transcript, sent.offset, sent.id)) {
+    if (await fileHolds(session.transcript, sent.id, sent.offset)) {
       thread.sent = undefined;
       return;
     }
