@@ -26,9 +26,11 @@ try {
     world.model.on(prompt, reply);
     await world.run(['-p', prompt]);
   }
-  world.model.on(REQUEST, ...Array(6).fill(story(world.project)));
+  const script = story(world.project);
+  world.model.on(REQUEST, ...Array(6).fill(script));
+  world.model.on('"deadEnds"', script);
   const size = { columns: Number(columns), rows: Number(rows) };
-  const env = { COLORTERM: 'truecolor', HANDOFF_MEMORY: 'off' };
+  const env = { COLORTERM: 'truecolor', HANDOFF_MEMORY: 'off', HANDOFF_DRAFT: 'auto' };
   const screen = await world.wrapped(['--settings', JSON.stringify({ theme })], { ...size, env });
 
   async function frame(wanted, milliseconds, name) {
@@ -53,7 +55,8 @@ try {
   await screen.type('/compact');
   await frame('/compact', 1000);
   screen.press(KEY.enter);
-  await frame('Review handoff', 1800);
+  await frame('writing the brief', 1200);
+  await frame('brief is in', 1800);
   screen.press('j', 'j', ' ');
   await frame('dropped', 1000);
   screen.press('a');

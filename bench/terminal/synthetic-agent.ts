@@ -54,7 +54,7 @@ function compact(): void {
   request({ socketPath: env.HANDOFF_SOCKET, path: '/mod/compact', method: 'POST' }, (response) => {
     response.resume();
     stdout.write(prompt + Sign.answered);
-  }).end(JSON.stringify({ trigger: 'manual' }));
+  }).end(JSON.stringify({ trigger: 'manual', sessionId: env.BENCH_SESSION }));
 }
 
 stdin.setRawMode(true).on('data', (typed) => {

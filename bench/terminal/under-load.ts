@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { writeSession } from '../search/corpus.ts';
-import { median, quantile, rounded } from '../statistics.ts';
+import { inTurns, median, quantile, rounded } from '../statistics.ts';
 import { Probe } from './probe.ts';
 import { residentMegabytes } from './process-usage.ts';
 import { timeEchoes } from './relay.ts';
@@ -54,23 +54,34 @@ export function busyEcho(rounds: number): Promise<object> {
   });
 }
 
-export function review(rounds: number): Promise<object> {
+/** With `beside`, another build's `bin.cjs` takes turns with this one. */
+export function review(rounds: number, beside?: string): Promise<object> {
   return inSetting(async (setting) => {
     const addTurn = giveTranscript(setting, 50 * MEGABYTE);
-    const times: Record<string, number[]> = { first: [], later: [] };
-    for (let round = 0; round < rounds; round++) {
-      const probe = new Probe(asClaude(setting), setting, { emulated: true });
+    const products = { 'this build': PRODUCT, ...(beside && { beside: [process.execPath, beside] }) };
+    const contenders = Object.entries(products).map(([name, command]) => ({
+      name,
+      command,
+      first: [] as number[],
+      later: [] as number[],
+    }));
+    for (const contender of inTurns(contenders, rounds)) {
+      const probe = new Probe([...contender.command, '--claude-bin', setting.agent], setting, { emulated: true });
       await probe.untilShown('', / of [\d,]+ chars/);
-      for (const which of ['first', 'later', 'later', 'later']) {
+      for (const which of ['first', 'later', 'later', 'later'] as const) {
         addTurn();
         await sleep(1500);
-        times[which]?.push(await probe.untilShown(Order.compact, /Review handoff/));
+        contender[which].push(await probe.untilShown(Order.compact, /Review handoff/));
         await probe.untilShown(ESCAPE, new RegExp(Sign.answered));
       }
       await probe.end();
     }
-    const medians = Object.entries(times).map(([which, each]) => [which, rounded(median(each))]);
-    return { 'compaction call to review, 50 MB transcript, ms': Object.fromEntries(medians) };
+    return Object.fromEntries(
+      contenders.map(({ name, first, later }) => [
+        `compaction call to review, 50 MB transcript, ms: ${name}`,
+        { first: rounded(median(first)), later: rounded(median(later)) },
+      ]),
+    );
   });
 }
 

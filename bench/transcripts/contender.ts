@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import { claudeTranscript } from '../../src/agents/claude/transcript/format.ts';
 import { codexTranscript } from '../../src/agents/codex/transcript/format.ts';
 import { DEFAULT_HANDOFF_OPTIONS as options } from '../../src/handoff/options.ts';
-import { renderHandoff } from '../../src/handoff/render.ts';
+import { renderHandoff } from '../../src/handoff/render/render.ts';
 import { HandoffTracker } from '../../src/handoff/tracker.ts';
 
 export interface Measurement {

@@ -55,13 +55,17 @@ const LIST_ENDS: Record<ReviewView['purpose'], Hint[]> = {
   ],
 };
 
-function listEnds({ purpose, enterDoes }: ReviewView): Hint[] {
-  return enterDoes
+function listEnds({ purpose, enterDoes, brief, waitsForBrief }: ReviewView): Hint[] {
+  const usual: Hint[] = enterDoes
     ? [
         [KEYS.accept, enterDoes],
         [KEYS.cancel, 'back'],
       ]
     : LIST_ENDS[purpose];
+  const waysOut = usual.filter(([binding]) => binding === KEYS.native || binding === KEYS.cancel);
+  if (brief.name === 'failed') return [[KEYS.brief, 'try again'], [KEYS.accept, 'go without'], ...waysOut];
+  if (waitsForBrief) return [[KEYS.accept, 'go now, without the brief'], ...waysOut];
+  return brief.name === 'coming' ? [[KEYS.accept, `${usual[0]?.[1]} when the brief arrives`], ...waysOut] : usual;
 }
 
 function listMoves({ items, index, ticked }: ReviewView): Hint[] {

@@ -20,7 +20,7 @@ const WHEN_EMPTY: Record<SectionId, string> = {
   B: 'No rules or decisions yet. Press a to add one.',
   C: 'Nothing from git.',
   D: 'Nothing in flight.',
-  E: 'Nothing yet. Files, messages and commands will be listed here.',
+  E: 'Nothing yet. Changed files and the conversation will be listed here.',
 };
 
 interface Line extends EditorLine {
@@ -49,7 +49,8 @@ function itemLines(item: Item, current: boolean, view: ReviewView): Line[] {
   const { size } = view;
   const width = reviewItemColumns(size);
   const most = current ? Math.max(1, reviewBodyRows(size) - 1) : FOLDED_ROWS;
-  const all = wrapIntoLines(item.text.slice(0, width * (most + 1) * 2).toWellFormed(), width);
+  const spoken = item.log?.speaker ? `${item.log.speaker}: ${item.text}` : item.text;
+  const all = wrapIntoLines(spoken.slice(0, width * (most + 1) * 2).toWellFormed(), width);
   const texts = all.length > most ? [...all.slice(0, most - 1), clipped(`${all[most - 1]} …`, width)] : all;
   const tags = tagsOf(item, view);
   if (tags && cellsOf(`${texts.at(-1)}  ${tags}`) > width) texts.push('');
@@ -59,12 +60,15 @@ function itemLines(item: Item, current: boolean, view: ReviewView): Line[] {
   }));
 }
 
-/** The label that stands above an item in the handoff, where it is the first of its topic. */
+function labelOf(item: Item): string | undefined {
+  return item.log ? `Turn ${item.log.turn}` : TOPICS[topicOf(item)].label;
+}
+
+/** Stands above the first item of a topic, or of a turn. */
 function headingOver(item: Item, before: Item | undefined, current: boolean): Line[] {
-  const topic = topicOf(item);
-  const { label } = TOPICS[topic];
-  if (!label || (before && topicOf(before) === topic)) return [];
-  return [{ key: `heading ${topic}`, text: label, first: false, current, isHeading: true }];
+  const label = labelOf(item);
+  if (!label || (before && labelOf(before) === label)) return [];
+  return [{ key: `heading ${item.id}`, text: label, first: false, current, isHeading: true }];
 }
 
 function linesOf(view: ReviewView): Line[] {

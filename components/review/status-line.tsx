@@ -1,22 +1,27 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import type { Message, ReviewView } from '../../src/app/ui/view.ts';
-import { grouped, inThousands } from '../../src/text/wording.ts';
+import { grouped } from '../../src/text/wording.ts';
 import { Meter } from '../meter.tsx';
 import { TONES, theme } from '../theme.ts';
 
 const METER_COLUMNS = 10;
 
 /** The one thing most worth saying now. */
-function statusOf({ message, secondsLeft, rendering, draft, mode }: ReviewView): Message | undefined {
-  if (secondsLeft !== undefined)
-    return { tone: 'warning', text: `Handing off in ${secondsLeft} s. Any key stops the clock.` };
+function statusOf({ message, secondsLeft, rendering, brief, waitsForBrief, mode }: ReviewView): Message | undefined {
+  if (secondsLeft !== undefined) {
+    const what = brief.name === 'failed' ? `${brief.why} Compacting natively` : 'Handing off';
+    return { tone: 'warning', text: `${what} in ${secondsLeft} s. Any key stops the clock.` };
+  }
   if (message) return message;
+  if (waitsForBrief) return { tone: 'warning', text: 'Handing off when the brief arrives. Any other key stays here.' };
+  if (brief.name === 'failed') return { tone: 'warning', text: brief.why };
   if (rendering.overBudget) return { tone: 'warning', text: 'Over budget: pins and edits are never cut.' };
-  if (draft.name === 'running') return { tone: 'plain', text: 'The model is drafting. Enter does not wait.' };
-  if (draft.name !== 'offered' || mode.name !== 'list') return undefined;
-  const cost = draft.tokens === undefined ? '' : ` (reads ${inThousands(draft.tokens)} tokens)`;
-  return { tone: 'plain', text: `d asks the model for a draft${cost}.` };
+  if (brief.name === 'coming') return { tone: 'plain', text: 'The model is writing the brief…' };
+  if (brief.name === 'arrived') return { tone: 'good', text: "The model's brief is in." };
+  return brief.name === 'offered' && mode.name === 'list'
+    ? { tone: 'plain', text: 'd asks the model for the brief.' }
+    : undefined;
 }
 
 export function StatusLine({ view }: { view: ReviewView }): ReactElement {

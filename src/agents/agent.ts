@@ -1,4 +1,4 @@
-import type { AgentLink } from '../delivery/agent-link.ts';
+import type { AgentLink, SessionModel } from '../delivery/agent-link.ts';
 import type { HookDialect } from '../delivery/hook-event.ts';
 import type { HookSpec } from '../delivery/hook-protocol.ts';
 import type { HostSocket } from '../delivery/socket.ts';
@@ -26,11 +26,10 @@ export interface LinkContext extends Launch {
   keyboard: AgentKeyboard;
 }
 
-export interface ForkRequest {
+export interface HeadlessCall extends SessionModel {
   executable: string;
-  sessionId: string;
-  transcript: string;
-  directory: string;
+  /** The user's own, if the session runs under us. They may say how its model is reached. */
+  launchArguments: readonly string[];
   prompt: string;
   signal: AbortSignal;
 }
@@ -78,8 +77,8 @@ export interface Agent {
   /** The arguments that reopen a session. */
   resumeArguments(sessionId: string): string[];
   connect(context: LinkContext): Promise<AgentLink>;
-  /** Asks the session's own model from a separate process that can run no tool and writes no transcript. */
-  forkHeadless(request: ForkRequest): Promise<string>;
+  /** Asks the session's own model from a separate process that has only the prompt, can run no tool or hook, and leaves no session. */
+  askHeadless(call: HeadlessCall): Promise<string>;
   loadTranscriptFormat(): Promise<TranscriptFormat>;
   loadSetup(): Promise<AgentSetup>;
   loadStandIn(): Promise<StandIn>;

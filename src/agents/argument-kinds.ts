@@ -21,3 +21,18 @@ export function classifyArguments(
   }
   return { options, operands };
 }
+
+/** The wanted options, with their values, as they were given. */
+export function pickOptions(
+  args: readonly string[],
+  { needsValue }: OptionTable,
+  wanted: ReadonlySet<string>,
+): string[] {
+  const picked: string[] = [];
+  const rest = [...args];
+  for (let arg = rest.shift(); arg !== undefined && arg !== '--'; arg = rest.shift()) {
+    const value = needsValue.has(arg) ? rest.splice(0, 1) : [];
+    if (wanted.has(arg.split('=', 1)[0] ?? '')) picked.push(arg, ...value);
+  }
+  return picked;
+}

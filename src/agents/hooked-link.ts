@@ -1,8 +1,9 @@
 import { EventEmitter } from 'node:events';
-import type { AgentStatus, HookState, LinkEvents, LinkListener, SessionRef, Usage } from '../delivery/agent-link.ts';
+import type { AgentStatus, HookState, LinkEvents, LinkListener, SessionModel, Usage } from '../delivery/agent-link.ts';
 import type { HookDialect } from '../delivery/hook-event.ts';
 import { HookRelay } from '../delivery/hook-relay.ts';
 import { Outbox } from '../delivery/outbox.ts';
+import type { BriefRequest } from '../handoff/edits/brief-request.ts';
 import type { Agent, LinkContext } from './agent.ts';
 import { type BoxShape, PromptBox } from './prompt-box.ts';
 
@@ -36,9 +37,9 @@ export abstract class HookedLink extends EventEmitter<LinkEvents> {
     return this.promptBox.paste(text);
   }
 
-  fork({ id: sessionId, transcript, directory }: SessionRef, prompt: string, signal: AbortSignal): Promise<string> {
-    const { executable } = this.context;
-    return this.#agent.forkHeadless({ executable, sessionId, transcript, directory, prompt, signal });
+  ask(request: BriefRequest, model: SessionModel, signal: AbortSignal): Promise<string> {
+    const { executable, args: launchArguments } = this.context;
+    return this.#agent.askHeadless({ ...model, executable, launchArguments, prompt: request.withLog(), signal });
   }
 
   protected relayHooksTo(listener: LinkListener): HookRelay {

@@ -14,10 +14,9 @@ export class PasteLink extends EventEmitter<LinkEvents> implements AgentLink {
   readonly outbox: Outbox;
   readonly capacity = 0;
   readonly summaryComesFirst = false;
-  readonly forkSharesCache = false;
   readonly send = cannot;
   readonly goBack = cannot;
-  readonly fork = cannot;
+  readonly ask = cannot;
   readonly #keyboard: AgentKeyboard;
 
   constructor(keyboard: AgentKeyboard, socket: HostSocket) {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { execa } from 'execa';
 import { oneLine, plainText } from '../text/plain-text.ts';
-import type { ForkRequest } from './agent.ts';
+import type { HeadlessCall } from './agent.ts';
 
 export interface HeadlessRun {
   stdout: string;
@@ -10,10 +10,15 @@ export interface HeadlessRun {
 }
 
 /** Runs an agent to its end, with the prompt on its standard input. */
-export async function runHeadless(request: ForkRequest, args: readonly string[]): Promise<HeadlessRun> {
-  const { executable, directory, prompt, signal } = request;
+export async function runHeadless(
+  call: HeadlessCall,
+  args: readonly string[],
+  env: NodeJS.ProcessEnv = {},
+): Promise<HeadlessRun> {
+  const { executable, directory, prompt, signal } = call;
   const { stdout, stderr, shortMessage } = await execa(executable, args, {
     cwd: existsSync(directory) ? directory : undefined,
+    env,
     input: prompt,
     cancelSignal: signal,
     reject: false,

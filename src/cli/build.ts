@@ -1,11 +1,12 @@
 import { findExecutable } from '../agents/find-executable.ts';
 import { AGENTS } from '../agents/registry.ts';
 import { annotate } from '../app/handoffs/annotate.ts';
-import { requestDraft } from '../app/handoffs/drafting.ts';
+import { requestBrief } from '../app/handoffs/briefing.ts';
 import { readRecordedSession } from '../app/handoffs/recorded-session.ts';
 import { Failure, messageOf } from '../failure.ts';
-import type { Handoff, Item } from '../handoff/model.ts';
-import { renderHandoff } from '../handoff/render.ts';
+import type { KeptBrief } from '../handoff/edits/brief.ts';
+import type { Handoff, SessionStatus } from '../handoff/model.ts';
+import { renderHandoff } from '../handoff/render/render.ts';
 import type { Settings } from '../settings/definitions.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import { counted } from '../text/wording.ts';
@@ -36,7 +37,7 @@ export async function build(target: string | undefined, options: BuildOptions): 
   print(JSON.stringify({ version: JSON_VERSION, origin: handoff.origin, text, overBudget, items }, null, 2));
 }
 
-/** With the user's marks, and the model's draft if that is asked for and can be had. */
+/** With the user's marks, and the model's brief if that is asked for and can be had. */
 export async function recordedHandoff(
   target: string | undefined,
   settings: Settings,
@@ -45,26 +46,23 @@ export async function recordedHandoff(
   const { reading, annotations } = await readRecordedSession(target, settings);
   reading.status.notices.forEach(complain);
 
-  let handoff = annotate(reading, annotations);
-  if (options.draft) {
-    try {
-      const draft = { items: await draftOf(handoff, settings), activity: reading.status.activity };
-      handoff = annotate(reading, { ...annotations, draft });
-    } catch (error) {
-      complain(messageOf(error));
-    }
+  const handoff = annotate(reading, annotations);
+  if (!options.draft) return handoff;
+  try {
+    return annotate(reading, { ...annotations, brief: await briefOf(handoff, reading.status, settings) });
+  } catch (error) {
+    complain(messageOf(error));
+    return handoff;
   }
-  return handoff;
 }
 
-function draftOf(handoff: Handoff, settings: Settings): Promise<Item[]> {
-  if (settings.draft === 'off') throw new Failure('No draft from the model: the draft setting is off.');
-  const { agent: name, sessionId, transcript, directory } = handoff.origin;
+function briefOf(handoff: Handoff, { model, provider }: SessionStatus, settings: Settings): Promise<KeptBrief> {
+  if (settings.draft === 'off') throw new Failure('No brief from the model: the draft setting is off.');
+  const { agent: name, directory } = handoff.origin;
   const agent = AGENTS.find((candidate) => candidate.name === name);
-  if (!agent) throw new Failure(`No draft from the model: ${name} cannot be asked for one.`);
-  const executable = findExecutable(agent, settings);
-  return requestDraft(
-    (prompt, signal) => agent.forkHeadless({ executable, sessionId, transcript, directory, prompt, signal }),
-    { handoff },
-  );
+  if (!agent) throw new Failure(`No brief from the model: ${name} cannot be asked for one.`);
+  const call = { executable: findExecutable(agent, settings), launchArguments: [], directory, model, provider };
+  return requestBrief((request, signal) => agent.askHeadless({ ...call, prompt: request.withLog(), signal }), {
+    handoff,
+  });
 }

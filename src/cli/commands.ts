@@ -20,7 +20,7 @@ Arguments go to it unchanged, but for:
   --claude-bin PATH   the Claude Code executable
   --codex-bin PATH    the Codex executable
   --budget CHARS      the size of a handoff
-  --draft             have the agent's model add to every review
+  --draft             ask the agent's model for the brief at every review
   --quiet             with the pane hidden, show warnings only
 
 Examples:
@@ -48,7 +48,7 @@ export async function runCommand(args: readonly string[]): Promise<number> {
     .argument('[file-or-id]', "a transcript or a session id; by default, this directory's latest session")
     .option('--budget <chars>', 'the size of the handoff')
     .option('--json', 'print the text and its items as JSON')
-    .option('--draft', "ask the session's own model to add to it")
+    .option('--draft', "ask the session's own model for the brief")
     .action(async (target: string | undefined, options: BuildOptions) => {
       await (await import('./build.ts')).build(target, options);
     });
@@ -63,7 +63,7 @@ export async function runCommand(args: readonly string[]): Promise<number> {
     .option('--out <dir>', "the bundle's own folder")
     .option('--to <who>', 'the receiver: any name, "a web chat", "a cold start" or "here"')
     .option('--budget <chars>', 'the size of the handoff, without its diff')
-    .option('--draft', "ask the session's own model to add to it")
+    .option('--draft', "ask the session's own model for the brief")
     .option('--bonfire', "post this project's exports to Bonfire, from now on")
     .option('--no-bonfire', 'do not, from now on')
     .action(async (target: string | undefined, options: ExportOptions) => {

@@ -36,7 +36,6 @@ export async function demo(options: DemoOptions): Promise<number> {
         ...standIn.prepare({ home, project, modelUrl: server.url }),
         [DEFINITIONS[agent.executableSetting].variables[0]]: executable,
         [TOUR_VARIABLE]: '1',
-        HANDOFF_DRAFT: 'off',
         HANDOFF_HOTKEY: settings.hotkey,
       },
     });

@@ -1,4 +1,5 @@
 import type { EventEmitter } from 'node:events';
+import type { BriefRequest } from '../handoff/edits/brief-request.ts';
 import type { Trigger } from './hook-event.ts';
 import type { Outbox } from './outbox.ts';
 
@@ -71,6 +72,13 @@ export interface LinkListener {
   commanded(command: 'handoff' | 'pickup', args: string): Promise<string>;
 }
 
+/** What a transcript says of the model that its session runs on. */
+export interface SessionModel {
+  directory: string;
+  model?: string;
+  provider?: string;
+}
+
 export interface Handover {
   id: string;
   text: string;
@@ -87,8 +95,6 @@ export interface AgentLink extends EventEmitter<LinkEvents> {
   readonly capacity: number;
   /** Whether the agent's own summary is in the transcript by the time that its hooks can add to it. */
   readonly summaryComesFirst: boolean;
-  /** Whether a fork would send the live conversation's own prefix, and so read the prompt cache. */
-  readonly forkSharesCache: boolean;
   listen(listener: LinkListener): void;
   /** Nothing when in doubt. */
   status(): Promise<AgentStatus | undefined>;
@@ -101,5 +107,5 @@ export interface AgentLink extends EventEmitter<LinkEvents> {
   /** Brings back the conversation that the last handoff by this route took the place of. */
   goBack(session: SessionRef, route: Route, signal: AbortSignal): Promise<void>;
   /** Asks the session's own model, with no tools, leaving the conversation untouched. */
-  fork(session: SessionRef, prompt: string, signal: AbortSignal): Promise<string>;
+  ask(request: BriefRequest, model: SessionModel, signal: AbortSignal): Promise<string>;
 }

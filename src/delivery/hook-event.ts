@@ -29,7 +29,7 @@ type Happening =
   | { name: 'command'; command: string; args: string }
   | { name: 'tool' }
   /** `lastWords` is the end of the reply, spelt as its record spells it. */
-  | { name: 'turn-ended'; window?: number; lastWords?: string }
+  | { name: 'turn-ended'; window?: number; model?: string; lastWords?: string }
   | { name: 'ended'; cleared: boolean };
 
 export type HookEvent = Happening & { session: SessionRef; nameInAgent: string };
@@ -89,6 +89,7 @@ function happeningOf(payload: v.InferOutput<typeof Payload>): Happening | undefi
       return {
         name: 'turn-ended',
         window: payload.context_window?.context_window_size,
+        model: payload.model || undefined,
         lastWords: endOf(payload.last_assistant_message),
       };
     case 'SessionEnd':

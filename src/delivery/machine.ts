@@ -20,7 +20,7 @@ export type State =
   /** The agent has cleared, and fetches the handoff only with the next prompt. */
   | { name: 'cleared'; waiting: Delivery }
   /** The user chose the agent's own compaction, which asks us once on each route. */
-  | { name: 'going-native'; askedInPlace: boolean };
+  | { name: 'going-native'; askedInPlace: boolean; supplemented?: boolean };
 
 export type Event =
   /** `activity` is needed only while a handoff is armed. */
@@ -28,14 +28,15 @@ export type Event =
   | { type: 'abandoned'; call: CompactionCall }
   | { type: 'review-opened' }
   | { type: 'accepted'; delivery: Delivery; agentIsIdle: boolean }
-  | { type: 'native-chosen' }
+  /** With `supplemented`, the agent's summary is to get a handoff too. */
+  | { type: 'native-chosen'; supplemented?: boolean }
   | { type: 'cancelled' }
   | { type: 'cleared' }
   /** The conversation is now another one: the armed handoff went with it, or no longer applies. */
   | { type: 'session-changed' };
 
 export type Effect =
-  | { type: 'allow'; call: CompactionCall }
+  | { type: 'allow' | 'supplement'; call: CompactionCall }
   | { type: 'refuse'; call: CompactionCall; why: 'reviewing' | 'cancelled' | 'clearing' }
   | { type: 'replace'; call: InPlaceCall; delivery: Delivery }
   | { type: 'open-review'; focus?: string; because?: 'grown' | 'too-long' }
@@ -103,9 +104,10 @@ function onCompacting(state: State, call: CompactionCall, activity: number | und
     case 'armed':
       return deliver(state.delivery, call, activity, policy);
     case 'going-native':
-      if (call.route === 'clear') return to(IDLE, { type: 'allow', call });
+      if (call.route === 'clear')
+        return to(IDLE, { type: state.supplemented && !call.doubt ? 'supplement' : 'allow', call });
       if (state.askedInPlace) return onCompacting(IDLE, call, activity, policy);
-      return to({ name: 'going-native', askedInPlace: true }, { type: 'allow', call });
+      return to({ ...state, askedInPlace: true }, { type: 'allow', call });
   }
 }
 
@@ -157,9 +159,10 @@ function whileReviewing(state: Extract<State, { name: 'reviewing' }>, event: Eve
       return to({ name: 'armed', delivery }, { type: 'send', command });
     }
     case 'native-chosen':
-      return held
-        ? to({ name: 'going-native', askedInPlace: true }, { type: 'allow', call: held })
-        : to({ name: 'going-native', askedInPlace: false }, { type: 'send', command: 'compact', args: focus });
+      return to(
+        { name: 'going-native', askedInPlace: held !== undefined, supplemented: event.supplemented },
+        held ? { type: 'allow', call: held } : { type: 'send', command: 'compact', args: focus },
+      );
     case 'cancelled':
     case 'session-changed':
       return held ? to(IDLE, { type: 'refuse', call: held, why: 'cancelled' }) : to(IDLE);

@@ -33,6 +33,18 @@ Next steps:
 2. Reject expired codes at checkout
 3. Document the codes in README.md`;
 
+const BRIEF = {
+  goal: 'Add discount codes to the shop, with all money in whole cents.',
+  state: 'applyDiscount is written, but its test fails: it returns 1699.15. Next: round in src/discount.js.',
+  tasks: [
+    'Round the discounted total to whole cents in src/discount.js',
+    'Reject expired codes at checkout',
+    'Document the codes in README.md',
+  ],
+  decisions: ['The codes have their own module, because checkout and refunds both need them.'],
+  findings: ['15% off 1999 cents is 1699.15, so any percentage can leave a fraction.'],
+};
+
 function firstTurn(project: string): ModelReply[] {
   return [
     { say: 'Reading the cart first.', run: 'cat src/cart.js', tokens: 41_000 },
@@ -57,9 +69,10 @@ function recital(text: string): string {
 
 export function story(project: string): Script {
   const steps = firstTurn(project);
-  return async ({ kind, text }) => {
+  return async ({ kind, text, news }) => {
     await sleep(PACE_MS);
     if (kind === 'summary') return { say: 'The user asked for discount codes, which are partly done.' };
+    if (news.includes('"deadEnds"')) return { say: JSON.stringify(BRIEF) };
     return steps.shift() ?? { say: recital(text) };
   };
 }

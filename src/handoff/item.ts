@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { safeText } from '../text/redact.ts';
-import type { Item, SourcePointer, Topic } from './model.ts';
+import type { Item, Topic } from './model.ts';
 import { TOPICS } from './topics.ts';
 
 /** `key` is whatever makes a fact the same fact later on: a path, a command, the words of a message. */
@@ -8,19 +8,39 @@ export function idOf(family: string, key: string): string {
   return `${family}-${createHash('sha256').update(key).digest('hex').slice(0, 12)}`;
 }
 
-/** A task is written "subject - context", and is known by its subject. */
-export function subjectOf(task: string): string {
-  return task.split(' - ', 1)[0] ?? task;
+export interface ItemFields extends Partial<Omit<Item, 'id' | 'section' | 'kind' | 'topic' | 'text'>> {
+  key?: string;
+  /** The start of its id, if that is not its topic. */
+  family?: string;
 }
 
 /** Every item is made here, so no text gets into a handoff unredacted. */
-export function makeItem(
-  topic: Topic,
-  text: string,
-  { key = topic === 'task' ? subjectOf(text) : text, source }: { key?: string; source?: SourcePointer } = {},
-): Item {
+export function makeItem(topic: Topic, text: string, { key = text, family = topic, ...fields }: ItemFields = {}): Item {
   const { section, kind } = TOPICS[topic];
-  return { id: idOf(topic, key), section, kind, topic, text: safeText(text).trim(), origin: 'extracted', source };
+  return { id: idOf(family, key), section, kind, topic, text: safeText(text).trim(), origin: 'extracted', ...fields };
+}
+
+const CONTEXT_MARK = ' - ';
+
+/** A task is known by its words up to the first dash, so that its context can change. */
+export function taskIdOf(text: string): string {
+  return idOf('task', text.split(CONTEXT_MARK, 1)[0] ?? text);
+}
+
+export function makeTask(subject: string, context: string | undefined, fields: ItemFields = {}): Item {
+  const text = context ? subject + CONTEXT_MARK + context : subject;
+  const task = makeItem('task', text, { head: subject.length, ...fields });
+  return fields.key === undefined ? { ...task, id: taskIdOf(subject) } : task;
+}
+
+/** For a task that comes as one text: from a model, a note or an earlier handoff. */
+export function taskFrom(text: string, fields: ItemFields = {}): Item {
+  const [subject = '', ...context] = text.split(CONTEXT_MARK);
+  return makeTask(subject, context.join(CONTEXT_MARK), fields);
+}
+
+export function isUsersMessage({ log, topic }: Item): boolean {
+  return log?.role === 'request' || topic === 'message';
 }
 
 /** The user has vouched for these, so no budget cuts them. */

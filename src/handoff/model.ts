@@ -20,7 +20,9 @@ export type ItemKind = (typeof ITEM_KINDS)[number];
 /** What an item is about, more finely than its kind. Stored in journals too. */
 export type Topic =
   | 'goal'
+  | 'standing'
   | 'latest'
+  | 'opening'
   | 'task'
   | 'rule'
   | 'decision'
@@ -29,14 +31,42 @@ export type Topic =
   | 'state'
   | 'job'
   | 'failure'
+  | 'check'
   | 'plan'
   | 'insight'
   | 'changed-file'
   | 'lookup'
+  | 'aside'
+  // These three are only in what was stored before there was a log.
   | 'message'
   | 'reply'
   | 'command'
-  | 'aside';
+  | 'log';
+
+/**
+ * The user's words are a `request`. The agent's are a `conclusion`, the one that the user `accepted`, or a `remark`
+ * between tool calls. An `outcome` is a step that made something, or was refused.
+ */
+export type LogRole =
+  'request' | 'conclusion' | 'accepted' | 'remark' | 'report' | 'outcome' | 'edit' | 'call' | 'look';
+
+export interface LogPlace {
+  turn: number;
+  role: LogRole;
+  /** Who speaks, as it is printed. */
+  speaker?: string;
+  /** A command that failed. */
+  failed?: boolean;
+  /** A message that corrects the agent. */
+  corrects?: boolean;
+}
+
+/** How far a conversation has got. */
+export interface Position {
+  turn: number;
+  /** Names the record of the last thing that was said or done. */
+  record: string;
+}
 
 export interface Item {
   /** The same fact has the same id however much the transcript has grown, so that a mark stays on it. */
@@ -47,8 +77,20 @@ export interface Item {
   topic?: Topic;
   /** Plain and redacted, without its list marker. May have several lines. */
   text: string;
+  /** How many of its first characters say what it is: a task's subject, a command. The rest is cut first. */
+  head?: number;
   origin: 'extracted' | 'drafted' | 'added';
   source?: SourcePointer;
+  /** For an entry of the log. */
+  log?: LogPlace;
+  /** What it quotes of other records than its own. That goes when the user drops or edits them. */
+  quotations?: { words: string; source: SourcePointer }[];
+  /** For a changed file. */
+  path?: string;
+  /** A task that the agent or the user wrote down, as against one that we inferred. */
+  recorded?: boolean;
+  /** The turn at which the model drafted it, once others have followed. */
+  asOf?: number;
   /** A task that is in progress. */
   active?: boolean;
   /** A pinned task that has since been finished. */
@@ -77,7 +119,8 @@ export interface Handoff {
   origin: HandoffOrigin;
   /** In reading order within each section. Dropped items stay, marked, so that they can be restored. */
   items: Item[];
-  /** The ids of finished tasks, mended failures and ended jobs, which a mark must not bring back. */
+  position?: Position;
+  /** The ids of finished tasks, mended failures, ended jobs and lifted rules, which nothing must bring back. */
   finished?: string[];
   /** Recent failures and what mended each, to be offered as lessons. */
   mends?: string[];
@@ -102,6 +145,7 @@ export interface SessionStatus {
   contextTokens?: number;
   contextWindow?: number;
   model?: string;
+  provider?: string;
   /** When the model last replied, in milliseconds since the epoch. */
   lastReplyAt?: number;
   /** Grows with each prompt, reply and tool call, but not with bookkeeping records or built-in commands. */

@@ -3,7 +3,7 @@ export interface HandoffOptions {
   budget: number;
   /** How many of the user's recent messages are kept in full. */
   maxUserMessages: number;
-  /** The length kept of each of the agent's recent replies. */
+  /** The most that is kept of one of the agent's replies. */
   maxAssistantChars: number;
   /** The similarity, from 0 to 1, above which two messages are merged. */
   dedupThreshold: number;
@@ -13,9 +13,11 @@ export interface HandoffOptions {
 }
 
 export const DEFAULT_HANDOFF_OPTIONS: HandoffOptions = {
-  // Under the 10,000 characters that one hook can carry.
-  budget: 9500,
-  maxUserMessages: 15,
-  maxAssistantChars: 800,
+  budget: 20_000,
+  maxUserMessages: 100,
+  maxAssistantChars: 4000,
   dedupThreshold: 0.85,
 };
+
+/** For a handoff that only adds to a conversation, unless the budget is set. One hook carries 10,000 characters. */
+export const DEFAULT_ADDED_BUDGET = 9500;

@@ -2,8 +2,8 @@ import type { SessionEvent } from '../session/events.ts';
 import { EXCERPT, excerpt } from '../session/excerpt.ts';
 import { CONTINUE_PROMPT } from './continue-prompt.ts';
 import type { SessionStatus } from './model.ts';
-import { findHandoff } from './parse.ts';
 import { findParts, type Part } from './parts.ts';
+import { findHandoff } from './render/parse.ts';
 
 /** Picks our own handoffs out of a session's events, by whichever way and in however many parts they came. */
 export class Reception {

@@ -5,14 +5,17 @@ interface Placing {
   kind: ItemKind;
   /** Stands above the topic's items, or before the item if that is printed in the header. */
   label?: string;
+  inHeader?: boolean;
   /** What one such item is called in the note of what was left out. */
   noun: string;
 }
 
 /** In reading order. Within a section, the topics with no label come first. */
 export const TOPICS: Record<Topic, Placing> = {
-  goal: { section: 'E', kind: 'goal', label: 'Goal', noun: 'message' },
-  latest: { section: 'E', kind: 'goal', label: 'Latest instruction', noun: 'message' },
+  goal: { section: 'E', kind: 'goal', label: 'Goal', inHeader: true, noun: 'message' },
+  standing: { section: 'E', kind: 'note', label: 'Where it stands', inHeader: true, noun: 'note' },
+  latest: { section: 'E', kind: 'goal', label: 'Latest instruction', inHeader: true, noun: 'message' },
+  opening: { section: 'E', kind: 'note', label: 'Began with', inHeader: true, noun: 'message' },
   task: { section: 'A', kind: 'task', noun: 'task' },
   rule: { section: 'B', kind: 'rule', label: 'From the user', noun: 'rule' },
   decision: { section: 'B', kind: 'note', label: "The agent's reasoning", noun: 'decision' },
@@ -21,14 +24,16 @@ export const TOPICS: Record<Topic, Placing> = {
   state: { section: 'D', kind: 'note', noun: 'note' },
   job: { section: 'D', kind: 'job', noun: 'job' },
   failure: { section: 'D', kind: 'failure', noun: 'failure' },
+  check: { section: 'D', kind: 'note', noun: 'check' },
   plan: { section: 'D', kind: 'note', noun: 'note' },
   insight: { section: 'E', kind: 'note', noun: 'note' },
   'changed-file': { section: 'E', kind: 'changed-file', label: 'Files changed', noun: 'changed file' },
   lookup: { section: 'E', kind: 'note', label: 'Looked at', noun: 'note' },
+  aside: { section: 'E', kind: 'note', label: 'Also', noun: 'note' },
   message: { section: 'E', kind: 'note', label: "The user's other messages", noun: 'message' },
   reply: { section: 'E', kind: 'note', label: "The agent's last words", noun: 'agent message' },
   command: { section: 'E', kind: 'note', label: 'Recent commands (? = result not recorded)', noun: 'command' },
-  aside: { section: 'E', kind: 'note', label: 'Also', noun: 'note' },
+  log: { section: 'E', kind: 'note', label: 'The conversation, oldest first', noun: 'step' },
 };
 
 export const TOPIC_ORDER = Object.keys(TOPICS) as Topic[];
@@ -43,7 +48,7 @@ export function topicOf({ topic, kind, section }: Pick<Item, 'topic' | 'kind' | 
 }
 
 export function inHeader(item: Item): boolean {
-  return TOPICS[topicOf(item)].kind === 'goal';
+  return TOPICS[topicOf(item)].inHeader === true;
 }
 
 /** By section and topic, and otherwise as given. */

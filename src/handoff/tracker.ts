@@ -8,15 +8,44 @@ import { SessionFollower } from '../session/session-follower.ts';
 import { Timeline } from '../session/timeline.ts';
 import type { ReadWindow, SessionLabels, TranscriptFormat } from '../session/transcript-format.ts';
 import { unreadable } from '../session/unreadable.ts';
-import { Fold } from './fold.ts';
+import { Conversation } from './facts/conversation.ts';
+import { factsOf } from './facts/facts.ts';
 import type { Handoff, SessionStatus } from './model.ts';
 import type { HandoffOptions } from './options.ts';
 import { Reception } from './reception.ts';
+import { carriedIn } from './render/carried.ts';
+import { contentOf } from './render/content.ts';
 import { Vitals } from './vitals.ts';
 
-/** Two or three full contexts. Commands and look-ups from further back would not reach a handoff anyway. */
-const RECENT_BYTES = 8 * 2 ** 20;
+/** Two full contexts or so. Commands and look-ups from further back would not reach a handoff anyway. */
+const RECENT_BYTES = 6 * 2 ** 20;
+const DISTANT_STEP_BYTES = 2 * 2 ** 20;
 const DEFAULT_WINDOW: ReadWindow = { headLines: 30_000, tailBytes: 16 * 2 ** 20 };
+
+/**
+ * Where the distant past of a transcript of this size ends. It moves in steps, and at each a running session is read
+ * anew, so that its handoff is the one that a cold reading gives.
+ */
+export function distantEnd(size: number): number {
+  return Math.max(0, Math.floor((size - RECENT_BYTES) / DISTANT_STEP_BYTES)) * DISTANT_STEP_BYTES;
+}
+
+function windowOf({ headLines, tailBytes }: HandoffOptions): ReadWindow | undefined {
+  if (!headLines && !tailBytes) return undefined;
+  return { headLines: headLines || DEFAULT_WINDOW.headLines, tailBytes: tailBytes || DEFAULT_WINDOW.tailBytes };
+}
+
+/** Every event of one session, its distant past included. None is kept. */
+export async function readWhole(
+  path: string,
+  format: TranscriptFormat,
+  options: HandoffOptions,
+  onEvent: (event: SessionEvent) => void,
+): Promise<void> {
+  const reception = new Reception();
+  const follower = await SessionFollower.open(path, [format], { window: windowOf(options) });
+  await follower.advance((event) => reception.sort(event).forEach(onEvent));
+}
 
 export interface TrackerSetup {
   transcript: string;
@@ -26,7 +55,7 @@ export interface TrackerSetup {
   options: HandoffOptions;
   /** What is known of a running session, whose transcript may not exist yet. Trouble is then a notice, not an error. */
   live?: { agent: string; sessionId: string; directory: string };
-  /** Hears each of this session's own events, even those that a rewind or a /clear takes out of the handoff. */
+  /** Hears this session's own events, but for its distant past; even those that a rewind or a /clear takes out of the handoff. */
   onEvent?: (event: SessionEvent) => void;
 }
 
@@ -40,7 +69,7 @@ class Progress {
   readonly vitals = new Vitals();
   earlier?: SessionFollower[];
   own?: SessionFollower;
-  fold?: Fold;
+  conversation = new Conversation();
 }
 
 /** Keeps the handoff of one session up to date with its transcript. */
@@ -85,7 +114,7 @@ export class HandoffTracker {
   }
 
   handoff(git: GitState): Handoff {
-    const { formats, live, transcript } = this.#setup;
+    const { formats, live, transcript, options } = this.#setup;
     const format = this.#progress.own?.format ?? formats.find(({ agent }) => agent === live?.agent);
     const origin = {
       machine: hostname().split('.', 1)[0] ?? '',
@@ -95,7 +124,7 @@ export class HandoffTracker {
       transcript,
       contextTokens: this.#progress.vitals.status().contextTokens,
     };
-    return { origin, ...this.#fold().result(git) };
+    return { origin, ...contentOf(factsOf(this.#conversation(), this.directory, options), git, options) };
   }
 
   status(): SessionStatus {
@@ -137,15 +166,7 @@ export class HandoffTracker {
   }
 
   #open(path: string): Promise<SessionFollower> {
-    const { headLines, tailBytes } = this.#setup.options;
-    const window = {
-      headLines: headLines || DEFAULT_WINDOW.headLines,
-      tailBytes: tailBytes || DEFAULT_WINDOW.tailBytes,
-    };
-    return SessionFollower.open(path, this.#setup.formats, {
-      window: headLines || tailBytes ? window : undefined,
-      recentBytes: this.#setup.onEvent ? undefined : RECENT_BYTES,
-    });
+    return SessionFollower.open(path, this.#setup.formats, { window: windowOf(this.#setup.options), distantEnd });
   }
 
   #advance(follower: SessionFollower): ReturnType<SessionFollower['advance']> {
@@ -159,17 +180,18 @@ export class HandoffTracker {
     });
   }
 
-  #fold(): Fold {
+  #conversation(): Conversation {
     const progress = this.#progress;
     const { events, revised } = progress.timeline.take();
-    if (revised || !progress.fold) {
-      const isRead = (sessionId: string): boolean =>
-        sessionId === this.sessionId ||
-        [...(progress.earlier ?? []), progress.own].some((follower) => follower?.hasRead(sessionId));
-      progress.fold = new Fold(this.#setup.options, { directory: () => this.directory, isRead });
+    if (revised) progress.conversation = new Conversation();
+    const isRead = (sessionId: string): boolean =>
+      sessionId === this.sessionId ||
+      [...(progress.earlier ?? []), progress.own].some((follower) => follower?.hasRead(sessionId));
+    for (const event of events) {
+      const taken = event.type === 'injected' ? carriedIn(event, isRead) : event;
+      if (taken) progress.conversation.take(taken);
     }
-    progress.fold.take(events);
-    return progress.fold;
+    return progress.conversation;
   }
 
   #nothingKnown(): string {

@@ -28,6 +28,7 @@ export class Vitals {
         figures.contextTokens = event.tokens ?? figures.contextTokens;
         figures.contextWindow = event.window ?? figures.contextWindow;
         figures.model = event.model ?? figures.model;
+        figures.provider = event.provider ?? figures.provider;
         figures.lastReplyAt = event.repliedAt ?? figures.lastReplyAt;
         break;
       case 'compaction':

@@ -1,6 +1,5 @@
-import { isProtected } from '../handoff/item.ts';
+import { isProtected, isUsersMessage } from '../handoff/item.ts';
 import type { Handoff, Item, SessionStatus } from '../handoff/model.ts';
-import { topicOf } from '../handoff/topics.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { isFarewell } from './farewell.ts';
 import { projectAt } from './project.ts';
@@ -12,7 +11,7 @@ import { workingState } from './working-state.ts';
 const LEAST_ACTIVITY = 6;
 /** How long the goodbyes may go on after the skill has written. */
 const PARTING_MS = 3_600_000;
-const SKILL_COMMAND = /^✓ .*\bmemory write\b.*--end-session/;
+const SKILL_COMMAND = /^.*\bmemory write\b.*--end-session/;
 
 export interface EndedSession {
   /** With the user's marks. */
@@ -45,7 +44,7 @@ export async function endSession(store: MemoryStore, session: EndedSession, repo
 }
 
 function isMessage(item: Item): boolean {
-  return item.kind === 'goal' || topicOf(item) === 'message';
+  return item.kind === 'goal' || isUsersMessage(item);
 }
 
 function isTrivial(items: Item[], activity: number): boolean {
@@ -56,11 +55,13 @@ function isTrivial(items: Item[], activity: number): boolean {
 
 /** The skill has run, and at most a word of thanks has followed. The model's account is better than an extract. */
 function modelHadLastWord(items: Item[]): boolean {
-  const written = items.findLast((item) => topicOf(item) === 'command' && SKILL_COMMAND.test(item.text))?.source;
+  const written = items.findLast(
+    ({ log, text, head }) => log && !log.failed && SKILL_COMMAND.test(text.slice(0, head ?? 0)),
+  )?.source;
   if (!written) return false;
   const later = items.filter(
     ({ source }) => source?.transcript === written.transcript && source.offset > written.offset,
   );
   const moreWork = later.some(({ kind }) => kind === 'changed-file' || kind === 'rule');
-  return !moreWork && later.filter(isMessage).length <= 1;
+  return !moreWork && later.filter(isUsersMessage).length <= 1;
 }

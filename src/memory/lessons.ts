@@ -2,8 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { Failure } from '../failure.ts';
-import { holdsCorrection } from '../handoff/extract/rules.ts';
-import type { Handoff } from '../handoff/model.ts';
+import type { Handoff, Item } from '../handoff/model.ts';
 import { directories } from '../settings/directories.ts';
 import { appendToFile, folderNameFor, replaceFile } from '../store/files.ts';
 import { decodeText } from '../text/decode-text.ts';
@@ -17,6 +16,7 @@ import { exclusively, whenFree } from './writing.ts';
 const FORMAT_VERSION = 1;
 /** A rule that had to be pinned in a second conversation will be needed in a third. */
 const PINS_FOR_A_LESSON = 2;
+const LONGEST_CORRECTION = 320;
 const MOST_OFFERED = 20;
 const MOST_REMEMBERED = 500;
 
@@ -68,9 +68,7 @@ export class Lessons {
 
       const found = [
         ...mends.map((text) => lessonOf('mend', text)),
-        ...rules.flatMap(({ kind, text }) =>
-          kind === 'rule' && holdsCorrection(text) ? lessonOf('correction', text) : [],
-        ),
+        ...items.filter(isCorrection).map(({ text }) => lessonOf('correction', text)),
         ...pinned.flatMap(({ text }) => (timesPinned(text) >= PINS_FOR_A_LESSON ? lessonOf('pinned', text) : [])),
       ];
       for (const lesson of found) {
@@ -111,6 +109,10 @@ export class Lessons {
     const recent = { settled: ledger.settled.slice(-MOST_REMEMBERED), pins: ledger.pins.slice(-MOST_REMEMBERED) };
     replaceFile(this.#ledgerPath, `${JSON.stringify({ ...ledger, ...recent })}\n`);
   }
+}
+
+export function isCorrection({ log, text, dropped }: Item): boolean {
+  return log?.corrects === true && !dropped && text.length <= LONGEST_CORRECTION;
 }
 
 function lessonOf(kind: Lesson['kind'], text: string): Lesson {

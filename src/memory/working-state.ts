@@ -1,13 +1,14 @@
-import { type Prices, spend } from '../handoff/budget.ts';
 import { isProtected } from '../handoff/item.ts';
 import type { Item, Topic } from '../handoff/model.ts';
-import { topicOf } from '../handoff/topics.ts';
+import { type Prices, spend } from '../handoff/render/budget.ts';
+import { TOPICS, topicOf } from '../handoff/topics.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { fitted } from './budget.ts';
 
 /** What outlasts a session, in reading order. Its commands, look-ups and earlier messages do not. */
 const LABELS = {
   goal: 'Goal',
+  standing: 'Where it stands',
   latest: 'Last asked',
   task: 'Open tasks',
   rule: 'From the user',
@@ -17,7 +18,6 @@ const LABELS = {
   insight: 'Notes',
   git: 'Git',
   'changed-file': 'Changed',
-  reply: 'Last words',
 } satisfies Partial<Record<Topic, string>>;
 
 type Kept = keyof typeof LABELS;
@@ -25,7 +25,7 @@ type Kept = keyof typeof LABELS;
 const isKept = (topic: Topic): topic is Kept => topic in LABELS;
 /** The user's own items stay, whatever they are about. */
 const placeOf = (item: Item): Kept => [topicOf(item)].find(isKept) ?? 'insight';
-const isSingle = (topic: Topic): boolean => topic === 'goal' || topic === 'latest';
+const isSingle = (topic: Topic): boolean => TOPICS[topic].inHeader === true;
 
 function entryOf(item: Item, text: string): string {
   const topic = placeOf(item);
@@ -33,19 +33,13 @@ function entryOf(item: Item, text: string): string {
 }
 
 const PRICES: Prices = {
-  item: (item, text) => entryOf(item, text).length + '\n'.length,
-  label: (topic) => (isSingle(topic) ? 0 : `${LABELS[isKept(topic) ? topic : 'insight']}:\n`.length),
+  frame: (item) => entryOf(item, '').length + '\n'.length,
+  labels: (item) => (isSingle(placeOf(item)) ? [] : [`${LABELS[placeOf(item)]}:\n`]),
 };
 
 /** The body of an Active shard: a handoff's items, without its frame, within a far smaller budget. */
 export function workingState(all: readonly Item[], budget: number): string {
-  const lastReply = all.findLast((item) => topicOf(item) === 'reply');
-  const items = all.filter((item) => {
-    const topic = topicOf(item);
-    return (
-      !item.dropped && !item.done && (isProtected(item) || (topic === 'reply' ? item === lastReply : isKept(topic)))
-    );
-  });
+  const items = all.filter((item) => !item.dropped && !item.done && (isProtected(item) || isKept(topicOf(item))));
   const texts = spend(items, budget, PRICES);
   const lines = Object.entries(LABELS).flatMap(([topic, label]) => {
     const entries = items.flatMap((item) => {

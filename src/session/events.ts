@@ -32,19 +32,34 @@ export type Happening =
   /** `final` says whether it ended the turn, where the transcript records that. */
   | { type: 'reply'; text: string; final?: boolean }
   | { type: 'question'; text: string }
-  | { type: 'tool-call' }
+  /** With what a shell or an editor was given. Its result, if one comes, is an event of its own. */
+  | { type: 'tool-call'; command?: string; edit?: { path: string; lines: string } }
   | { type: 'turn-broken'; cause: 'interrupt' | 'error' }
-  | { type: 'command'; command: string; outcome: 'passed' | 'failed' | 'unknown'; exitCode?: number; output?: string }
-  /** A call to a tool of an MCP server. */
-  | { type: 'service-call'; name: string; input: string; failed: boolean }
-  /** `symbols` are the names in the code that changed, the most telling first. */
-  | { type: 'file-change'; path: string; change: FileChange; symbols: string[]; at?: number; memory?: boolean }
-  | { type: 'edit-failed'; path: string; reason: string }
-  | { type: 'file-read'; path: string }
-  | { type: 'search'; pattern: string }
+  /** `outcome` is what the exit code says, and `directory` is where the shell was. */
+  | {
+      type: 'command';
+      command: string;
+      outcome: 'passed' | 'failed' | 'unknown';
+      exitCode?: number;
+      output: string;
+      directory?: string;
+    }
+  /** A call to a tool of an MCP server, or to the web. */
+  | { type: 'service-call'; name: string; input: string; failed: boolean; output: string }
+  /** What a subagent found. */
+  | { type: 'report'; from: string; text: string }
+  /** A schedule, and not the user, has set the agent to work. */
+  | { type: 'woken'; instructions: string }
+  /** `lines` are the first that changed. */
+  | { type: 'file-change'; path: string; change: FileChange; lines: string; memory?: boolean }
+  /** With `isUnexplained`, the tool did not say that the reason is its own, and it may be what the user typed. */
+  | { type: 'edit-failed'; path: string; reason: string; isUnexplained?: boolean }
+  /** With `output` if only a passage was read, which is then what the agent was after. */
+  | { type: 'file-read'; path: string; output: string }
+  | { type: 'search'; pattern: string; output: string }
   /** The whole list, in place of the last one. */
   | { type: 'task-list'; tasks: { subject: string; status: TaskStatus }[] }
-  /** A task made (with a subject) or changed. `at` orders it against what subagents did, which is read separately. */
+  /** A task made (with a subject) or changed. */
   | {
       type: 'task';
       key: string;
@@ -52,7 +67,6 @@ export type Happening =
       subject?: string;
       detail?: string;
       status?: TaskStatus;
-      at?: number;
     }
   | { type: 'job-start'; id: string; kind: JobKind; description: string; schedule?: string; outputFile?: string }
   | { type: 'job-end'; id: string; failed: boolean; summary?: string }
@@ -61,7 +75,7 @@ export type Happening =
   /** No `mode` means the agent's default. */
   | { type: 'mode'; mode?: string }
   | { type: 'skill'; name: string }
-  | { type: 'usage'; tokens?: number; window?: number; model?: string; repliedAt?: number }
+  | { type: 'usage'; tokens?: number; window?: number; model?: string; provider?: string; repliedAt?: number }
   /** `summary` is the agent's own, where it can be read. */
   | { type: 'compaction'; summary?: string }
   /** The user's own /clear, in the middle of a transcript. */
@@ -71,7 +85,13 @@ export type Happening =
   /** What follows comes from the next session in a chain. */
   | { type: 'next-session' };
 
-export type SessionEvent = Happening & { source: SourcePointer };
+export type SessionEvent = Happening & {
+  source: SourcePointer;
+  /** In milliseconds since the epoch. */
+  at?: number;
+  /** From a subagent's own transcript, or from a turn that was rewound. Only `at` says where it belongs. */
+  isAside?: boolean;
+};
 export type EventOf<Type extends Happening['type']> = Extract<SessionEvent, { type: Type }>;
 
 /** A subagent's prompts and todos are its own, but it shares the working tree and the task board. */

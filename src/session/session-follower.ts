@@ -12,7 +12,7 @@ const SWEEP_MS = 5000;
 /** Follows one session through all its files: the history that it forked from, its own, and its subagents'. */
 export class SessionFollower {
   readonly format: TranscriptFormat;
-  readonly #recentBytes?: number;
+  readonly #distantEnd?: TailLimits['distantEnd'];
   readonly #own: TranscriptTail;
   /** Oldest first, ending with the session's own file. */
   readonly #thread: TranscriptTail[];
@@ -34,7 +34,7 @@ export class SessionFollower {
   private constructor(path: string, format: TranscriptFormat, limits: Omit<TailLimits, 'endOffset'> = {}) {
     this.format = format;
     this.#own = new TranscriptTail(path, format, limits);
-    this.#recentBytes = limits.recentBytes;
+    this.#distantEnd = limits.distantEnd;
     this.#thread = [this.#own];
   }
 
@@ -77,7 +77,10 @@ export class SessionFollower {
     // The map grows as it is walked, so that subagents' own subagents are read too.
     for (const tail of this.#subagents.values()) {
       if (!sweeps && Date.now() - (tail.modifiedAt ?? Date.now()) > QUIET_MS) continue;
-      const growth = await this.#advanceIfReadable(tail, (event) => concernsParent(event) && emit(event));
+      const growth = await this.#advanceIfReadable(
+        tail,
+        (event) => concernsParent(event) && emit({ ...event, isAside: true }),
+      );
       if (growth === 'grew') await this.#findSubagents(tail);
       growths.push(growth);
     }
@@ -110,7 +113,7 @@ export class SessionFollower {
       return;
     }
     this.#thread.unshift(
-      new TranscriptTail(base.path, this.format, { endOffset: base.endOffset, recentBytes: this.#recentBytes }),
+      new TranscriptTail(base.path, this.format, { endOffset: base.endOffset, distantEnd: this.#distantEnd }),
     );
     await this.#findHistory(opened.firstRecord, base.path);
   }

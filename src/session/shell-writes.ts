@@ -1,13 +1,13 @@
 import type { Happening } from './events.ts';
+import { editExcerpt } from './excerpt.ts';
 import { absolute } from './paths.ts';
-import { symbolsIn } from './symbols.ts';
 
 const WRITE =
   /(?:^|&& |[;\n] ?)cat +(?:>>? *["']?([\w./@:\\-]+)["']? +<<-? *["']?(\w+)["']?|<<-? *["']?(\w+)["']? +>>? *["']?([\w./@:\\-]+)["']?) *\n/g;
 const TEMPORARY = /^\/(?:private\/)?(?:tmp|var|dev)\//;
 
 /** The files that a command, which succeeded in `directory`, wrote from here-documents: edits in all but name. */
-export function filesWrittenBy(command: string, directory: string, at?: number): Happening[] {
+export function filesWrittenBy(command: string, directory: string): Happening[] {
   if (!command.includes('<<')) return [];
   const changes: Happening[] = [];
   let readTo = 0;
@@ -26,8 +26,7 @@ export function filesWrittenBy(command: string, directory: string, at?: number):
       type: 'file-change',
       path,
       change: 'updated',
-      symbols: symbolsIn(command.slice(index + opening.length, readTo)),
-      at,
+      lines: editExcerpt('', command.slice(index + opening.length, readTo)),
     });
   }
   return changes;

@@ -32,6 +32,7 @@ export class Timeline {
   #undoFrom(index: number): void {
     if (index < 0) return;
     this.#revised ||= index < this.#taken;
-    for (const event of this.#events.splice(index)) if (LASTING.has(event.type)) this.#events.push(event);
+    for (const event of this.#events.splice(index))
+      if (LASTING.has(event.type)) this.#events.push({ ...event, isAside: true });
   }
 }

@@ -74,5 +74,5 @@ export interface RecordReader {
   subagentTranscripts(): Promise<string[]>;
 }
 
-/** `offset` is set where an earlier record, such as a tool's call, shows the fact better than the one being read. */
-export type Reading = Happening & { offset?: number };
+/** `offset` and `at` are set where an earlier record, such as a tool's call, shows the fact better than the one being read. */
+export type Reading = Happening & { offset?: number; at?: number };

@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, readSync } from 'node:fs';
 import { counted } from '../text/wording.ts';
 import type { SessionEvent } from './events.ts';
-import type { JsonObject } from './json.ts';
+import { type JsonObject, timeIn } from './json.ts';
 import { LINE_FEED, type Line, LineSplitter, MAX_LINE_BYTES } from './line-splitter.ts';
 import { parseLine } from './parse-line.ts';
 import { openTranscript, readBytes } from './read-bytes.ts';
@@ -21,8 +21,8 @@ export type Growth = 'none' | 'grew' | 'replaced';
 export interface TailLimits {
   endOffset?: number;
   window?: ReadWindow;
-  /** When set, what lies further than this before the file's end is read as the distant past. */
-  recentBytes?: number;
+  /** Up to which byte a file of this size is read as the distant past. Whenever that moves, the file counts as replaced. */
+  distantEnd?: (size: number) => number;
 }
 
 /** Follows one file: each `advance` reads only the bytes that have come since the last. */
@@ -32,7 +32,7 @@ export class TranscriptTail {
   records = 0;
   readonly #format: TranscriptFormat;
   readonly #endOffset: number;
-  readonly #recentBytes: number;
+  readonly #distantEnd: (size: number) => number;
   readonly #window?: ReadWindow;
   #splitter = new LineSplitter();
   #position = 0;
@@ -45,13 +45,13 @@ export class TranscriptTail {
   constructor(
     path: string,
     format: TranscriptFormat,
-    { endOffset = Number.POSITIVE_INFINITY, window, recentBytes = Number.POSITIVE_INFINITY }: TailLimits = {},
+    { endOffset = Number.POSITIVE_INFINITY, window, distantEnd = () => 0 }: TailLimits = {},
   ) {
     this.path = path;
     this.reader = format.createReader(path);
     this.#format = format;
     this.#endOffset = endOffset;
-    this.#recentBytes = recentBytes;
+    this.#distantEnd = distantEnd;
     this.#window = format.honoursReadWindow ? window : undefined;
   }
 
@@ -67,9 +67,11 @@ export class TranscriptTail {
       const { size, mtimeMs } = fstatSync(file);
       if (this.#seen?.size === size && this.#seen.mtimeMs === mtimeMs) return 'none';
       if (this.#seen && !this.#seen.fingerprint.equals(fingerprint(file, this.#seen.size))) return 'replaced';
+      const recentFrom = this.#distantEnd(Math.min(size, this.#endOffset));
+      if (this.#seen && recentFrom !== this.#recentFrom) return 'replaced';
       const seen = { size, mtimeMs, fingerprint: fingerprint(file, size) };
       const before = this.records + this.#tornLines + this.#overlongLines;
-      this.#recentFrom = Math.min(size, this.#endOffset) - this.#recentBytes;
+      this.#recentFrom = recentFrom;
       if (this.#window && !this.#seen) await this.#readHead(file, size, this.#window, emit);
       await this.#readOn(file, emit);
       this.#seen = seen;
@@ -137,6 +139,7 @@ export class TranscriptTail {
       for (const reading of this.reader.read(record, offset)) {
         const event = reading as SessionEvent;
         event.source = { transcript: this.path, offset: reading.offset ?? offset };
+        event.at ??= timeIn(record.timestamp);
         emit(event);
       }
     }

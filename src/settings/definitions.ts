@@ -1,10 +1,15 @@
 import { resolve } from 'node:path';
-import { DEFAULT_HANDOFF_OPTIONS, type HandoffOptions } from '../handoff/options.ts';
+import { DEFAULT_ADDED_BUDGET, DEFAULT_HANDOFF_OPTIONS, type HandoffOptions } from '../handoff/options.ts';
 import { parseKeyName } from '../terminal/key-name.ts';
 import { defaultAgentId, parseAgentId } from './agent-id.ts';
 import { withHome } from './with-home.ts';
 
-export interface Settings extends Required<HandoffOptions> {
+export interface Settings extends NamedSettings {
+  /** For a handoff that adds to a summary, or is background: the budget if that is set, and otherwise less. */
+  addedBudget: number;
+}
+
+interface NamedSettings extends Required<HandoffOptions> {
   /** A number is the seconds after which an untouched review hands off by itself. */
   review: 'always' | 'never' | number;
   route: 'auto' | 'clear';
@@ -36,7 +41,7 @@ export interface Settings extends Required<HandoffOptions> {
   codexBin: string;
 }
 
-export type SettingName = keyof Settings;
+export type SettingName = keyof NamedSettings;
 
 interface Format<Value> {
   /** Completes "expected …". */
@@ -98,7 +103,8 @@ export const DEFINITIONS: { readonly [Name in SettingName]: Definition<Settings[
     ...oneOf('auto', 'on', 'off'),
     variables: ['HANDOFF_DRAFT'],
     fallback: 'auto',
-    description: "When the agent's model adds to the review: while its prompt cache is warm, always, or never.",
+    description:
+      "When the agent's model is asked for the brief: in place of its summariser, at every review, or never.",
   },
   onAuto: {
     ...oneOf('add', 'replace', 'review', 'off'),
@@ -123,19 +129,19 @@ export const DEFINITIONS: { readonly [Name in SettingName]: Definition<Settings[
     ...wholeNumber(1000, 1_000_000),
     variables: ['HANDOFF_BUDGET'],
     fallback: String(DEFAULT_HANDOFF_OPTIONS.budget),
-    description: 'The size of a handoff, in characters.',
+    description: `The most characters in a handoff. Unless it is set, one that adds to a summary or follows /clear has ${DEFAULT_ADDED_BUDGET}.`,
   },
   maxUserMessages: {
     ...wholeNumber(0, 10_000),
     variables: ['HANDOFF_MAX_USER_MESSAGES'],
     fallback: String(DEFAULT_HANDOFF_OPTIONS.maxUserMessages),
-    description: 'How many of your recent messages are kept in full.',
+    description: 'How many of your recent messages may be kept in full.',
   },
   maxAssistantChars: {
     ...wholeNumber(0, 100_000),
     variables: ['HANDOFF_MAX_ASSISTANT_CHARS'],
     fallback: String(DEFAULT_HANDOFF_OPTIONS.maxAssistantChars),
-    description: "The length kept of each of the agent's recent replies.",
+    description: "The most that is kept of one of the agent's replies; three times that for the last.",
   },
   dedupThreshold: {
     ...fraction,

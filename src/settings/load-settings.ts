@@ -1,4 +1,5 @@
 import { Failure, messageOf } from '../failure.ts';
+import { DEFAULT_ADDED_BUDGET } from '../handoff/options.ts';
 import { readClaudeMdBlock } from './claude-md.ts';
 import { DEFINITIONS, SETTING_NAMES, type SettingName, type Settings } from './definitions.ts';
 import { readSettingsFile, SETTINGS_FILE } from './settings-file.ts';
@@ -60,10 +61,8 @@ export function loadSettings(
   }
 
   const chosen = SETTING_NAMES.map((name) => ({ name, ...choose(name) }));
-  return {
-    settings: Object.fromEntries(chosen.map(({ name, value }) => [name, value])) as unknown as Settings,
-    sources: Object.fromEntries(chosen.map(({ name, source }) => [name, source])) as LoadedSettings['sources'],
-    warnings,
-    rejected,
-  };
+  const settings = Object.fromEntries(chosen.map(({ name, value }) => [name, value])) as unknown as Settings;
+  const sources = Object.fromEntries(chosen.map(({ name, source }) => [name, source])) as LoadedSettings['sources'];
+  settings.addedBudget = sources.budget === 'default' ? DEFAULT_ADDED_BUDGET : settings.budget;
+  return { settings, sources, warnings, rejected };
 }

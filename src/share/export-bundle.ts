@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { Failure, messageOf } from '../failure.ts';
-import { CLOSING_LINE, headingOf } from '../handoff/markdown.ts';
 import type { Handoff, HandoffOrigin } from '../handoff/model.ts';
-import { findHandoff } from '../handoff/parse.ts';
-import { inPrintedOrder, renderHandoff } from '../handoff/render.ts';
+import { CLOSING_LINE, headingOf } from '../handoff/render/markdown.ts';
+import { findHandoff } from '../handoff/render/parse.ts';
+import { inPrintedOrder, renderHandoff } from '../handoff/render/render.ts';
 import { looksLikePath, slugOf } from '../memory/names.ts';
 import type { Settings } from '../settings/definitions.ts';
 import { confined, destinationOf, isWithin } from '../store/confined.ts';

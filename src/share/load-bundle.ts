@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { Failure, messageOf } from '../failure.ts';
-import { CLOSING_LINE, TITLE_LINE } from '../handoff/markdown.ts';
+import { CLOSING_LINE, TITLE_LINE } from '../handoff/render/markdown.ts';
 import { slugOf } from '../memory/names.ts';
 import { type Bytes, encodeUtf8 } from '../text/bytes.ts';
 import { decodeText } from '../text/decode-text.ts';

@@ -2,7 +2,9 @@ import { EventEmitter } from 'node:events';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import type { Item, Marks } from '../handoff/model.ts';
+import type { Annotations, Draft } from '../handoff/edits/annotations.ts';
+import type { KeptBrief } from '../handoff/edits/brief.ts';
+import type { Item } from '../handoff/model.ts';
 import { directories } from '../settings/directories.ts';
 import { appendToFile, fileNameFor } from './files.ts';
 import { StoredItem } from './stored-item.ts';
@@ -13,6 +15,12 @@ const Entry = v.variant('type', [
   v.object({ type: v.literal('continues'), earlier: v.array(v.string()) }),
   v.object({ type: v.literal('marks'), set: v.array(StoredItem), unset: v.array(v.string()) }),
   v.object({ type: v.literal('draft'), items: v.array(StoredItem), activity: v.number() }),
+  v.object({
+    type: v.literal('brief'),
+    items: v.array(StoredItem),
+    position: v.object({ turn: v.number(), record: v.string() }),
+    focus: v.optional(v.string()),
+  }),
 ]);
 type Entry = v.InferOutput<typeof Entry>;
 
@@ -23,24 +31,13 @@ export interface MarkChange {
   unset: string[];
 }
 
-export interface Draft {
-  items: Item[];
-  /** The session's activity when the model wrote it. */
-  activity: number;
-}
-
-/** What the user and the model have added to a handoff. */
-export interface Annotations {
-  marks: Marks;
-  draft?: Draft;
-}
-
 /**
  * The append-only record of all that a transcript cannot tell us about its handoff.
  * A change holds in memory even when the disk refuses it, and is written with the next one.
  */
 export class Journal extends EventEmitter<{ change: [] }> {
   readonly marks = new Map<string, Item>();
+  brief?: KeptBrief;
   draft?: Draft;
   /** The transcripts of the sessions that this one continues, oldest first. */
   earlier: string[] = [];
@@ -62,15 +59,15 @@ export class Journal extends EventEmitter<{ change: [] }> {
   }
 
   get annotations(): Annotations {
-    return { marks: this.marks, draft: this.draft };
+    return { marks: this.marks, brief: this.brief, draft: this.draft };
   }
 
   changeMarks(change: MarkChange): void {
     this.#record({ type: 'marks', ...change });
   }
 
-  keepDraft(draft: Draft): void {
-    this.#record({ type: 'draft', ...draft });
+  keepBrief(brief: KeptBrief): void {
+    this.#record({ type: 'brief', ...brief });
   }
 
   /** Takes over from the session that a handoff cleared. That session's own journal stays as it was. */
@@ -79,6 +76,7 @@ export class Journal extends EventEmitter<{ change: [] }> {
       { type: 'continues', earlier: [...previous.earlier, transcript] },
       { type: 'marks', set: [...previous.marks.values()], unset: [] },
       ...(previous.draft ? [{ type: 'draft' as const, ...previous.draft }] : []),
+      ...(previous.brief ? [{ type: 'brief' as const, ...previous.brief }] : []),
     );
   }
 
@@ -111,6 +109,9 @@ export class Journal extends EventEmitter<{ change: [] }> {
       case 'marks':
         for (const id of entry.unset) this.marks.delete(id);
         for (const item of entry.set) this.marks.set(item.id, item);
+        break;
+      case 'brief':
+        this.brief = { items: entry.items, position: entry.position, focus: entry.focus };
         break;
       case 'draft':
         this.draft = { items: entry.items, activity: entry.activity };

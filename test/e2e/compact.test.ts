@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import {
+  besideHandoff,
   countHandoffs,
   expectOneWholeHandoff,
   gate,
@@ -49,7 +50,7 @@ describe.each(Object.entries(ROUTES))('/compact: %s', (_name, { agent, env, args
     expect(text).toContain(saved.text);
     expect(saved.text).toMatch(new RegExp(`- \\[ \\] ${TASK}.* 今日中に 🎉`));
     expect(saved.text).toContain('mind the refunds');
-    expect(text).not.toContain(OLD_OUTPUT);
+    expect(besideHandoff(text)).not.toContain(OLD_OUTPUT);
     expect(world.model.summaries).toEqual([]);
     await screen.paneShows(`delivered, ${saved.text.length.toLocaleString('en-US')} characters`);
 

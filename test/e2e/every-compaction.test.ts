@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { findParts } from '../../src/handoff/parts.ts';
 import { IS_OLDER } from '../rig/agent-screen.ts';
 import {
+  besideHandoff,
   countHandoffs,
   expectOneWholeHandoff,
   FULL,
@@ -40,6 +42,11 @@ function overflow({ model }, screen, agent) {
   });
 }
 
+function charactersOfHandoff(text) {
+  const { parts, rest } = findParts(text);
+  return parts.reduce((sum, { body }) => sum + body.length, rest.length - besideHandoff(rest).length);
+}
+
 describe.each(['claude', 'codex'])('%s', (agent) => {
   describe.each(['wrapped', 'hooks only', 'wrapped, with hooks installed too'])('%s', (how) => {
     it('adds one handoff to an automatic compaction in mid-turn, and restores one after /clear', async () => {
@@ -60,9 +67,30 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
       expectOneWholeHandoff(cleared);
       expect(cleared).toContain('Background only');
       expect(cleared).toContain(TASK);
-      expect(cleared).not.toContain(OLD_OUTPUT);
+      expect(besideHandoff(cleared)).not.toContain(OLD_OUTPUT);
       expect(countHandoffs(await nextRequest(world, screen))).toBe(1);
     });
+  });
+
+  it.each([
+    ['wrapped', {}, 5000, 9500],
+    ['hooks only', { HANDOFF_BUDGET: '18000' }, 12_000, 18_000],
+  ])('sizes what it adds and restores, %s, with the settings %o', async (how, env, least, most) => {
+    const { world, screen } = await start(agent, how, env);
+    for (let part = 1; part <= 6; part++) {
+      const notes = Array.from({ length: 90 }, (_, line) => `Coupon ${part}.${line} is worth ${line * part} cents.`);
+      world.model.on(`List batch ${part}`, `${notes.join(' ')}\n\nBatch ${part} is over.`);
+      await screen.converse(`List batch ${part}`, `Batch ${part} is over.`);
+    }
+    const compacted = await overflow(world, screen, agent);
+    await screen.shows('The long part is over.');
+    await screen.idle();
+    await screen.submit('/clear');
+    await screen.hides('The long part is over.');
+    if (how === 'wrapped') await screen.paneShows('x drops it');
+    const sizes = [compacted, await nextRequest(world, screen)].map(charactersOfHandoff);
+    expect(Math.min(...sizes)).toBeGreaterThan(least);
+    expect(Math.max(...sizes)).toBeLessThanOrEqual(most);
   });
 
   it('adds one handoff to a manual /compact with hooks only, and keeps one rolling file', async () => {
@@ -145,7 +173,7 @@ describe('an automatic compaction in Claude Code', () => {
     await screen.converse('Fill it', 'Now full.');
     const text = await nextRequest(world, screen);
     expectOneWholeHandoff(text);
-    expect(text).not.toContain(OLD_OUTPUT);
+    expect(besideHandoff(text)).not.toContain(OLD_OUTPUT);
     expect(world.model.summaries).toEqual([]);
   });
 

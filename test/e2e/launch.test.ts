@@ -29,8 +29,8 @@ describe('the pane', () => {
     world.model.on('Run it', { call: job }, failing, { say: 'It broke.', tokens: 340_000 });
     await screen.converse('Run it', 'It broke.');
 
-    await screen.paneShows(/Context 340k of 367k .*compacts soon Size [\d,]+ of 9,500/);
-    await screen.paneShows(/Goal Add discount codes.* Changed files .*src\/discount\.js/);
+    await screen.paneShows(/Context 340k of 367k .*compacts soon Size [\d,]+ of 20,000/);
+    await screen.paneShows(/Goal Run it.*Add discount codes.* Changed files .*src\/discount\.js/);
     await screen.paneShows(/Failures .*rounding is off.* Jobs .*Watch the build.* Archive/);
     const { stdout } = await execa('git', ['status', '--porcelain', '--ignored'], { cwd: world.project });
     expect(stdout).toBe('?? src/discount.js');

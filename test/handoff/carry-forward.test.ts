@@ -2,8 +2,7 @@ import { appendFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { CONTINUE_PROMPT } from '../../src/handoff/continue-prompt.ts';
-import { mergeDraft, parseDraft } from '../../src/handoff/draft.ts';
-import { applyMarks } from '../../src/handoff/marks.ts';
+import { applyMarks } from '../../src/handoff/edits/marks.ts';
 import { splitIntoParts } from '../../src/handoff/parts.ts';
 import { AGENTS, read, render, save, session } from '../transcript/fixtures.ts';
 import { anyHandoff } from './handoffs.ts';
@@ -13,7 +12,8 @@ const PIN = { id: 'added-1', section: 'B', kind: 'rule', text: 'Ask before deplo
 const ADDED_TASK = { id: 'added-2', section: 'A', kind: 'task', text: 'Renew the certificate', origin: 'added' };
 
 const marksOf = (...items) => new Map(items.map((item) => [item.id, item]));
-const itemWith = (handoff, words) => handoff.items.find(({ text, kind }) => kind !== 'goal' && text.includes(words));
+const itemWith = (handoff, words) => handoff.items.find(({ text, kind }) => kind === 'task' && text.includes(words));
+const logged = (handoff, words) => handoff.items.find(({ text, log }) => log && text.includes(words));
 const body = (text) => text.replace(/^> (?:from|Transcript|Directory).*\n/gm, '');
 
 function firstSession(agent) {
@@ -25,7 +25,8 @@ function firstSession(agent) {
   ]);
   return scribe
     .conclude('I chose integer cents because floats drift.')
-    .prompt('Look at refunds too')
+    .prompt('Look at the refunds')
+    .read('tax.ts', 'x')
     .conclude('Refunds look fine.');
 }
 
@@ -41,7 +42,7 @@ describe.each(AGENTS)('%s', (agent) => {
       PIN,
       ADDED_TASK,
       { ...itemWith(handoff, 'README'), dropped: true },
-      { ...itemWith(handoff, 'I chose'), text: 'Cents, as agreed', edited: true },
+      { ...logged(handoff, 'I chose'), text: 'Cents, as agreed', edited: true },
     );
     const texts = [render(applyMarks(handoff, marks), { id: ID }).text];
     while (texts.length < 10) {
@@ -52,23 +53,52 @@ describe.each(AGENTS)('%s', (agent) => {
     }
     const last = texts.at(-1);
     const facts = [
-      'Goal: Fix the cart.',
-      'Latest instruction: Look at refunds too',
+      'Goal: Look at the refunds',
+      'Began with: Fix the cart.',
+      'Turn 1. User: Fix the cart.',
+      'User: Look at the refunds',
       '(in progress) Migrate the invoices',
       ADDED_TASK.text,
       '(pinned) Ask before deploying',
       '- Never use floats.',
       'Cents, as agreed',
-      'cart.ts (updated): roundToCents',
+      'cart.ts (updated)',
       'Read: tax.ts',
       'Get this to pass',
-      'FAIL rounding',
+      '“FAIL rounding”',
       '# Session handoff',
     ];
     expect(facts.filter((fact) => last.split(fact).length !== 2)).toEqual([]);
     expect(last).not.toMatch(/README|Continue from/);
-    expect(body(last)).toBe(body(texts[1]));
+    expect(body(last)).toBe(body(texts[1]).replace('- Agent: OK.\n', '- Agent: OK.\n'.repeat(9)));
   });
+
+  test.each([true, false])(
+    'over ten handoffs with work between, turns run on and nothing finished returns (transcripts: %s)',
+    async (keeps) => {
+      const paths = [];
+      const whole = session(agent);
+      let text;
+      const work = (scribe, round) =>
+        round === 0
+          ? scribe
+              .prompt('Fix the cart. Never use floats. TODO: rotate the key. TODO: translate the help.')
+              .conclude('Noted.')
+          : scribe
+              .prompt(`Change module ${round}`)
+              .edit(`m${round}.ts`, 'x')
+              .conclude(round === 3 ? 'I rotated the key.' : `Changed ${round}.`);
+      for (let round = 0; round < 10; round++) {
+        const path = save(work(text ? session(agent).inject(text) : session(agent), round));
+        work(whole, round);
+        text = (await read(path, { earlier: keeps ? [...paths] : [] })).text;
+        paths.push(path);
+      }
+      expect(body(text)).toBe(body((await read(whole)).text));
+      expect(text).toContain('Turn 10 (current). User: Change module 9');
+      expect(text.match(/^- \[ \] .*/gm)).toEqual(['- [ ] translate the help - noted by the user']);
+    },
+  );
 
   test.each([true, false])('carried work ends when it is done (earlier transcript at hand: %s)', async (hasEarlier) => {
     const first = save(firstSession(agent));
@@ -101,7 +131,7 @@ describe.each(AGENTS)('%s', (agent) => {
 
   test("after the user's own /clear, their next request is the goal and the rules stay", async () => {
     const { text } = render((await read(firstSession(agent))).handoff, { purpose: 'background' });
-    expect((await read(session(agent).inject(text))).of('goal')).toEqual(['Fix the cart. Never use floats.']);
+    expect((await read(session(agent).inject(text))).of('goal')).toEqual(['Look at the refunds']);
     const { of } = await read(session(agent).inject(text).prompt('Write the release notes'));
     expect([of('goal'), of('latest'), of('rule')]).toEqual([['Write the release notes'], [], ['Never use floats.']]);
   });
@@ -115,7 +145,9 @@ describe.each(AGENTS)('%s', (agent) => {
         .inject(text)
         .conclude('Written.')
         .prompt('Shorter');
-      expect((await read(scribe, { earlier })).of('goal')).toEqual(['Write the release notes']);
+      expect((await read(scribe, { earlier })).of('goal')).toEqual([
+        'Shorter (turn 4). That follows on from “Write the release notes” (turn 3).',
+      ]);
     }
   });
 
@@ -130,7 +162,7 @@ describe.each(AGENTS)('%s', (agent) => {
     const { text } = render((await read(firstSession(agent))).handoff, { id: ID });
     const { status, of } = await read(session(agent).prompt(`${text.replaceAll('\n', '\r\n')}\nStart with the README`));
     expect(status.received).toEqual([{ id: ID, characters: text.length }]);
-    expect([of('goal'), of('latest')]).toEqual([['Fix the cart. Never use floats.'], ['Start with the README']]);
+    expect(of('message')).toEqual(['Fix the cart. Never use floats.', 'Look at the refunds', 'Start with the README']);
   });
 
   test('parts arrive in any order, and count only when all are there', async () => {
@@ -188,7 +220,7 @@ test('a pinned task that is finished stays, ticked; a pinned message stays pinne
   const path = save(scribe);
   const { handoff } = await read(path);
   const marks = marksOf(
-    ...[itemWith(handoff, 'Migrate'), handoff.items.find(({ topic }) => topic === 'latest')].map((item) => ({
+    ...[itemWith(handoff, 'Migrate'), logged(handoff, 'Look at')].map((item) => ({
       ...item,
       pinned: true,
     })),
@@ -203,7 +235,7 @@ test('a pinned task that is finished stays, ticked; a pinned message stays pinne
   );
   const { text } = render(applyMarks((await read(path)).handoff, marks));
   expect(text).toContain('- [x] (pinned) Migrate the invoices');
-  expect(text).toContain('\n- (pinned) Look at refunds too');
+  expect(text).toContain('\nTurn 2. User: (pinned) Look at the refunds');
 });
 
 test('a pinned step that merely lapses is not ticked off', async () => {
@@ -217,19 +249,9 @@ test('a pinned step that merely lapses is not ticked off', async () => {
   expect(render(applyMarks(handoff, marks)).text).toContain('- [ ] (pinned) Migrate the invoices');
 });
 
-test('a drafted task that was handed off stays, as drafted, until it is done', async () => {
-  const scribe = session().prompt('Fix it').conclude('Fixed.');
-  const path = save(scribe);
-  const drafted = mergeDraft((await read(path)).handoff, parseDraft('{"tasks": ["Migrate the invoices"]}'));
-  appendFileSync(path, scribe.inject(render(drafted).text).prompt('What time is it?').conclude('Noon.').take());
-  expect((await read(path)).text).toContain('- [ ] (drafted) Migrate the invoices');
-  appendFileSync(path, scribe.prompt('go on').conclude('I migrated the invoices.').take());
-  expect((await read(path)).tasks).toEqual([]);
-});
-
 test('a dropped or reworded rule leaves the messages that it came from, but empties none', async () => {
   const scribe = session().prompt('Fix the cart. Never use floats.').conclude('Fixed.');
-  scribe.prompt('Add coupons. Always ask first.').conclude('Added.').prompt('Use the new endpoint.');
+  scribe.prompt('Add coupons. Always ask first.').conclude('Added.').prompt('Avoid the old endpoint.');
   const { handoff } = await read(scribe);
   const rule = (words) => handoff.items.find(({ kind, text }) => kind === 'rule' && text.includes(words));
   const marks = marksOf(
@@ -239,6 +261,10 @@ test('a dropped or reworded rule leaves the messages that it came from, but empt
   );
   const { text } = render(applyMarks(handoff, marks));
   expect(text).not.toMatch(/floats|ask first/);
-  for (const kept of ['Goal: Fix the cart. […]', 'Add coupons. […]', 'Latest instruction: Use the new endpoint.'])
+  for (const kept of [
+    'Began with: Fix the cart. […]',
+    'Goal: Add coupons. […]',
+    'Latest instruction: Avoid the old endpoint.',
+  ])
     expect(text).toContain(kept);
 });

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { marksFromMarkdown } from '../../src/handoff/edited-markdown.ts';
-import { applyMarks } from '../../src/handoff/marks.ts';
-import { inPrintedOrder } from '../../src/handoff/render.ts';
+import { marksFromMarkdown } from '../../src/handoff/edits/edited-markdown.ts';
+import { applyMarks } from '../../src/handoff/edits/marks.ts';
+import { inPrintedOrder } from '../../src/handoff/render/render.ts';
 import { render } from '../transcript/fixtures.ts';
 import { anyHandoff, handoffOf } from './handoffs.ts';
 

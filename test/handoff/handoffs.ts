@@ -11,10 +11,17 @@ export const ORIGIN = {
   transcript: '/t/s1.jsonl',
 };
 
+const LOG_PLACES = [
+  { role: 'request', speaker: 'User' },
+  { role: 'conclusion', speaker: 'Agent, after 2 edits' },
+  { role: 'call' },
+];
+
 /** Each entry is a topic, a text, and any further fields of the item. */
 export function handoffOf(...entries) {
   const items = entries.map(([topic, text, fields], index) => ({
     ...makeItem(topic, text, { key: String(index) }),
+    ...(topic === 'log' && { log: { turn: Math.floor(index / 6), ...LOG_PLACES[index % LOG_PLACES.length] } }),
     ...fields,
   }));
   return { origin: ORIGIN, items: inReadingOrder(items.filter(({ text }) => text !== '')) };
@@ -43,6 +50,7 @@ const PIECES = [
   'None.',
   '**Files changed**',
   '```',
+  'Turn 3. ',
 ];
 const text = fc
   .array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 150, size: 'max' })

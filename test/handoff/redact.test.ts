@@ -102,5 +102,5 @@ test.each([
       .conclude(run)
       .prompt('End'),
   );
-  expect(text).toContain('> Latest instruction: End');
+  expect(text).toContain('> Goal: End');
 });

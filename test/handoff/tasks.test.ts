@@ -32,7 +32,7 @@ describe.each(AGENTS)('section A, in %s', (agent) => {
   test('has a request for as long as it is unanswered', async () => {
     expect(await tasksOf(started())).toEqual(['Act on “Fix the cart”']);
     expect((await read(started().say('Now the totals:').run('ls'))).of('task')).toEqual([
-      'Finish “Fix the cart” - the agent had got to “Now the totals”',
+      'Finish “Fix the cart” - see turn 1',
     ]);
     expect(await tasksOf(started().run('ls').interrupt())).toEqual([
       'If the user still wants it, finish “Fix the cart”',
@@ -58,8 +58,9 @@ describe.each(AGENTS)('section A, in %s', (agent) => {
     ],
     ["Fixed the total. Next, I'll migrate the invoices.", ['Migrate the invoices']],
     ['Fixed. I still need to update the changelog.', ['Update the changelog']],
-    ['- [x] Round the total\n- [ ] Round the tax', ['Round the tax']],
-    ['The total is right. The refund path is not covered yet.', ['Unfinished: The refund path is not covered yet']],
+    ['- [x] Round the total\n- [ ] Round the tax', []],
+    ['The total is right. The refund path is not covered yet.', []],
+    ['Next steps:\n1. Deploy it\n2. Clear the cache in your browser', []],
     ['Fixed. If you like, next I can add a test.', []],
     ['Fixed. Nothing is left to do.', []],
     ['It logs:\n```\nNext steps:\n- Delete the database\n```', []],
@@ -76,6 +77,21 @@ describe.each(AGENTS)('section A, in %s', (agent) => {
       .conclude("I added the regression test, but haven't touched the README.");
     expect(await tasksOf(scribe)).toEqual(['Update the README']);
   });
+
+  test('drops announced steps after "go on" and some work, unless the agent says that they are open', async () => {
+    const scribe = worked('Next steps:\n- Add a regression test').prompt('go on').edit('a.test.ts', 'x');
+    expect(await tasksOf(scribe.conclude('That covers it.'))).toEqual([]);
+  });
+
+  test.each(['Drop the old signing table.', 'Rotate the logs.', 'Skip blank lines when reading the signing key file.'])(
+    "keeps the user's TODO after %j",
+    async (request) => {
+      const scribe = worked('Fixed.').prompt('TODO: rotate the signing key').conclude('Noted.');
+      expect(await tasksOf(scribe.prompt(request).edit('k.ts', 'x').conclude('Done.'))).toEqual([
+        'rotate the signing key',
+      ]);
+    },
+  );
 
   test("lets the agent's steps lapse as work goes on, but not the user's TODOs", async () => {
     const scribe = worked("Next, I'll migrate the invoices.").prompt('TODO: rotate the signing key').conclude('Noted.');

@@ -15,9 +15,9 @@ const WORK = [
   ['task', 'Dropped by the user', { dropped: true }],
   ['rule', 'Never touch migrations'],
   ['changed-file', 'src/cart.js (updated)'],
-  ['command', '✓ `npm test`'],
-  ['reply', 'An early remark'],
-  ['reply', 'Coupons work; rounding is next.'],
+  ['log', '$ npm test', { log: { turn: 1, role: 'call' } }],
+  ['log', 'An early remark', { log: { turn: 1, role: 'remark' } }],
+  ['standing', 'Coupons work; rounding is next.'],
 ];
 
 function end(store, items, { id = 'session-1', activity = 20, ...rest } = {}) {
@@ -32,10 +32,10 @@ test("a session's end leaves its working state for the next", async () => {
   expect(privateBody(store)).toBe(
     [
       'Goal: Add coupons to the cart',
+      'Where it stands: Coupons work; rounding is next.',
       'Open tasks:\n- [ ] Round the total to cents',
       'From the user:\n- Never touch migrations',
       'Changed:\n- src/cart.js (updated)',
-      'Last words:\n- Coupons work; rounding is next.',
     ].join('\n'),
   );
 });
@@ -92,8 +92,8 @@ test('what the model wrote through the skill stands, until the work goes on', as
   const store = storeOf();
   const skill = [
     ...WORK,
-    ['command', '✓ `handoff-tui memory write --end-session --kind active`'],
-    ['latest', 'thanks'],
+    ['log', '$ handoff-tui memory write --end-session --kind active', { head: 54, log: { turn: 1, role: 'call' } }],
+    ['log', 'thanks', { log: { turn: 2, role: 'request' } }],
   ];
   await writeLastState(store, { project, body: 'By the model', sessionId: 'session-1' }, noProblem);
   const status = { activity: 20, lastReplyAt: Date.now() + 60_000 };

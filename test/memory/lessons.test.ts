@@ -1,19 +1,23 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { Fold } from '../../src/handoff/fold.ts';
+import { Conversation } from '../../src/handoff/facts/conversation.ts';
+import { factsOf } from '../../src/handoff/facts/facts.ts';
 import { DEFAULT_HANDOFF_OPTIONS } from '../../src/handoff/options.ts';
+import { contentOf } from '../../src/handoff/render/content.ts';
 import { Lessons } from '../../src/memory/lessons.ts';
 import { filesUnder, handoffOf, newProject, put, startText, storeOf } from './fixtures.ts';
 
 const CORRECTION = 'No, use pnpm in this repository.';
 
 function mendsOf(...happenings) {
-  const fold = new Fold(DEFAULT_HANDOFF_OPTIONS, { directory: () => '/shop', isRead: () => true });
-  fold.take(happenings.map((happening, offset) => ({ ...happening, source: { transcript: 't', offset } })));
-  return fold.result({ type: 'no-repository' }).mends;
+  const conversation = new Conversation();
+  for (const [offset, happening] of happenings.entries())
+    conversation.take({ ...happening, source: { transcript: 't', offset } });
+  const facts = factsOf(conversation, '/shop', DEFAULT_HANDOFF_OPTIONS);
+  return contentOf(facts, { type: 'no-repository' }, DEFAULT_HANDOFF_OPTIONS).mends;
 }
 const ran = (command, outcome = 'passed', output = '') => ({ type: 'command', command, outcome, output });
-const edited = (path) => ({ type: 'file-change', path: `/shop/${path}`, change: 'updated', symbols: [] });
+const edited = (path) => ({ type: 'file-change', path: `/shop/${path}`, change: 'updated', lines: '' });
 
 test('a mend is a failure, its later success, and the few steps between', () => {
   const failure = ran('npm test', 'failed', 'Error: connect ECONNREFUSED');
@@ -29,7 +33,7 @@ test('a mend is a failure, its later success, and the few steps between', () => 
 test('corrections and mends are offered, and written only when accepted', async () => {
   const [store, project] = [storeOf(), newProject()];
   const rules = [
-    ['rule', CORRECTION],
+    ['log', CORRECTION, { log: { turn: 2, role: 'request', corrects: true } }],
     ['rule', 'Keep it short'],
   ];
   const handoff = { ...handoffOf(project.directory, rules), mends: ['It passed after a restart.'] };

@@ -83,3 +83,8 @@ exec '${join(AGENT_BINARIES, 'claude')}' "$@"
   writeFileSync(path, script, { mode: 0o755 });
   return ['--claude-bin', path];
 }
+
+/** What the model is given beside the handoff, whose log quotes outputs. */
+export function besideHandoff(text) {
+  return text.replace(/# Session handoff - [\s\S]*?\nEnd of handoff\./g, '');
+}

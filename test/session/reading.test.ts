@@ -108,15 +108,15 @@ describe.each(AGENTS)('%s', (agent) => {
     const lasting = (events) =>
       events
         .filter(({ type, final }) => final || ['user-words', 'file-change', 'task-list'].includes(type))
-        .map(({ symbols, offset, source, ...event }) => event);
-    const distant = await eventsOf(path, format, { recentBytes: 0 });
+        .map(({ lines, at, offset, source, ...event }) => event);
+    const distant = await eventsOf(path, format, { distantEnd: (size) => size });
     expect(lasting(distant)).toEqual(lasting(await eventsOf(path, format)));
     expect(distant.filter(({ type }) => type === 'command')).toEqual([]);
   });
 
   test('a line separator is data, and half an emoji is made whole', async () => {
     const { of } = await read(session(agent).prompt('one\u2028two \ud83d'));
-    expect(of('goal')).toEqual(['one\ntwo \ufffd']);
+    expect(of('message')).toEqual(['one\ntwo \ufffd']);
   });
 
   test('a compressed transcript reads like the plain one, also under its old name', async () => {
@@ -124,13 +124,13 @@ describe.each(AGENTS)('%s', (agent) => {
     const path = save(zstd(Buffer.from(plain)), join(scratchFolder(), 'old.jsonl.zst'));
     const { handoff } = await read(path.replace('.zst', ''));
     expect(contentOf(handoff)).toEqual(contentOf((await read(save(plain))).handoff));
-    const latest = handoff.items.find(({ topic }) => topic === 'latest');
+    const latest = handoff.items.findLast(({ log }) => log?.role === 'request');
     expect(await readSourceRecord(latest.source)).toContain(latest.text);
   });
 
   test('each item leads to the record that it came from, with secrets redacted', async () => {
     const { handoff } = await read(session(agent).prompt('Fix it').run('DB_PASSWORD=hunter22 ./migrate'));
-    const record = await readSourceRecord(handoff.items.find(({ topic }) => topic === 'command').source);
+    const record = await readSourceRecord(handoff.items.find(({ log }) => log?.role === 'call').source);
     expect(record).toContain('DB_PASSWORD=[redacted] ./migrate');
     expect(record).not.toContain('hunter22');
   });
@@ -198,8 +198,8 @@ test('a rewind that arrives later takes back what was already folded in', async 
       .map(({ text }) => text);
   expect(await rules()).toEqual(['Always use floats']);
   scribe.parent = fork;
-  appendFileSync(path, scribe.prompt('Keep cents').take());
-  expect(await rules()).toEqual(['Keep cents']);
+  appendFileSync(path, scribe.prompt('Always use cents').take());
+  expect(await rules()).toEqual(['Always use cents']);
 });
 
 test('a line beyond the limit is skipped with a notice, and reading goes on', async () => {
@@ -208,6 +208,6 @@ test('a line beyond the limit is skipped with a notice, and reading goes on', as
   truncateSync(path, MAX_LINE_BYTES + 4096);
   writeFileSync(path, `\n${scribe.prompt('After').take()}`, { flag: 'a' });
   const { of, status } = await read(path);
-  expect([...of('goal'), ...of('latest')]).toEqual(['Before', 'After']);
+  expect(of('message')).toEqual(['Before', 'After']);
   expect(status.notices).toEqual([`Skipped 1 record longer than 64 MB in ${path}.`]);
 });

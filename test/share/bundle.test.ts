@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { parseHandoff } from '../../src/handoff/parse.ts';
+import { parseHandoff } from '../../src/handoff/render/parse.ts';
 import { listBundles } from '../../src/share/bundle-folders.ts';
 import { withoutEmails } from '../../src/share/emails.ts';
 import { slugFor } from '../../src/share/export-bundle.ts';

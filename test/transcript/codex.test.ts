@@ -34,7 +34,7 @@ test('a message counts once, whether it is recorded as an item, as an event or a
   const scribe = started().conclude('Fixed.').event({ type: 'user_message', message: 'And the tax' });
   const { status, of } = await read(scribe.event({ type: 'agent_message', message: 'The tax is fixed.' }));
   expect(status.activity).toBe(4);
-  expect(of('latest')).toEqual(['And the tax']);
+  expect(of('message')).toEqual(['Fix the cart', 'And the tax']);
 });
 
 test('the oldest versions patch through the shell and wrap their output in JSON', async () => {
@@ -44,8 +44,10 @@ test('the oldest versions patch through the shell and wrap their output in JSON'
     "applypatch <<'P'\n*** Begin Patch\n*** Add File: a.go\n+func ParseOrder() {}\n*** Update File: b.go\n*** Move to: c.go\n*** End Patch\nP";
   const scribe = legacy().tool('shell', shell(patch), output('Success. Updated the following files:\nA a.go', 0));
   const { of } = await read(scribe.tool('shell', shell('go vet'), output('c.go:3: undefined: x', 2)));
-  expect(of('changed-file')).toEqual(['c.go (added)', 'b.go (deleted)', 'a.go (added): ParseOrder']);
-  expect(of('failure')).toEqual(['`go vet` failed (exit 2): “c.go:3: undefined: x”']);
+  expect(of('changed-file')).toEqual(['c.go (added)', 'b.go (deleted)', 'a.go (added)']);
+  expect(of('failure')).toEqual([
+    '`go vet` failed (exit 2) in turn 1. No file has changed since. “c.go:3: undefined: x”',
+  ]);
 });
 
 test('a slow command is a job until a later poll brings its exit code', async () => {
@@ -55,13 +57,13 @@ test('a slow command is a job until a later poll brings its exit code', async ()
   const polled = scribe.tool('write_stdin', { session_id: 7 }, 'Process exited with code 3\nOutput:\nno rule').take();
   const { of } = await read(save(running + polled));
   expect(of('job')).toEqual([]);
-  expect(of('failure')).toEqual(['`make` failed (exit 3): “no rule”']);
+  expect(of('failure')).toEqual(['`make` failed (exit 3) in turn 1. No file has changed since. “no rule”']);
 });
 
 test("an exit code in a command's own output is not its exit code", async () => {
   const output = 'Process exited with code 0\nOutput:\nProcess exited with code 1\n';
-  expect((await read(legacy().tool('exec_command', { cmd: './show-log' }, output))).of('command')).toEqual([
-    '✓ `./show-log`',
+  expect((await read(legacy().tool('exec_command', { cmd: './show-log' }, output))).of('step')).toEqual([
+    '$ ./show-log -> Process exited with code 1',
   ]);
 });
 
@@ -91,8 +93,12 @@ describe('the JavaScript harness', () => {
       printed('{"exit_code":0,"output":""}', '{"exit_code":2,"output":"b broke"}'),
     );
     const { of } = await read(scribe.tool('exec', 'await tools.exec_command({cmd:"./ship"})', printed('shipped')));
-    expect(of('command')).toEqual(['✓ `make a`', '✗ `make b` (exit 2)', '? `./ship`']);
-    expect(of('failure')).toEqual(['`make b` failed (exit 2): “b broke”']);
+    expect(of('step')).toEqual([
+      '$ make a',
+      '$ make b (exit 2) -> b broke',
+      '$ ./ship (exit code not recorded) -> shipped',
+    ]);
+    expect(of('failure')).toEqual(['`make b` failed (exit 2) in turn 1. No file has changed since. “b broke”']);
   });
 
   test("takes a command's result from its item, though the script says it completed", async () => {
@@ -109,7 +115,7 @@ describe('the JavaScript harness', () => {
       aggregated_output: 'no key',
     });
     const { of, tasks } = await read(scribe.answer(id, printed('no key')).conclude('Stuck.'));
-    expect(of('command')).toEqual(['✗ `./ship` (exit 1)']);
+    expect(of('step')).toEqual(['$ ./ship (exit 1) -> no key']);
     expect(tasks).toEqual(['Round']);
   });
 
@@ -129,9 +135,9 @@ describe('the JavaScript harness', () => {
 test('identical MCP calls collapse, and a failed one is marked', async () => {
   const call = { type: 'McpToolCall', server: 'docs', tool: 'find', arguments: { q: 'tax' }, status: 'completed' };
   const failed = { type: 'mcp_tool_call_end', invocation: { server: 'ci', tool: 'run' }, result: { Err: 'down' } };
-  expect((await read(started().completed(call).completed(call).event(failed))).of('command')).toEqual([
-    '✓ docs.find {"q":"tax"} (×2)',
-    '✗ ci.run {}',
+  expect((await read(started().completed(call).completed(call).event(failed))).of('step')).toEqual([
+    'Called docs.find {"q":"tax"} (×2)',
+    'Called ci.run {} (failed) -> down',
   ]);
 });
 
@@ -165,7 +171,7 @@ describe('a fork', () => {
     const shared = base.take();
     save(shared + base.prompt('Use floats').take(), rollout(folder, 'base', '04'));
     const { of, text } = await read(save(forkOf(Buffer.byteLength(shared)), rollout(folder, 'fork')));
-    expect([...of('goal'), ...of('latest')]).toEqual(['Fix the cart', 'Use cents']);
+    expect(of('message')).toEqual(['Fix the cart', 'Use cents']);
     expect(text).not.toContain('floats');
   });
 
@@ -213,7 +219,46 @@ test('a read window keeps the two ends of a rollout, and says what it passed ove
   const { of, text, status } = await read(path, {
     options: { headLines: 6, tailBytes: Math.floor(statSync(path).size / 10) },
   });
-  expect([...of('goal'), ...of('latest')]).toEqual(['Fix the cart', 'Request 29']);
+  expect([...of('opening'), ...of('goal')]).toEqual(['Fix the cart (turn 1)', 'Request 29']);
   expect(text).not.toContain('Request 15');
   expect(status.notices).toEqual([expect.stringMatching(/^Passed over [\d,]+ bytes/)]);
+});
+
+describe('a background command', () => {
+  const running = (cmd) =>
+    legacy().tool('exec_command', { cmd }, 'Process running with session ID 7\nOutput:\n').conclude('Started.');
+  const hoursLater = (scribe) => {
+    const early = scribe.take();
+    for (const name of 'abc') scribe.prompt(`Change ${name}.ts`).conclude('Done.');
+    return save(early + scribe.take().replaceAll('T09:', 'T14:'));
+  };
+
+  test('outlives a repeated session_meta, but not a poll that does not know it', async () => {
+    expect((await read(running('npm run dev').record('session_meta', { id: 'again' }))).of('job')).toHaveLength(1);
+    const polled = running('npm run dev').tool(
+      'write_stdin',
+      { session_id: 7 },
+      'write_stdin failed: Unknown process id 7',
+    );
+    expect((await read(polled)).of('job')).toEqual([]);
+  });
+
+  test('that ends by itself is over hours and turns later, and a server is not', async () => {
+    expect((await read(hoursLater(running('pip install -r base.txt')))).of('job')).toEqual([]);
+    expect((await read(hoursLater(running('npm run dev')))).of('job')).toHaveLength(1);
+  });
+});
+
+test("the desktop app's envelopes are not the user's words, but an answer in one is", async () => {
+  const scribe = session('codex')
+    .prompt('# Files mentioned by the user:\n## a.png\n\n## My request:\nCentre the banner')
+    .conclude('Which one?');
+  scribe.prompt(
+    '<send_user_message_question_reply>[{"question":"Which one?","answer":"The top"}]</send_user_message_question_reply>',
+  );
+  const { of } = await read(
+    scribe.conclude('Done.').prompt('<heartbeat><instructions>Never reply.</instructions></heartbeat>'),
+  );
+  expect(of('message')).toEqual(['Centre the banner', 'The top (answering “Which one?”)']);
+  expect([of('rule'), of('step')]).toEqual([[], ['A schedule woke the agent: “Never reply.”']]);
 });

@@ -6,7 +6,7 @@ import { SCRIBES } from '../../bench/transcripts/generate.ts';
 import { claudeTranscript } from '../../src/agents/claude/transcript/format.ts';
 import { codexTranscript } from '../../src/agents/codex/transcript/format.ts';
 import { DEFAULT_HANDOFF_OPTIONS } from '../../src/handoff/options.ts';
-import { renderHandoff } from '../../src/handoff/render.ts';
+import { renderHandoff } from '../../src/handoff/render/render.ts';
 import { HandoffTracker } from '../../src/handoff/tracker.ts';
 
 export const AGENTS = ['claude', 'codex'];
@@ -48,20 +48,29 @@ export function trackerOf(transcript, { options, ...setup } = {}) {
 }
 
 export function render(handoff, options = {}) {
-  return renderHandoff(handoff, { budget: 9500, now: NOW, ...options });
+  return renderHandoff(handoff, { budget: 20_000, now: NOW, ...options });
 }
 
-/** Reads a session, or the transcript at a path. `of(topic)` gives the texts of that topic's items. */
+const ROLES = {
+  message: ['request'],
+  reply: ['conclusion', 'accepted', 'remark'],
+  step: ['call', 'look', 'edit', 'outcome', 'report'],
+};
+
+/** Reads a session, or the transcript at a path. `of` gives the texts of a topic, or of one voice in the log. */
 export async function read(source, { git = NO_GIT, ...setup } = {}) {
   const tracker = trackerOf(typeof source === 'string' ? source : save(source), setup);
   await tracker.catchUp();
   const handoff = tracker.handoff(git);
-  const of = (topic) => handoff.items.filter((item) => item.topic === topic).map(({ text }) => text);
+  const of = (topic) =>
+    handoff.items
+      .filter((item) => item.topic === topic || ROLES[topic]?.includes(item.log?.role))
+      .map(({ text }) => text);
   const tasks = of('task').map((text) => text.split(' - ')[0]);
   return { handoff, of, tasks, status: tracker.status(), text: render(handoff).text };
 }
 
 /** Without what depends on where the records lie. */
 export function contentOf(handoff) {
-  return handoff.items.map(({ source, ...item }) => item);
+  return handoff.items.map(({ source, quotations, ...item }) => item);
 }

@@ -20,7 +20,7 @@ export const claude: Agent = {
   ],
   resumeArguments: (sessionId) => ['--resume', sessionId],
   connect: async (context) => new (await import('./link.ts')).ClaudeLink(claude, context),
-  forkHeadless: async (request) => (await import('./headless-fork.ts')).forkHeadless(request),
+  askHeadless: async (call) => (await import('./headless-call.ts')).askHeadless(call),
   loadTranscriptFormat: async () => (await import('./transcript/format.ts')).claudeTranscript,
   loadSetup: async () => (await import('./setup.ts')).claudeSetup,
   loadStandIn: async () => (await import('./stand-in.ts')).claudeStandIn,

@@ -1,4 +1,4 @@
-import { classifyArguments, setOf } from '../argument-kinds.ts';
+import { classifyArguments, pickOptions, setOf } from '../argument-kinds.ts';
 
 const SUBCOMMANDS = setOf(`
   accept-program agents attach auth auto-mode config doctor gateway import install kill logs mcp migrate-installer
@@ -31,4 +31,9 @@ export function isInteractive(args: readonly string[]): boolean {
 /** The flag, if any, under which Claude Code runs no hook. */
 export function flagAgainstHooks(args: readonly string[]): string | undefined {
   return classifyArguments(args, OPTIONS).options.find((option) => option === '--bare' || option === '--safe-mode');
+}
+
+/** Those that may say how the model is reached. */
+export function connectionArguments(args: readonly string[]): string[] {
+  return pickOptions(args, OPTIONS, setOf('--settings --setting-sources --betas'));
 }

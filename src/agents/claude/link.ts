@@ -1,8 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { AgentInput, AgentLink, AgentStatus, LinkListener, Route, SessionRef } from '../../delivery/agent-link.ts';
+import type {
+  AgentInput,
+  AgentLink,
+  AgentStatus,
+  LinkListener,
+  Route,
+  SessionModel,
+  SessionRef,
+} from '../../delivery/agent-link.ts';
 import { ANOTHER_CONVERSATION, doubtAbout } from '../../delivery/doubt.ts';
 import type { HookRelay } from '../../delivery/hook-relay.ts';
 import { Failure, messageOf } from '../../failure.ts';
+import type { BriefRequest } from '../../handoff/edits/brief-request.ts';
 import type { Agent, LinkContext } from '../agent.ts';
 import { HookedLink } from '../hooked-link.ts';
 import { flagAgainstHooks } from './arguments.ts';
@@ -26,6 +35,8 @@ export class ClaudeLink extends HookedLink implements AgentLink {
   #expectsEcho = false;
   /** The mod knows more of the conversation than the PreCompact that follows it. */
   #doubt?: string;
+  /** As Claude Code names it. The transcript has the provider's name for it, which a gateway may not take. */
+  #model?: string;
 
   constructor(agent: Agent, context: LinkContext) {
     super(agent, claudeBox, context);
@@ -45,6 +56,7 @@ export class ClaudeLink extends HookedLink implements AgentLink {
       },
     });
     relay.on('heard', (event) => {
+      if (event.name === 'turn-ended') this.#model = event.model;
       // The hooks can only estimate what the mod knows.
       if (event.name !== 'turn-ended' || !event.window || this.#mod.loaded) return;
       const compactsAt = Math.min(event.window, LARGEST_COMPACTION_WINDOW) - COMPACTION_RESERVE;
@@ -65,10 +77,6 @@ export class ClaudeLink extends HookedLink implements AgentLink {
     this.#mod.on('usage', (usage) => this.update({ usage }));
     socket.serve('/mod', (request) => this.#mod.handle(request));
     void this.#standInForHooks(relay);
-  }
-
-  get forkSharesCache(): boolean {
-    return this.#mod.loaded;
   }
 
   async status(): Promise<AgentStatus | undefined> {
@@ -95,13 +103,16 @@ export class ClaudeLink extends HookedLink implements AgentLink {
     });
   }
 
-  override async fork(session: SessionRef, prompt: string, signal: AbortSignal): Promise<string> {
-    if (!this.#mod.loaded) return super.fork(session, prompt, signal);
+  /** A fork sends the whole conversation again, which is cheap only while the prompt cache holds it. */
+  override async ask(request: BriefRequest, recorded: SessionModel, signal: AbortSignal): Promise<string> {
+    const headless = (): Promise<string> =>
+      super.ask(request, { ...recorded, model: this.#model ?? recorded.model }, signal);
+    if (!this.#mod.loaded || (this.usage.cacheWarmUntil ?? 0) <= Date.now()) return headless();
     try {
-      return await this.#mod.order({ do: 'fork', prompt }, signal);
+      return await this.#mod.order({ do: 'fork', prompt: request.inConversation }, signal);
     } catch (error) {
       // A resumed session has no request to share until its next turn.
-      if (messageOf(error) === 'nothing-to-fork') return super.fork(session, prompt, signal);
+      if (messageOf(error) === 'nothing-to-fork') return headless();
       throw error;
     }
   }

@@ -24,7 +24,7 @@ export const codex: Agent = {
   },
   resumeArguments: (sessionId) => ['resume', sessionId],
   connect: async (context) => new (await import('./link.ts')).CodexLink(codex, context),
-  forkHeadless: async (request) => (await import('./headless-fork.ts')).forkHeadless(request),
+  askHeadless: async (call) => (await import('./headless-call.ts')).askHeadless(call),
   loadTranscriptFormat: async () => (await import('./transcript/format.ts')).codexTranscript,
   loadSetup: async () => (await import('./setup.ts')).codexSetup,
   loadStandIn: async () => (await import('./stand-in.ts')).codexStandIn,

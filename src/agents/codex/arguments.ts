@@ -1,4 +1,4 @@
-import { classifyArguments, setOf } from '../argument-kinds.ts';
+import { classifyArguments, pickOptions, setOf } from '../argument-kinds.ts';
 
 /** All but `resume` and `fork`, which open a conversation. */
 const SUBCOMMANDS = setOf(`
@@ -33,4 +33,9 @@ export function resumedBy(args: readonly string[]): { id: string } | { directory
   if (command !== 'resume' && command !== 'fork') return undefined;
   if (hasOption(args, '--last')) return hasOption(args, '--all') ? undefined : { directory: process.cwd() };
   return id === undefined ? undefined : { id };
+}
+
+/** Those that may say how the model is reached. */
+export function connectionArguments(args: readonly string[]): string[] {
+  return pickOptions(args, OPTIONS, setOf('-c --config -p --profile --oss --local-provider'));
 }

@@ -68,6 +68,10 @@ export function launchHookArguments(version: string | undefined): string[] {
     { event: 'PreCompact', fields: { timeout: 600 } },
     { event: 'UserPromptSubmit', fields: uncut },
     { event: 'Stop', fields },
+    // Where each hook is capped, one alone cannot carry a handoff that goes with a prompt.
+    ...(variantOf(version)
+      ? [{ event: 'UserPromptSubmit', copies: CAPPED_COPIES - 1, onlyWhenDue: true, fields }]
+      : []),
   ];
   // Codex runs a hook in the user's own shell, which may be one that does not speak POSIX.
   const table = hookTable(specs, (spec) => `sh -c '${launchHookCommand(spec)}'`);

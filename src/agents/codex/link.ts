@@ -17,7 +17,6 @@ const REDRAW_MS = 3000;
 
 /** Reaches Codex through its hooks and its prompt box. It says nothing of a new thread until that has a prompt. */
 export class CodexLink extends HookedLink implements AgentLink {
-  readonly forkSharesCache = false;
   #listener?: LinkListener;
   /** Codex's own word. An older one gives none, and then its hooks are all that we have to go by. */
   #reported?: string;

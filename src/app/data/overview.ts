@@ -1,5 +1,6 @@
 import type { RunningSession } from '../../delivery/running-sessions.ts';
 import type { Handoff, Item, SessionStatus } from '../../handoff/model.ts';
+import { isCorrection } from '../../memory/lessons.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import type { ArchiveEntry } from '../../store/archive.ts';
 import { composeHandover } from '../handoffs/unreviewed.ts';
@@ -46,6 +47,6 @@ export function overviewOf(handoff: Handoff, status: SessionStatus, settings: Se
     return { name, items: items.slice(0, MAX_GROUP_ITEMS), total: items.length };
   });
   const characters = composeHandover(handoff, { purpose: 'continue', settings, capacity: budget }).text.length;
-  const teachings = { items: kept.filter(({ section }) => section === 'B'), mends: handoff.mends };
+  const teachings = { items: kept.filter((item) => item.section === 'B' || isCorrection(item)), mends: handoff.mends };
   return { id: handoff.origin.sessionId, status, groups, teachings, characters, budget };
 }

@@ -1,6 +1,6 @@
+import type { Annotations } from '../../handoff/edits/annotations.ts';
 import type { Handoff, SessionStatus } from '../../handoff/model.ts';
 import type { Settings } from '../../settings/definitions.ts';
-import type { Annotations } from '../../store/journal.ts';
 import type { Reading } from '../handoffs/annotate.ts';
 import type { Overview } from './overview.ts';
 import type { Subject } from './session-watcher.ts';

@@ -17,7 +17,6 @@ export async function reviewArchived(context: SessionContext, entry: ArchiveEntr
     document,
     purpose: 'add',
     subtitle: `archived ${agoOf(madeAt.getTime(), Date.now())}`,
-    budget: settings.budget,
     async choose(choice) {
       if (choice.type !== 'accept') return undefined;
       const { revision, continues } = choice;

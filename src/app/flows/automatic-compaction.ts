@@ -1,27 +1,27 @@
-import type { CompactionCall, Handover } from '../../delivery/agent-link.ts';
-import type { Moment } from '../../delivery/outbox.ts';
+import type { CompactionCall, InPlaceCall } from '../../delivery/agent-link.ts';
 import { Failure, messageOf } from '../../failure.ts';
-import { composeHandover, keepRolling } from '../handoffs/unreviewed.ts';
+import { keepRolling } from '../handoffs/unreviewed.ts';
 import type { Choice } from '../review/review-dialog.ts';
-import { message, problem } from '../ui/messages.ts';
+import { message } from '../ui/messages.ts';
 import { LiveHandoff } from './live-handoff.ts';
 import type { SessionContext } from './session-context.ts';
+import { type Supplements, withoutBrief } from './supplements.ts';
 
 /** How long the review waits for someone, unless the review setting names its own seconds. */
 const REVIEW_SECONDS = 30;
 
-type Supplement = (summary: string | undefined) => Promise<Handover>;
-
 /** Sees that each compaction which the agent starts by itself gets its handoff, once. */
 export class AutomaticCompaction {
   readonly #context: SessionContext;
+  readonly #supplements: Supplements;
   /** Whether we were asked about the compaction that is under way. */
   #asked = false;
-  #owed?: { supplement: Supplement; takeBack(): boolean };
-  #reviewing?: CompactionCall;
+  /** A call that waits for the review or the brief, and how to stop either. */
+  #held?: { call: CompactionCall; stop(): void };
 
-  constructor(context: SessionContext) {
+  constructor(context: SessionContext, supplements: Supplements) {
     this.#context = context;
+    this.#supplements = supplements;
   }
 
   /** Never rejects: whatever goes wrong, the agent compacts as it would have without us. */
@@ -33,12 +33,10 @@ export class AutomaticCompaction {
       if (call.doubt) throw new Failure(call.doubt);
       const replaces = call.route === 'in-place' && settings.onAuto !== 'add';
       const handoff = await LiveHandoff.read(this.#context, { purpose: replaces ? 'continue' : 'supplement' });
-      const { revision } = handoff.document;
-      keepRolling(revision.handoff, settings, 'auto');
+      keepRolling(handoff.document.revision.handoff, settings, 'auto');
       if (settings.onAuto === 'review' && !window.isOpen) await this.#review(call, handoff);
-      else if (replaces && settings.onAuto === 'replace')
-        call.replace(this.#sent(handoff.arm(revision, false, 'auto')).text);
-      else this.#add(call, (summary) => this.#compose(summary));
+      else if (replaces && settings.onAuto === 'replace') await this.#replace(call, handoff);
+      else this.#supplements.follow(call);
     } catch (error) {
       call.allow();
       messages.say(message('warning', `${messageOf(error)} ${agentName} compacts without a handoff this time.`));
@@ -50,84 +48,53 @@ export class AutomaticCompaction {
     const wasAsked = this.#asked;
     this.#asked = false;
     if (settings.onAuto === 'off') return;
-    const unasked: Supplement | undefined = wasAsked ? undefined : (summary) => this.#compose(summary);
-    const supplement = this.#owed?.takeBack() ? this.#owed.supplement : unasked;
-    // An older agent starts no session after a compaction, and the next call of any kind must do.
-    if (supplement) this.#owe(supplement, ['compaction', 'tool', 'prompt', 'notice']);
-    if (unasked) keepRolling(await live.annotated(), settings, 'auto');
+    this.#supplements.compacted({ wasAsked });
+    if (!wasAsked) keepRolling(await live.annotated(), settings, 'auto');
   }
 
   abandoned(call: CompactionCall): void {
-    if (call !== this.#reviewing) return;
-    this.#reviewing = undefined;
-    this.#context.window.close();
+    if (call !== this.#held?.call) return;
+    this.#held.stop();
+    this.#held = undefined;
     // A hook that timed out lets the compaction go on.
-    if (call.route === 'clear') this.#add(call, (summary) => this.#compose(summary));
+    if (call.route === 'clear') this.#supplements.follow(call);
   }
 
-  /** What was owed to a compaction that never finished is not for the next one, nor for another session. */
-  forget(): void {
-    this.#owed?.takeBack();
+  async #replace(call: InPlaceCall, handoff: LiveHandoff): Promise<void> {
+    const waiting = new AbortController();
+    this.#held = { call, stop: () => waiting.abort() };
+    const failure = await handoff.awaitBrief(waiting.signal);
+    if (waiting.signal.aborted) return;
+    this.#held = undefined;
+    if (failure) this.#goWithoutBrief(call, failure);
+    else call.replace(this.#supplements.sent(handoff.arm(handoff.document.revision, false, 'auto')).text);
+  }
+
+  #goWithoutBrief(call: CompactionCall, failure: string): void {
+    this.#supplements.follow(call);
+    this.#context.messages.say(withoutBrief(failure, this.#context.agentName));
   }
 
   async #review(call: CompactionCall, handoff: LiveHandoff): Promise<void> {
     const { settings, window, agentName } = this.#context;
     const choose = async (choice: Choice): Promise<undefined> => {
-      if (choice.type === 'native') call.allow();
-      else if (choice.type === 'cancel') this.#add(call, (summary) => this.#compose(summary));
+      if (choice.type === 'native' && choice.briefFailure) this.#goWithoutBrief(call, choice.briefFailure);
+      else if (choice.type === 'native') call.allow();
+      else if (choice.type === 'cancel') this.#supplements.follow(call);
       else {
         const delivery = handoff.arm(choice.revision, false);
-        if (call.route === 'in-place') call.replace(this.#sent(delivery).text);
-        else this.#add(call, async () => delivery);
+        if (call.route === 'in-place') call.replace(this.#supplements.sent(delivery).text);
+        else this.#supplements.follow(call, delivery);
       }
-      this.#reviewing = undefined;
+      this.#held = undefined;
     };
-    this.#reviewing = call;
+    this.#held = { call, stop: () => window.close() };
     await window.open({
-      ...{ document: handoff.document, budget: settings.budget, choose },
+      ...{ document: handoff.document, choose },
+      briefing: handoff.briefing({ replacesSummary: call.route === 'in-place' }),
       purpose: call.route === 'in-place' ? 'automatic' : 'supplement',
       subtitle: `${agentName} is about to compact`,
       seconds: (typeof settings.review === 'number' && settings.review) || REVIEW_SECONDS,
     });
-  }
-
-  #add(call: CompactionCall, supplement: Supplement): void {
-    if (call.route === 'in-place') {
-      call.allowWith(async (summary) => (await this.#make(supplement, summary))?.text);
-      return;
-    }
-    this.#owe(supplement, ['compaction']);
-    call.allow();
-  }
-
-  #owe(supplement: Supplement, goesAt: Moment[]): void {
-    const takeBack = this.#context.link.outbox.put({ goesAt, release: () => this.#make(supplement, undefined) });
-    this.#owed = { supplement, takeBack };
-  }
-
-  async #make(supplement: Supplement, summary: string | undefined): Promise<Handover | undefined> {
-    try {
-      return this.#sent(await supplement(summary));
-    } catch (error) {
-      this.#context.messages.say(problem(error));
-      return undefined;
-    }
-  }
-
-  async #compose(given: string | undefined): Promise<Handover> {
-    const { live, link, settings } = this.#context;
-    const handoff = await live.annotated();
-    const summary = given ?? (link.summaryComesFirst ? (await live.status()).summary : undefined);
-    const handover = composeHandover(handoff, { purpose: 'supplement', settings, capacity: link.capacity, summary });
-    this.#context.receipts.arm(handover, handoff.origin.sessionId);
-    return handover;
-  }
-
-  #sent(handover: Handover): Handover {
-    const { receipts, live, messages } = this.#context;
-    receipts.expect(handover, 'now', () => {
-      if (live.overview?.session?.status.summary) messages.append('In the pane, d shows what its own summary dropped.');
-    });
-    return handover;
   }
 }

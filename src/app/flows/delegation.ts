@@ -5,7 +5,7 @@ import type { RunningSession } from '../../delivery/running-sessions.ts';
 import type { HostSocket } from '../../delivery/socket.ts';
 import { Failure, messageOf } from '../../failure.ts';
 import type { HandoffOrigin, Item } from '../../handoff/model.ts';
-import { renderHandoff } from '../../handoff/render.ts';
+import { renderHandoff } from '../../handoff/render/render.ts';
 import { counted } from '../../text/wording.ts';
 import { newHandoffId } from '../handoffs/unreviewed.ts';
 import { message } from '../ui/messages.ts';

@@ -46,7 +46,7 @@ export async function reviewLiveForExport(
   const handoff = await LiveHandoff.read(context, {});
   await reviewForExport(
     { settings, window, terminal, say: (said) => messages.say(said) },
-    { document: handoff.document, drafting: handoff.drafting({ compacting: true }) },
+    { document: handoff.document, briefing: handoff.briefing({ replacesSummary: false }) },
     { slug, to },
   );
 }
@@ -54,7 +54,7 @@ export async function reviewLiveForExport(
 /** Opens the review to take the work elsewhere. */
 export function reviewForExport(
   exporter: Exporter,
-  subject: Pick<DialogOptions, 'document' | 'drafting' | 'message'>,
+  subject: Pick<DialogOptions, 'document' | 'briefing' | 'message'>,
   destination: Destination = {},
 ): Promise<void> {
   const { slug } = destination;
@@ -62,7 +62,6 @@ export function reviewForExport(
     ...subject,
     purpose: 'export',
     subtitle: () => `export${slug ? ` ${slug}` : ''} to ${receiverCalled(destination.to).name}`,
-    budget: exporter.settings.budget,
     async changeReceiver(ask) {
       const index = await ask('Write it for', [...RECEIVER_NAMES], 'choose');
       if (index !== undefined) destination.to = RECEIVER_NAMES[index];

@@ -8,6 +8,7 @@ import { ManualCompaction } from './manual-compaction.ts';
 import { Restoration } from './restoration.ts';
 import type { SessionContext } from './session-context.ts';
 import { SessionMemory } from './session-memory.ts';
+import { Supplements } from './supplements.ts';
 import { Undo } from './undo.ts';
 
 /** The ways in which a handoff comes about, and which of them hears of each thing that the agent does. */
@@ -22,8 +23,9 @@ export interface Flows {
 export function createFlows(context: SessionContext, options: { intercepts: boolean }, bundles: BundleCommands): Flows {
   const { live, messages, presence } = context;
   const undo = new Undo(context);
-  const manual = new ManualCompaction(context, undo, options);
-  const automatic = new AutomaticCompaction(context);
+  const supplements = new Supplements(context);
+  const manual = new ManualCompaction(context, undo, supplements, options);
+  const automatic = new AutomaticCompaction(context, supplements);
   const restoration = new Restoration(context);
   const memory = new SessionMemory(context);
   const report = (error: unknown): void => messages.say(problem(error));
@@ -33,7 +35,7 @@ export function createFlows(context: SessionContext, options: { intercepts: bool
       const previous = live.conversation;
       let continues = false;
       if (session.id !== previous?.session.id) {
-        automatic.forget();
+        supplements.forget();
         if (previous) messages.say(undefined);
         continues = await manual.sessionStarting(how);
         if (!continues) {
@@ -54,12 +56,12 @@ export function createFlows(context: SessionContext, options: { intercepts: bool
     },
     compacting(call) {
       debug('compacting', { route: call.route, trigger: call.trigger });
-      automatic.forget();
+      supplements.forget();
       if (call.trigger === 'manual') manual.compacting(call);
       else void automatic.compacting(call);
     },
     abandoned(call) {
-      if (call.trigger === 'manual') manual.dispatch({ type: 'abandoned', call });
+      if (call.trigger === 'manual') manual.abandoned(call);
       else automatic.abandoned(call);
     },
     compacted(trigger) {

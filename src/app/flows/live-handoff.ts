@@ -4,8 +4,9 @@ import { armDelivery } from '../../delivery/ledger.ts';
 import type { Delivery } from '../../delivery/machine.ts';
 import { Failure } from '../../failure.ts';
 import type { Reading } from '../handoffs/annotate.ts';
-import type { DialogOptions } from '../review/review-dialog.ts';
+import { type Briefing, ReviewBrief } from '../review/review-brief.ts';
 import { type DocumentSource, ReviewDocument, type Revision } from '../review/review-document.ts';
+import { message } from '../ui/messages.ts';
 import type { SessionContext } from './session-context.ts';
 
 /** The running conversation's handoff, from the moment it is read for a review until it is armed. */
@@ -45,18 +46,26 @@ export class LiveHandoff {
     return true;
   }
 
-  /** No hidden spend: under `auto` a draft starts by itself only for a /compact, and only from a warm cache. */
-  drafting({ compacting }: { compacting: boolean }): DialogOptions['drafting'] {
+  /** No hidden spend: under `auto` the brief starts by itself only where it spares the agent's summariser. */
+  briefing({ replacesSummary }: { replacesSummary: boolean }): Briefing | undefined {
     const { settings, link, live } = this.#context;
-    const { activity, contextTokens } = this.#reading.status;
+    const { activity, model, provider } = this.#reading.status;
     if (settings.draft === 'off' || activity === 0) return undefined;
-    const { session, journal } = live.requireConversation();
-    const isWarm = link.forkSharesCache && (link.usage.cacheWarmUntil ?? 0) > Date.now();
+    const { directory } = live.requireConversation().session;
     return {
-      fork: (prompt, signal) => link.fork(session, prompt, signal),
-      tokens: contextTokens,
-      starts: compacting && journal.draft?.activity !== activity && (settings.draft === 'on' || isWarm),
+      ask: (request, signal) => link.ask(request, { directory, model, provider }, signal),
+      starts: replacesSummary || settings.draft === 'on',
     };
+  }
+
+  /** For a handoff that nobody reviews. Resolves to why there is no brief, if one was due. */
+  async awaitBrief(signal: AbortSignal): Promise<string | undefined> {
+    const brief = new ReviewBrief(this.document, this.briefing({ replacesSummary: true })?.ask, signal);
+    if (brief.status.name !== 'offered') return undefined;
+    const { messages } = this.#context;
+    messages.say(message('plain', 'The model is writing the brief…'));
+    const status = await brief.fetch().finally(() => messages.say(undefined));
+    return status.name === 'failed' ? status.why : undefined;
   }
 
   save(revision: Revision, trigger: Trigger = 'manual'): void {

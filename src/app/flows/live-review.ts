@@ -6,6 +6,7 @@ import { message, problem } from '../ui/messages.ts';
 import type { Message } from '../ui/view.ts';
 import { LiveHandoff } from './live-handoff.ts';
 import type { SessionContext } from './session-context.ts';
+import { withoutBrief } from './supplements.ts';
 
 interface Machine {
   state(): State;
@@ -24,6 +25,8 @@ export class LiveReview {
   readonly #context: SessionContext;
   readonly #machine: Machine;
   #open?: Promise<LiveHandoff>;
+  /** Set while a handoff that nobody reviews waits for its brief. */
+  #unattended?: AbortController;
 
   constructor(context: SessionContext, machine: Machine) {
     this.#context = context;
@@ -33,7 +36,11 @@ export class LiveReview {
   /** Never rejects. If the review cannot be had, the agent compacts as it would have without us. */
   async open(occasion: Occasion): Promise<void> {
     try {
-      if (this.#open) return (await this.#open).document.rebase({ focus: occasion.focus });
+      if (this.#open) {
+        (await this.#open).document.rebase({ focus: occasion.focus });
+        if (occasion.compacting) this.#context.window.wantBrief();
+        return;
+      }
       this.#open = LiveHandoff.read(this.#context, { focus: occasion.focus });
       await this.#present(await this.#open, occasion);
     } catch (error) {
@@ -50,7 +57,15 @@ export class LiveReview {
     messages.say(message('warning', `${because} ${agentName} compacts by itself this time.`));
   }
 
+  /** Esc in the agent calls off a /compact that nobody is reviewing. */
+  abandoned(): void {
+    if (!this.#unattended) return;
+    this.close();
+    this.#machine.dispatch({ type: 'cancelled' });
+  }
+
   close(): void {
+    this.#unattended?.abort();
     if (this.#open) this.#context.window.close();
     this.#open = undefined;
   }
@@ -60,17 +75,16 @@ export class LiveReview {
     const wait = compacting ? settings.review : 'always';
     let said = because && this.#explain(because);
     if (wait === 'never' || wait === 0) {
-      const { revision } = handoff.document;
+      const choice = await this.#choiceOfNobody(handoff);
       // What stops a handoff needs a person, so then the review opens after all.
-      said = await this.#choose(handoff, { type: 'accept', revision, continues: false }).catch(problem);
+      said = choice && (await this.#choose(handoff, choice).catch(problem));
       if (!said) return;
     }
     await window.open({
       document: handoff.document,
       purpose: 'replace',
-      budget: settings.budget,
       choose: (choice) => this.#choose(handoff, choice),
-      drafting: handoff.drafting({ compacting }),
+      briefing: handoff.briefing({ replacesSummary: compacting }),
       seconds: typeof wait === 'number' && wait > 0 ? wait : undefined,
       message: said,
       itemId,
@@ -79,11 +93,26 @@ export class LiveReview {
     messages.say(undefined);
   }
 
+  /** Nothing if the compaction is called off meanwhile. */
+  async #choiceOfNobody(handoff: LiveHandoff): Promise<Choice | undefined> {
+    const waiting = new AbortController();
+    this.#unattended = waiting;
+    const briefFailure = await handoff.awaitBrief(waiting.signal).finally(() => {
+      this.#unattended = undefined;
+    });
+    if (waiting.signal.aborted) return undefined;
+    return briefFailure
+      ? { type: 'native', briefFailure }
+      : { type: 'accept', revision: handoff.document.revision, continues: false };
+  }
+
   async #choose(handoff: LiveHandoff, choice: Choice): Promise<Message | undefined> {
-    const event = choice.type === 'accept' ? await this.#accept(handoff, choice) : EVENTS[choice.type];
+    const event = choice.type === 'accept' ? await this.#accept(handoff, choice) : eventOf(choice);
     if ('tone' in event) return event;
     this.#open = undefined;
     this.#machine.dispatch(event);
+    const { messages, agentName } = this.#context;
+    if (choice.type === 'native' && choice.briefFailure) messages.say(withoutBrief(choice.briefFailure, agentName));
     return undefined;
   }
 
@@ -116,4 +145,8 @@ export class LiveReview {
   }
 }
 
-const EVENTS: Record<'native' | 'cancel', Event> = { native: { type: 'native-chosen' }, cancel: { type: 'cancelled' } };
+function eventOf(choice: Exclude<Choice, { type: 'accept' }>): Event {
+  return choice.type === 'cancel'
+    ? { type: 'cancelled' }
+    : { type: 'native-chosen', supplemented: Boolean(choice.briefFailure) };
+}

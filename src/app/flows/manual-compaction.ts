@@ -10,6 +10,7 @@ import { LiveHandoff } from './live-handoff.ts';
 import { LiveReview } from './live-review.ts';
 import { ARMED } from './receipts.ts';
 import type { SessionContext } from './session-context.ts';
+import type { Supplements } from './supplements.ts';
 import type { Undo } from './undo.ts';
 
 /** The agent shows these, and its model reads them, so they are short. */
@@ -24,15 +25,17 @@ export class ManualCompaction {
   readonly #context: SessionContext;
   readonly #intercepts: boolean;
   readonly #undo: Undo;
+  readonly #supplements: Supplements;
   readonly #review: LiveReview;
   #state: State = IDLE;
   /** Aborts when the machine leaves the state that set something waiting. */
   #stateEnded = new AbortController();
   #takeBack?: () => boolean;
 
-  constructor(context: SessionContext, undo: Undo, { intercepts }: { intercepts: boolean }) {
+  constructor(context: SessionContext, undo: Undo, supplements: Supplements, { intercepts }: { intercepts: boolean }) {
     this.#context = context;
     this.#undo = undo;
+    this.#supplements = supplements;
     this.#intercepts = intercepts;
     this.#review = new LiveReview(context, { state: () => this.#state, dispatch: (event) => this.dispatch(event) });
   }
@@ -73,6 +76,11 @@ export class ManualCompaction {
       });
   }
 
+  abandoned(call: CompactionCall): void {
+    this.dispatch({ type: 'abandoned', call });
+    this.#review.abandoned();
+  }
+
   /** Call before the live session is switched. True if the new session starts with the armed handoff. */
   async sessionStarting(how: Beginning): Promise<boolean> {
     const isOurs = waitingIn(this.#state) ? how !== 'resumed' : how === 'cleared';
@@ -105,6 +113,9 @@ export class ManualCompaction {
     switch (effect.type) {
       case 'allow':
         effect.call.allow();
+        break;
+      case 'supplement':
+        this.#supplements.follow(effect.call);
         break;
       case 'refuse':
         effect.call.refuse(REFUSALS[effect.why]);

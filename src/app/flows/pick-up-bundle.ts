@@ -1,5 +1,5 @@
 import { Failure } from '../../failure.ts';
-import { findHandoff } from '../../handoff/parse.ts';
+import { findHandoff } from '../../handoff/render/parse.ts';
 import { loadBundle } from '../../share/load-bundle.ts';
 import { asDelivery, pickUp } from '../../share/pick-up.ts';
 import { newHandoffId } from '../handoffs/unreviewed.ts';

@@ -1,6 +1,6 @@
 import { Failure } from '../../failure.ts';
-import { missingFrom } from '../../handoff/missing-from.ts';
 import { SECTION_IDS, SECTION_TITLES } from '../../handoff/model.ts';
+import { missingFrom } from '../../handoff/render/missing-from.ts';
 import type { SessionContext } from './session-context.ts';
 
 /** What the agent's latest summary of its own left out and the handoff holds, as a page to read. */

@@ -3,11 +3,12 @@ import { resolve } from 'node:path';
 import { loadTranscriptFormats } from '../../agents/registry.ts';
 import { Failure } from '../../failure.ts';
 import { readGitState } from '../../git/git-state.ts';
+import type { Annotations } from '../../handoff/edits/annotations.ts';
 import type { HandoffOptions } from '../../handoff/options.ts';
 import { type Digest, findDigest, sessionKey } from '../../search/record/digests.ts';
 import { findSession } from '../../session/find-session.ts';
 import type { TranscriptFormat } from '../../session/transcript-format.ts';
-import { type Annotations, Journal } from '../../store/journal.ts';
+import { Journal } from '../../store/journal.ts';
 import type { Reading } from './annotate.ts';
 
 /** A transcript's path, or the digest of a session whose transcript the agent has deleted. */

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import type { Handover } from '../../delivery/agent-link.ts';
-import { missingFrom } from '../../handoff/missing-from.ts';
 import type { Handoff } from '../../handoff/model.ts';
-import { type RenderOptions, renderHandoff } from '../../handoff/render.ts';
+import { missingFrom } from '../../handoff/render/missing-from.ts';
+import { type RenderOptions, renderHandoff } from '../../handoff/render/render.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import {
   type Occasion,
@@ -20,6 +20,13 @@ export function keepRolling(handoff: Handoff, places: RollingPlaces, why: Occasi
   writeRollingHandoff(places, handoff.origin, text, why);
 }
 
+export function budgetFor(
+  purpose: RenderOptions['purpose'],
+  settings: Pick<Settings, 'budget' | 'addedBudget'>,
+): number {
+  return purpose === 'supplement' || purpose === 'background' ? settings.addedBudget : settings.budget;
+}
+
 export interface Circumstances {
   purpose: RenderOptions['purpose'];
   settings: Settings;
@@ -34,7 +41,7 @@ export function composeHandover(handoff: Handoff, { purpose, settings, capacity,
   const id = newHandoffId();
   const { text } = renderHandoff(summary ? missingFrom(handoff, summary) : handoff, {
     ...{ id, purpose, now: new Date() },
-    budget: Math.min(settings.budget, capacity),
+    budget: Math.min(budgetFor(purpose, settings), capacity),
     savedAt: rollingHandoffPath(settings, handoff.origin),
   });
   return { id, text };

@@ -95,7 +95,9 @@ export class Pane {
         return this.#parts.search();
       case 'open':
         if (selected && 'open' in selected) return this.#show(selected.open());
-        return selected && 'path' in selected ? this.#parts.reviewArchived(selected) : this.#parts.review(selected?.id);
+        return selected && 'savedAt' in selected
+          ? this.#parts.reviewArchived(selected)
+          : this.#parts.review(selected?.id);
       case 'pin':
         if (selected && 'section' in selected) return this.#mark(withPinToggled(selected));
         this.#parts.live.requireConversation();

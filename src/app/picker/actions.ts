@@ -106,7 +106,7 @@ export class Actions {
     const subject =
       this.#entries.length > 1 ? `${this.#entries.length} merged` : `${agoOf(updatedAt, Date.now())} · ${title}`;
     await this.#parts.window.open({
-      ...{ document, enterDoes, purpose: 'add', budget: this.#parts.settings.budget, message: situation },
+      ...{ document, enterDoes, purpose: 'add', message: situation },
       subtitle: oneLine(plainText(note ? `${note} · ${subject}` : subject)),
       async choose(choice) {
         if (choice.type === 'accept') await accept(choice.revision, choice.continues);

@@ -2,7 +2,7 @@ import { AGENTS } from '../../agents/registry.ts';
 import { Failure } from '../../failure.ts';
 import { idOf } from '../../handoff/item.ts';
 import type { Handoff, Item } from '../../handoff/model.ts';
-import { inPrintedOrder } from '../../handoff/render.ts';
+import { inPrintedOrder } from '../../handoff/render/render.ts';
 import { inReadingOrder } from '../../handoff/topics.ts';
 import type { Entry } from '../../search/entry.ts';
 import { Journal } from '../../store/journal.ts';
@@ -55,6 +55,7 @@ function sourced(entry: Entry, situation: Item, items: readonly Item[], number: 
     ...item,
     id: `${item.id}-from-${number}`,
     text: `[${number}] ${item.text}`,
+    head: item.head && item.head + `[${number}] `.length,
     // Several tasks cannot all be the one in progress.
     active: item.active && number === 1,
   }));

@@ -17,6 +17,7 @@ export function rehearsalOf(size: Size): ReviewView {
     rendering: { text, fates: {}, overBudget: false },
     budget: text.length,
     mode: { name: 'list' },
-    draft: { name: 'unavailable' },
+    brief: { name: 'unavailable' },
+    waitsForBrief: false,
   };
 }

@@ -1,20 +1,23 @@
-import { marksFromMarkdown } from '../../handoff/edited-markdown.ts';
+import { marksFromMarkdown } from '../../handoff/edits/edited-markdown.ts';
 import type { HandoffOrigin, Item } from '../../handoff/model.ts';
 import { readSourceRecord } from '../../session/source-record.ts';
 import type { Input, Terminal } from '../../terminal/terminal.ts';
 import { counted } from '../../text/wording.ts';
-import { type Fork, requestDraft } from '../handoffs/drafting.ts';
 import { copyAndTell } from '../ui/clipboard.ts';
 import { message, problem } from '../ui/messages.ts';
 import type { Screen } from '../ui/screen.ts';
-import type { DraftStatus, Message, ReviewView } from '../ui/view.ts';
+import type { Message, ReviewView } from '../ui/view.ts';
 import { editExternally } from './external-editor.ts';
 import { type Request, Review } from './review.ts';
+import { type Briefing, ReviewBrief } from './review-brief.ts';
 import type { ReviewDocument, Revision } from './review-document.ts';
 import { type SendTasks, sendChosenTasks } from './task-sending.ts';
 
 export type Choice =
-  { type: 'accept'; revision: Revision; continues: boolean } | { type: 'native' } | { type: 'cancel' };
+  | { type: 'accept'; revision: Revision; continues: boolean }
+  /** With `briefFailure`, nobody chose it: the countdown ended, and there is no brief. */
+  | { type: 'native'; briefFailure?: string }
+  | { type: 'cancel' };
 
 export type Ask = Review['choose'];
 
@@ -29,11 +32,10 @@ export interface DialogOptions extends Errands {
   purpose: ReviewView['purpose'];
   enterDoes?: string;
   subtitle?: string | (() => string);
-  budget: number;
   /** Acts on the user's choice. A message, or an error, keeps the review open and is shown there. */
   choose(choice: Choice, ask: Ask): Promise<Message | undefined>;
   changeReceiver?(ask: Ask): Promise<void>;
-  drafting?: { fork: Fork; tokens?: number; starts: boolean };
+  briefing?: Briefing;
   /** Accepts by itself after this long, unless the user does anything. */
   seconds?: number;
   message?: Message;
@@ -42,7 +44,7 @@ export interface DialogOptions extends Errands {
   reading?: { title: string; text: string };
 }
 
-/** One opening of the review: carries out what its keys ask for, and runs the countdown and the draft beside it. */
+/** One opening of the review: carries out what its keys ask for, and runs the countdown and the brief beside it. */
 export class ReviewDialog {
   readonly #options: DialogOptions;
   readonly #terminal: Terminal;
@@ -54,12 +56,13 @@ export class ReviewDialog {
     this.#screen.redraw();
     return this.#review.choose(...question);
   };
-  #draft: DraftStatus;
+  readonly #brief: ReviewBrief;
+  #wantsBrief = false;
+  /** An Enter that waits for the brief. Until the footer has said so, another is a repeat of the same key. */
+  #waiting?: { continues: boolean; isShown: boolean };
   #secondsLeft?: number;
   #lastInput?: Input;
   #choosing = false;
-  /** What was on show when a draft was merged, until the draft has been drawn too. */
-  #stillShown?: Revision;
 
   constructor(options: DialogOptions, terminal: Terminal, screen: Screen, onClose: (lastInput?: Input) => void) {
     this.#options = options;
@@ -70,18 +73,26 @@ export class ReviewDialog {
     this.#review.message = options.message;
     if (options.itemId) this.#review.goTo(options.itemId);
     if (options.reading) this.#review.read(options.reading.title, options.reading.text);
-    this.#draft = options.drafting ? { name: 'offered', tokens: options.drafting.tokens } : { name: 'unavailable' };
+    this.#brief = new ReviewBrief(options.document, options.briefing?.ask, this.#closed.signal);
     this.#secondsLeft = options.seconds;
-    if (options.drafting?.starts) this.#attempt(() => this.#fetchDraft());
+    if (options.briefing?.starts) this.wantBrief();
+  }
+
+  /** From now on the brief is asked for whenever the handoff has none that is current. */
+  wantBrief(): void {
+    this.#wantsBrief = true;
+    if (this.#brief.status.name === 'offered') this.#attempt(() => this.#fetchBrief());
   }
 
   view(): ReviewView {
-    const { document, purpose, enterDoes, subtitle, budget } = this.#options;
+    const { document, purpose, enterDoes, subtitle } = this.#options;
     const { size } = this.#terminal;
     const { rendering, focus } = document.revision;
     return {
       ...this.#review.view(size),
-      ...{ size, purpose, enterDoes, budget, rendering, draft: this.#draft, secondsLeft: this.#secondsLeft },
+      ...{ size, purpose, enterDoes, rendering, budget: document.budget, secondsLeft: this.#secondsLeft },
+      brief: this.#brief.status,
+      waitsForBrief: this.#waiting !== undefined,
       subtitle: typeof subtitle === 'function' ? subtitle() : (subtitle ?? (focus && `focus: ${focus}`)),
     };
   }
@@ -102,10 +113,9 @@ export class ReviewDialog {
     this.#secondsLeft = undefined;
     this.#attempt(async () => {
       const clicked = input.type === 'mouse' && input.action === 'click' && this.#screen.targetAt('review', input.at);
-      if (clicked) return this.#review.goTo(clicked);
-      const before = this.#options.document.revision;
-      const request = this.#review.handle(input, this.#terminal.size);
-      if (this.#options.document.revision !== before) this.#stillShown = undefined;
+      const request = clicked ? void this.#review.goTo(clicked) : this.#review.handle(input, this.#terminal.size);
+      // Whoever goes back to the text is no longer done with it.
+      if (request !== 'accept' && request !== 'continue') this.#waiting = undefined;
       if (request) await this.#serve(request);
     });
   }
@@ -130,11 +140,11 @@ export class ReviewDialog {
   }
 
   async #serve(request: Request): Promise<void> {
-    const revision = this.#stillShown ?? this.#options.document.revision;
+    const { revision } = this.#options.document;
     switch (request) {
       case 'accept':
       case 'continue':
-        return this.#choose({ type: 'accept', revision, continues: request === 'continue' });
+        return this.#accept(request === 'continue');
       case 'native':
         return ['add', 'export'].includes(this.#options.purpose) ? undefined : this.#choose({ type: 'native' });
       case 'cancel':
@@ -151,9 +161,27 @@ export class ReviewDialog {
         return this.#share(revision);
       case 'receiver':
         return this.#options.changeReceiver?.(this.#ask);
-      case 'draft':
-        return this.#fetchDraft();
+      case 'brief':
+        return this.#fetchBrief();
     }
+  }
+
+  async #accept(continues: boolean): Promise<void> {
+    const { status } = this.#brief;
+    if (status.name === 'coming' && !this.#waiting?.isShown) {
+      const waiting = this.#waiting ?? { continues, isShown: false };
+      this.#waiting = waiting;
+      await this.#screen.painted();
+      waiting.isShown = true;
+      return;
+    }
+    this.#waiting = undefined;
+    if (status.name === 'failed' && !this.#lastInput && this.#options.purpose !== 'supplement') {
+      return this.#choose({ type: 'native', briefFailure: status.why });
+    }
+    await this.#choose({ type: 'accept', revision: this.#options.document.revision, continues });
+    // A turn has been folded in, or the like.
+    if (this.#wantsBrief && !this.#closed.signal.aborted) this.wantBrief();
   }
 
   async #choose(choice: Choice): Promise<void> {
@@ -190,21 +218,13 @@ export class ReviewDialog {
     else this.#review.message = message('plain', 'This item does not come from a transcript record.');
   }
 
-  async #fetchDraft(): Promise<void> {
-    const { drafting, document } = this.#options;
-    if (!drafting || this.#draft.name === 'running') return;
-    this.#draft = { name: 'running' };
-    try {
-      const items = await requestDraft(drafting.fork, document.revision, this.#closed.signal);
-      if (this.#closed.signal.aborted || this.#choosing) return;
-      this.#draft = { name: 'merged' };
-      this.#stillShown = document.revision;
-      document.keepDraft(items);
-      this.#review.message ??= message('good', `The model drafted ${counted(items.length, 'item')}.`);
-      await this.#screen.painted();
-    } finally {
-      this.#stillShown = undefined;
-      if (this.#draft.name === 'running') this.#draft = { name: 'offered', tokens: drafting.tokens };
-    }
+  async #fetchBrief(): Promise<void> {
+    const { name } = await this.#brief.fetch();
+    if (name === 'coming' || this.#closed.signal.aborted || this.#choosing) return;
+    // The conversation has moved on while the model wrote.
+    if (name === 'offered' && this.#wantsBrief) return this.#fetchBrief();
+    const waiting = this.#waiting;
+    this.#waiting = undefined;
+    if (waiting && (name === 'arrived' || !this.#lastInput)) await this.#accept(waiting.continues);
   }
 }

@@ -1,6 +1,7 @@
 import type { Trigger } from '../../delivery/hook-event.ts';
+import { isCurrent, type KeptBrief } from '../../handoff/edits/brief.ts';
 import type { Handoff, Item, Rendering } from '../../handoff/model.ts';
-import { type RenderOptions, renderHandoff } from '../../handoff/render.ts';
+import { type RenderOptions, renderHandoff } from '../../handoff/render/render.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { saveHandoff } from '../../store/archive.ts';
 import type { Journal, MarkChange } from '../../store/journal.ts';
@@ -8,7 +9,7 @@ import { type RollingPlaces, rollingHandoffPath } from '../../store/rolling-hand
 import { plainText } from '../../text/plain-text.ts';
 import { redact } from '../../text/redact.ts';
 import { annotate, type Reading } from '../handoffs/annotate.ts';
-import { keepRolling, newHandoffId } from '../handoffs/unreviewed.ts';
+import { budgetFor, keepRolling, newHandoffId } from '../handoffs/unreviewed.ts';
 
 /** A handoff exactly as it would be delivered at one moment. */
 export interface Revision {
@@ -24,7 +25,7 @@ export interface DocumentSource {
   journal: Journal;
   focus?: string;
   purpose?: RenderOptions['purpose'];
-  settings: Pick<Settings, 'budget'> & RollingPlaces;
+  settings: Pick<Settings, 'budget' | 'addedBudget'> & RollingPlaces;
   /** The time in the handoff's heading. */
   madeAt: Date;
   /** Where the whole handoff lies, for one that is not about to be saved. Empty if nowhere. */
@@ -41,6 +42,17 @@ export class ReviewDocument {
   constructor(source: DocumentSource) {
     this.#source = source;
     this.revision = this.#revise();
+  }
+
+  get budget(): number {
+    return budgetFor(this.#source.purpose, this.#source.settings);
+  }
+
+  /** Whether it has a brief of the conversation as that is now, with the same focus. */
+  get isBriefed(): boolean {
+    const { brief } = this.#source.journal;
+    const { handoff, focus } = this.revision;
+    return brief !== undefined && isCurrent(brief, handoff) && (!focus || brief.focus === focus);
   }
 
   /** Takes in a newer reading of the transcript, or new focus text. */
@@ -65,8 +77,8 @@ export class ReviewDocument {
     return change !== undefined;
   }
 
-  keepDraft(items: Item[]): void {
-    this.#journal(() => this.#source.journal.keepDraft({ items, activity: this.revision.activity }));
+  keepBrief(brief: KeptBrief): void {
+    this.#journal(() => this.#source.journal.keepBrief(brief));
   }
 
   /** Throws a `Failure` unless the revision, and every edit behind it, is on the disk. */
@@ -92,7 +104,7 @@ export class ReviewDocument {
     const focus = this.#source.focus && redact(plainText(this.#source.focus));
     const handoff = annotate(reading, journal.annotations);
     const savedAt = this.#source.savedAt ?? rollingHandoffPath(settings, handoff.origin);
-    const rendering = renderHandoff(handoff, { budget: settings.budget, now: madeAt, id, focus, savedAt, purpose });
+    const rendering = renderHandoff(handoff, { budget: this.budget, now: madeAt, id, focus, savedAt, purpose });
     return { id, handoff, rendering, focus, activity: reading.status.activity };
   }
 }

@@ -57,6 +57,10 @@ export class ReviewWindow {
     if (!this.isOpen) this.#screen.rehearse({ review: rehearsalOf(this.#terminal.size) });
   }
 
+  wantBrief(): void {
+    this.#dialog?.wantBrief();
+  }
+
   handleMouse(input: Input): void {
     this.#dialog?.handle(input);
   }

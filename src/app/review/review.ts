@@ -13,7 +13,7 @@ import type { ReviewDocument } from './review-document.ts';
 /** What a key asks for that reaches beyond the document. */
 export type Request = Extract<
   ReviewCommand,
-  'accept' | 'continue' | 'native' | 'cancel' | 'editAll' | 'copy' | 'source' | 'draft' | 'send' | 'share' | 'receiver'
+  'accept' | 'continue' | 'native' | 'cancel' | 'editAll' | 'copy' | 'source' | 'brief' | 'send' | 'share' | 'receiver'
 >;
 
 type Mode =
@@ -129,6 +129,7 @@ export class Review {
         this.#mode = { name: 'editing', editor: openEditor('') };
         break;
       case 'edit':
+        this.#moveTo(this.#index());
         this.#mode = { name: 'editing', item, editor: openEditor(item?.text ?? '') };
         break;
       case 'drop':
@@ -170,7 +171,10 @@ export class Review {
   }
 
   #items(): Item[] {
-    return this.#document.revision.handoff.items.filter((item) => item.section === this.#section);
+    const items = this.#document.revision.handoff.items.filter((item) => item.section === this.#section);
+    const edited = this.#mode.name === 'editing' && this.#mode.item;
+    // An item that the brief replaces stays in its place for as long as it is being edited.
+    return edited && !items.some(({ id }) => id === edited.id) ? items.toSpliced(this.#cursor.index, 0, edited) : items;
   }
 
   #index(): number {

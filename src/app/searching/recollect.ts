@@ -2,7 +2,7 @@ import { Failure } from '../../failure.ts';
 import { makeItem } from '../../handoff/item.ts';
 import type { Item } from '../../handoff/model.ts';
 import type { HandoffOptions } from '../../handoff/options.ts';
-import { inPrintedOrder, renderHandoff } from '../../handoff/render.ts';
+import { inPrintedOrder, renderHandoff } from '../../handoff/render/render.ts';
 import { inHeader, TOPICS, topicOf } from '../../handoff/topics.ts';
 import type { Entry } from '../../search/entry.ts';
 import { findDigest, readDigest, sessionKey } from '../../search/record/digests.ts';

@@ -51,7 +51,7 @@ export const REVIEW_KEYS = {
   send: { keys: ['t'], does: 'send tasks to another running session' },
   share: { keys: ['S'], does: 'share the item with every agent' },
   receiver: { keys: ['w'], does: 'say who an export is for' },
-  draft: { keys: ['d'], does: "ask the agent's model for a draft" },
+  brief: { keys: ['d'], does: "ask the agent's model for the brief" },
   help: { keys: ['?'], does: 'list the keys' },
 } as const satisfies Record<string, Binding>;
 

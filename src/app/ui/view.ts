@@ -40,8 +40,7 @@ export interface PaneView {
   now: number;
 }
 
-export type DraftStatus =
-  { name: 'unavailable' } | { name: 'offered'; tokens?: number } | { name: 'running' } | { name: 'merged' };
+export type BriefStatus = { name: 'unavailable' | 'offered' | 'coming' | 'arrived' } | { name: 'failed'; why: string };
 
 export type ReviewMode =
   | { name: 'list' }
@@ -71,7 +70,9 @@ export interface ReviewView {
   budget: number;
   mode: ReviewMode;
   message?: Message;
-  draft: DraftStatus;
+  brief: BriefStatus;
+  /** Enter has been pressed, and takes effect when the brief arrives. */
+  waitsForBrief: boolean;
   secondsLeft?: number;
 }
 

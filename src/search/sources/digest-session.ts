@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
-import { shownPath } from '../../handoff/extract/paths.ts';
+import { statSync } from 'node:fs';
+import { shownPath } from '../../handoff/facts/paths.ts';
 import { makeItem } from '../../handoff/item.ts';
-import type { Handoff, Topic } from '../../handoff/model.ts';
+import type { Handoff, LogRole, Topic } from '../../handoff/model.ts';
 import type { HandoffOptions } from '../../handoff/options.ts';
 import { inReadingOrder } from '../../handoff/topics.ts';
-import { BlankSession, HandoffTracker } from '../../handoff/tracker.ts';
+import { BlankSession, distantEnd, HandoffTracker, readWhole } from '../../handoff/tracker.ts';
 import type { SessionEvent } from '../../session/events.ts';
 import { EmptyTranscript } from '../../session/read-records.ts';
 import type { SessionFile, TranscriptFormat } from '../../session/transcript-format.ts';
@@ -15,6 +16,7 @@ import type { Digest } from '../record/digests.ts';
 
 /** A shorter prompt is a greeting or a go-ahead, and names nothing. */
 const SHORTEST_TITLE = 18;
+const REPLIES: readonly LogRole[] = ['conclusion', 'accepted', 'remark'];
 
 /** Reads a transcript once, for both its handoff and its text. Nothing, if no conversation began in it. */
 export async function digestSession(
@@ -29,9 +31,13 @@ export async function digestSession(
     else gathered.take(event);
   };
   const { earlier } = Journal.ofSession(file.id);
-  const tracker = new HandoffTracker({ transcript: file.path, earlier, formats: [format], options, onEvent });
+  // The handoff passes over a long session's distant past, as it does everywhere. The text is then read apart.
+  const isLong = distantEnd(statSync(file.path).size) > 0;
+  const setup = { transcript: file.path, earlier, formats: [format], options };
+  const tracker = new HandoffTracker({ ...setup, onEvent: isLong ? undefined : onEvent });
   try {
     await tracker.catchUp();
+    if (isLong) await readWhole(file.path, format, options, onEvent);
   } catch (error) {
     if (error instanceof BlankSession || error instanceof EmptyTranscript) return undefined;
     throw error;
@@ -44,13 +50,14 @@ export async function digestSession(
   const branch = labels.branch && labelFrom(labels.branch);
   const handoff = withBranchAlone(tracker.handoff({ type: 'no-repository' }), branch);
   const said = (topic: Topic): string | undefined => handoff.items.findLast((item) => item.topic === topic)?.text;
+  const lastReply = handoff.items.findLast(({ log }) => log && REPLIES.includes(log.role))?.text;
   const opening = passages[0]?.[1] ?? '';
   const request = passages.find(([voice, text]) => voice === 'user' && text.length >= SHORTEST_TITLE)?.[1];
   const entry: Entry = {
     ...{ kind: 'session', id: file.id, sessionId: file.id, agent: format.agent, path: file.path, directory, branch },
     title: labelFrom(file.title ?? labels.title ?? request ?? said('goal') ?? opening),
     updatedAt: Date.parse(labels.activeAt ?? '') || Math.round(file.modifiedAt),
-    lead: labelFrom(said('reply') ?? said('latest') ?? opening),
+    lead: labelFrom(lastReply ?? said('latest') ?? said('goal') ?? opening),
     trail: labels.promptKeys?.map((key) => hashOf(key + opening)).join(''),
   };
   return { entry, passages, handoff, activity: tracker.status().activity };

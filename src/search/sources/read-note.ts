@@ -2,10 +2,10 @@ import { basename, dirname, isAbsolute } from 'node:path';
 import { inClaudeHome } from '../../agents/claude/home.ts';
 import { AGENTS } from '../../agents/registry.ts';
 import { Failure } from '../../failure.ts';
-import { makeItem } from '../../handoff/item.ts';
+import { makeItem, taskFrom } from '../../handoff/item.ts';
 import type { Handoff } from '../../handoff/model.ts';
-import { findHandoff, itemsOf } from '../../handoff/parse.ts';
-import { inPrintedOrder } from '../../handoff/render.ts';
+import { findHandoff, itemsOf } from '../../handoff/render/parse.ts';
+import { inPrintedOrder } from '../../handoff/render/render.ts';
 import { parseFrontmatter } from '../../memory/frontmatter.ts';
 import { withoutInlineDiff } from '../../share/bundle-format.ts';
 import { readSavedHandoff } from '../../store/archive.ts';
@@ -59,7 +59,7 @@ function readProse(path: string, text: string): Note {
     .filter((block) => /[\p{L}\p{N}]/u.test(block));
   const items = blocks.map((block) => {
     const [, task] = /^[-*+] \[ \] (.+)/s.exec(block) ?? [];
-    return task ? makeItem('task', task) : makeItem('insight', block.replace(MARKUP, ''));
+    return task ? taskFrom(task) : makeItem('insight', block.replace(MARKUP, ''));
   });
   const hookAgent = path.startsWith(inClaudeHome()) ? 'claude' : basename(path).startsWith('handover-') ? 'codex' : '';
   const origin = {

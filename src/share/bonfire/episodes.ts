@@ -26,7 +26,7 @@ export function episodesOf({ origin, items }: Handoff, project: string, now: Dat
   const summary = [
     `A ${origin.agent} session in ${project} was handed off on ${date}.`,
     ...linesOf('Goal', about('goal')),
-    ...linesOf('Where things stand', about('reply').slice(-1)),
+    ...linesOf('Where things stand', [...about('reply'), ...about('standing')].slice(-1)),
     ...linesOf('Note', about('insight')),
     ...linesOf('Open task', tasks),
     ...linesOf('Changed', about('changed-file')),

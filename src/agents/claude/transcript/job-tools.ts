@@ -1,12 +1,14 @@
-import { idIn, numberIn, objectIn, stringIn } from '../../../session/json.ts';
+import { idIn, numberIn, objectIn, stringIn, textIn } from '../../../session/json.ts';
+import { reportOf } from '../../../session/report.ts';
 import type { ResultReader } from './tool-call.ts';
 import { tagged } from './user-text.ts';
 
 /** A session has one wake-up at a time: a new one replaces the last. */
 const WAKE_UP_ID = 'next';
 
-const readSubagent: ResultReader = ({ input }, { details }) => {
-  if (details.status !== 'async_launched') return [];
+const readSubagent: ResultReader = ({ input }, { details, text }) => {
+  if (details.status !== 'async_launched')
+    return reportOf(stringIn(input.description), textIn(details.content) || text);
   const outputFile = stringIn(details.outputFile) || undefined;
   return [
     {
@@ -26,7 +28,11 @@ const readStop: ResultReader = ({ input }) => [
 const readPoll: ResultReader = ({ input }, { details, text }) => {
   const status = stringIn(details.status ?? objectIn(details.task).status) || tagged(text, 'status');
   if (!['completed', 'failed', 'killed'].includes(status)) return [];
-  return [{ type: 'job-end', id: idIn(input.task_id ?? input.bash_id), failed: status === 'failed' }];
+  const id = idIn(input.task_id ?? input.bash_id);
+  const task = objectIn(details.task);
+  const report =
+    task.task_type === 'local_agent' ? reportOf(stringIn(task.description) || id, stringIn(task.output)) : [];
+  return [{ type: 'job-end', id, failed: status === 'failed' }, ...report];
 };
 
 /** The tools that start, poll and stop background work, under the names of every version. */

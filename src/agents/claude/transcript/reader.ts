@@ -8,7 +8,7 @@ import { ClaudeLabels } from './labels.ts';
 import { readAttachment, readQueueOperation } from './side-records.ts';
 import { type PendingCalls, skimDistantLine, skimLine } from './skim.ts';
 import type { ToolCall } from './tool-call.ts';
-import { needsResultBody, readToolCall, readToolResult, SHELL_TOOLS } from './tools.ts';
+import { needsResultBody, readToolCall, readToolResult } from './tools.ts';
 import { readUserRecord, readUserText } from './user-text.ts';
 
 /** The model named in replies that Claude Code writes itself: API errors and limits. */
@@ -32,7 +32,6 @@ export class ClaudeReader implements RecordReader {
     count: () => this.#pendingCalls.size,
     has: (id) => this.#pendingCalls.has(id),
     needsBody: (id) => needsResultBody(this.#pendingCalls.get(id) ?? UNSEEN_CALL),
-    mayBeJob: (id) => SHELL_TOOLS.has(this.#pendingCalls.get(id)?.name ?? ''),
   };
   #userHasSpoken = false;
   #mode: string | undefined;
@@ -128,11 +127,12 @@ export class ClaudeReader implements RecordReader {
   #readResults(record: JsonObject): Reading[] | undefined {
     const blocks = objectsIn(objectIn(record.message).content).filter((block) => block.type === 'tool_result');
     if (blocks.length === 0) return undefined;
+    const wasAllowed = objectIn(record.permissionDecision).decision === 'accept';
     return blocks.flatMap((block) => {
       const id = stringIn(block.tool_use_id);
       const call = this.#pendingCalls.get(id) ?? UNSEEN_CALL;
       this.#pendingCalls.delete(id);
-      const result = { id, text: textIn(block.content), failed: block.is_error === true };
+      const result = { id, text: textIn(block.content), failed: block.is_error === true, wasAllowed };
       return readToolResult(call, { ...result, details: objectIn(record.toolUseResult) });
     });
   }

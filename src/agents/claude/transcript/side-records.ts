@@ -9,7 +9,9 @@ export function readAttachment(attachment: JsonObject): Reading[] {
       const byUser = origin === 'human' && (attachment.commandMode ?? 'prompt') === 'prompt';
       const text = textIn(attachment.prompt);
       const readings = readUserText(text, 'mid-turn');
-      return byUser ? readings : [{ type: 'injected', text }, ...readings.filter(({ type }) => type === 'job-end')];
+      return byUser
+        ? readings
+        : [{ type: 'injected', text }, ...readings.filter(({ type }) => type === 'job-end' || type === 'report')];
     }
     // This repeats what the hook printed, whether or not the model was given it.
     case 'hook_success':

@@ -24,7 +24,6 @@ const MODE_RECORD = Buffer.from('Mode":"');
 const MODE_RECORD_BYTES = 160;
 const OTHER_BLOCK = Buffer.from('},{"type":"t');
 const FAILURE = Buffer.from('_error":true');
-const BACKGROUND_TASK = Buffer.from('TaskId"');
 const DETAILS = Buffer.from('UseResult":');
 const CALL_ID = Buffer.from('_use_id":');
 /** Where a record's own `parentUuid` ends. */
@@ -45,8 +44,6 @@ export interface PendingCalls {
   count(): number;
   has(callId: string): boolean;
   needsBody(callId: string): boolean;
-  /** A command that takes too long is moved to the background unasked. */
-  mayBeJob(callId: string): boolean;
 }
 
 /** Stands in for bookkeeping, for thinking, and for a successful result whose body does not matter. */
@@ -70,7 +67,6 @@ export function skimLine(
   // Of a call that was passed over, only a refusal matters, and that is said at the start.
   if (!calls.has(id)) return told.subarray(0, HEAD_BYTES).includes('"The user ') ? undefined : NOTHING;
   if (head.includes('"is_error":true') || told.includes(FAILURE)) return undefined;
-  if (calls.mayBeJob(id) && line.includes(BACKGROUND_TASK, start)) return undefined;
   const isSidechain = head.includes('"isSidechain":true') || head.includes('"type":"progress"');
   return { type: 'user', isSidechain, message: { content: [{ type: 'tool_result', tool_use_id: id }] } };
 }

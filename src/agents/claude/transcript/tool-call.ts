@@ -18,6 +18,8 @@ export interface ToolResult {
   /** The same as data, where Claude Code recorded it. */
   details: JsonObject;
   failed: boolean;
+  /** The call was let through, so whatever the text claims, the tool wrote it. */
+  wasAllowed: boolean;
 }
 
 export type ResultReader = (call: ToolCall, result: ToolResult) => Reading[];

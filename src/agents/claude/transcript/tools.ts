@@ -1,31 +1,27 @@
 import type { TaskStatus } from '../../../session/events.ts';
-import { EXCERPT, excerpt } from '../../../session/excerpt.ts';
+import { EXCERPT, editExcerpt, excerpt, outputExcerpt } from '../../../session/excerpt.ts';
 import { idIn, type JsonObject, objectIn, objectsIn, stringIn } from '../../../session/json.ts';
 import { filesWrittenBy } from '../../../session/shell-writes.ts';
-import { symbolsIn } from '../../../session/symbols.ts';
 import type { Reading } from '../../../session/transcript-format.ts';
 import { JOB_TOOLS } from './job-tools.ts';
 import type { ResultReader, ToolCall, ToolResult } from './tool-call.ts';
+import { ATTACHED_CONTEXT, tagged } from './user-text.ts';
 
 const EDIT_TOOLS = new Set(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);
-export const SHELL_TOOLS = new Set(['Bash', 'PowerShell']);
-const BODY_IS_IRRELEVANT = new Set([
-  'Read',
-  'Grep',
-  'Glob',
-  'LS',
-  'Edit',
-  'MultiEdit',
-  'TodoWrite',
-  'WebFetch',
-  'WebSearch',
-]);
+const SHELL_TOOLS = new Set(['Bash', 'PowerShell']);
+const BODY_IS_IRRELEVANT = new Set(['Edit', 'MultiEdit', 'TodoWrite']);
 const MEMORY_FILE = /[\\/]projects[\\/][^\\/]+[\\/]memory[\\/][^\\/]+\.md$/;
-const OPENS_PULL_REQUEST = /\b(?:gh pr|glab mr) create\b/;
 const REFUSED = /^(?:The user doesn't want|User rejected|\[Request interrupted)/;
+/** A server words its own errors, so only Claude Code's own opening counts there. */
+const REFUSED_SERVICE = /^The user doesn't want/;
 const REFUSAL_REASON = /(?:the user said|reason for the rejection):\s*([\s\S]+?)(?:\n\nNote: |$)/i;
 const NEVER_RAN =
   /^(?:<tool_use_error>|Permission (?:to|for) |This (?:Bash )?command (?:requires|contains)|Tool permission|Claude requested permissions|PreToolUse|.{0,80}temporarily unavailable)/;
+const NO_OUTPUT = /^\(\w+ completed with no output\)$/;
+/** In lines. */
+const LONGEST_PASSAGE = 150;
+/** But for the first, which says where the passage is. */
+const LINE_NUMBER = /(?<=\n) *\d+[→\t]/g;
 const STATUSES: Record<string, TaskStatus> = {
   pending: 'pending',
   in_progress: 'active',
@@ -35,25 +31,33 @@ const STATUSES: Record<string, TaskStatus> = {
 };
 
 export function needsResultBody({ name, input }: ToolCall): boolean {
-  if (SHELL_TOOLS.has(name))
-    return input.run_in_background === true || OPENS_PULL_REQUEST.test(stringIn(input.command));
-  return !BODY_IS_IRRELEVANT.has(name) && !name.startsWith('mcp__') && readerOf(name) !== undefined;
+  if (name === 'Read') return readsPassage(input);
+  return !BODY_IS_IRRELEVANT.has(name) && readerOf(name) !== undefined;
 }
 
 export function readToolCall({ name, input }: ToolCall): Reading[] {
+  const call: Reading = {
+    type: 'tool-call',
+    command: SHELL_TOOLS.has(name) ? commandIn(input) : undefined,
+    edit: EDIT_TOOLS.has(name) ? editIn(input) : undefined,
+  };
+  if (name === 'ExitPlanMode' && input.plan) return [call, planOf(input.plan, false, input.planFilePath)];
   const questions = name === 'AskUserQuestion' ? objectsIn(input.questions) : [];
-  return [
-    { type: 'tool-call' },
-    ...questions.map(({ question }): Reading => ({ type: 'question', text: stringIn(question) })),
-  ];
+  return [call, ...questions.map(({ question }): Reading => ({ type: 'question', text: stringIn(question) }))];
 }
 
 /** A call counts by its result: one that was refused or failed changed nothing. */
 export function readToolResult(call: ToolCall, result: ToolResult): Reading[] {
   if (result.failed) return readFailure(call, result);
   const readings = readerOf(call.name)?.(call, result) ?? [];
-  for (const reading of readings) if (reading.type !== 'user-words') reading.offset = call.offset;
+  for (const reading of readings) {
+    if (reading.type !== 'user-words') Object.assign(reading, { offset: call.offset, at: call.at });
+  }
   return readings;
+}
+
+function planOf(text: unknown, approved: boolean, path?: unknown): Reading {
+  return { type: 'plan', approved, text: excerpt(stringIn(text), EXCERPT.plan), path: stringIn(path) || undefined };
 }
 
 function readerOf(name: string): ResultReader | undefined {
@@ -65,18 +69,23 @@ function readerOf(name: string): ResultReader | undefined {
 
 const TOOLS = new Map<string, ResultReader>(
   Object.entries<ResultReader>({
-    Read: ({ input }) => [{ type: 'file-read', path: pathIn(input) }],
-    Grep: ({ input }) => [{ type: 'search', pattern: excerpt(stringIn(input.pattern), EXCERPT.label) }],
+    Read: ({ input }, { text }) => [
+      {
+        type: 'file-read',
+        path: pathIn(input),
+        output: readsPassage(input) ? outputIn(text).replace(LINE_NUMBER, '') : '',
+      },
+    ],
+    Grep: ({ input }, { text }) => [
+      { type: 'search', pattern: excerpt(stringIn(input.pattern), EXCERPT.label), output: outputIn(text) },
+    ],
+    WebFetch: readServiceCall,
+    WebSearch: readServiceCall,
     Skill: ({ input }) => [{ type: 'skill', name: stringIn(input.skill ?? input.command) }],
     EnterPlanMode: () => [{ type: 'mode', mode: 'plan' }],
     ExitPlanMode: ({ input }, { details }) => [
       { type: 'mode' },
-      {
-        type: 'plan',
-        approved: true,
-        text: excerpt(stringIn(details.plan ?? input.plan), EXCERPT.plan),
-        path: stringIn(details.filePath ?? input.planFilePath) || undefined,
-      },
+      planOf(details.plan ?? input.plan, true, details.filePath ?? input.planFilePath),
     ],
     AskUserQuestion: (_call, { details }) =>
       Object.entries(objectIn(details.answers)).map(([about, answer]) => ({
@@ -93,15 +102,15 @@ const TOOLS = new Map<string, ResultReader>(
       }));
       return [{ type: 'task-list', tasks }];
     },
-    TaskCreate: ({ input, at }, { id, details, text }) => {
+    TaskCreate: ({ input }, { id, details, text }) => {
       const key = idIn(objectIn(details.task).id) || (/Task #(\w+)/.exec(text)?.[1] ?? id);
-      return [{ type: 'task', key, created: true, at, ...taskFields(input) }];
+      return [{ type: 'task', key, created: true, ...taskFields(input) }];
     },
-    TaskUpdate: ({ input, at }, { details }) =>
-      details.success === false ? [] : [{ type: 'task', key: idIn(input.taskId), at, ...taskFields(input) }],
+    TaskUpdate: ({ input }, { details }) =>
+      details.success === false ? [] : [{ type: 'task', key: idIn(input.taskId), ...taskFields(input) }],
     // The board is shared with other sessions, so a listing can show changes that this transcript never made.
-    TaskList: ({ at }, { details }) =>
-      objectsIn(details.tasks).map((task) => ({ type: 'task', key: idIn(task.id), at, ...taskFields(task) })),
+    TaskList: (_call, { details }) =>
+      objectsIn(details.tasks).map((task) => ({ type: 'task', key: idIn(task.id), ...taskFields(task) })),
   }),
 );
 
@@ -113,19 +122,21 @@ function taskFields(task: JsonObject): { subject?: string; detail?: string; stat
   };
 }
 
-function readEdit({ input, at }: ToolCall, { details, text }: ToolResult): Reading[] {
-  const path = pathIn(input);
-  const code = [input, ...objectsIn(input.edits)].map(
-    (edit) => stringIn(edit.new_string ?? edit.content ?? edit.new_source) || stringIn(edit.old_string),
-  );
-  const change = details.type === 'create' || text.startsWith('File created') ? 'added' : 'updated';
-  return [
-    { type: 'file-change', path, change, symbols: symbolsIn(code.join('\n')), at, memory: MEMORY_FILE.test(path) },
-  ];
+function editIn(input: JsonObject): { path: string; lines: string } {
+  const edits = [input, ...objectsIn(input.edits)];
+  const before = edits.map((edit) => stringIn(edit.old_string)).join('\n');
+  const after = edits.map((edit) => stringIn(edit.new_string ?? edit.content ?? edit.new_source)).join('\n');
+  return { path: pathIn(input), lines: editExcerpt(before, after) };
 }
 
-function readShell({ input, directory, at }: ToolCall, { details, text }: ToolResult): Reading[] {
-  const command = excerpt(stringIn(input.command), EXCERPT.command);
+function readEdit({ input }: ToolCall, { details, text }: ToolResult): Reading[] {
+  const { path, lines } = editIn(input);
+  const change = details.type === 'create' || text.startsWith('File created') ? 'added' : 'updated';
+  return [{ type: 'file-change', path, change, lines, memory: MEMORY_FILE.test(path) }];
+}
+
+function readShell({ input, directory }: ToolCall, { details, text }: ToolResult): Reading[] {
+  const command = commandIn(input);
   const announced = input.run_in_background ? /^Command running in background with ID: (\w+)/.exec(text) : undefined;
   const id = stringIn(details.backgroundTaskId) || announced?.[1];
   if (id) {
@@ -133,42 +144,52 @@ function readShell({ input, directory, at }: ToolCall, { details, text }: ToolRe
     const outputFile = stringIn(details.backgroundOutputPath) || /written to: (\S+\w)/.exec(text)?.[1];
     return [{ type: 'job-start', id, kind: 'command', description, outputFile }];
   }
-  const output = OPENS_PULL_REQUEST.test(command) ? excerpt(text, EXCERPT.label) : undefined;
   return [
-    { type: 'command', command, outcome: 'passed', output },
-    ...filesWrittenBy(stringIn(input.command), directory, at),
+    { type: 'command', command, outcome: 'passed', output: outputIn(text), directory },
+    ...filesWrittenBy(stringIn(input.command), directory),
   ];
 }
 
-function readServiceCall({ name, input }: ToolCall, { failed }: ToolResult): Reading[] {
-  const service = name.slice('mcp__'.length).replace('__', '.');
-  return [{ type: 'service-call', name: service, input: excerpt(JSON.stringify(input), EXCERPT.label), failed }];
+function readServiceCall({ name, input }: ToolCall, { failed, text }: ToolResult): Reading[] {
+  const service = name.replace(/^mcp__/, '').replace('__', '.');
+  const asked = excerpt(JSON.stringify(input), EXCERPT.label);
+  return [{ type: 'service-call', name: service, input: asked, failed, output: outputIn(text) }];
 }
 
 function readFailure(call: ToolCall, result: ToolResult): Reading[] {
-  const { name, input } = call;
+  const { name, input, directory } = call;
   const { text } = result;
-  if (REFUSED.test(text)) {
+  const isService = name.startsWith('mcp__');
+  if (!result.wasAllowed && (isService ? REFUSED_SERVICE : REFUSED).test(text)) {
     const reason = REFUSAL_REASON.exec(text)?.[1]?.trim();
-    return reason ? [{ type: 'user-words', channel: 'refusal', text: reason, about: describe(call) }] : [];
+    if (reason) return [{ type: 'user-words', channel: 'refusal', text: reason, about: describe(call) }];
+    return EDIT_TOOLS.has(name) ? [{ type: 'edit-failed', path: pathIn(input), reason: 'refused by the user' }] : [];
   }
-  if (name.startsWith('mcp__')) return readServiceCall(call, result);
+  if (isService) return readServiceCall(call, result);
   if (EDIT_TOOLS.has(name)) {
-    const reason = text.replace(/<\/?tool_use_error>/g, '').split('\n', 1)[0] ?? '';
-    return [{ type: 'edit-failed', path: pathIn(input), reason: excerpt(reason, EXCERPT.label) }];
+    // Version 2.0 records the reason that the user typed as the bare error.
+    const own = tagged(text, 'tool_use_error').split('\n', 1)[0];
+    const reason = excerpt(own || text, EXCERPT.output);
+    return [{ type: 'edit-failed', path: pathIn(input), reason, isUnexplained: !own }];
   }
   if (!SHELL_TOOLS.has(name) || NEVER_RAN.test(text)) return [];
   // Version 1 gives no exit code.
   const exit = /^(?:Error: )?Exit code (\d+)\n?/.exec(text);
-  return [
-    {
-      type: 'command',
-      command: excerpt(stringIn(input.command), EXCERPT.command),
-      outcome: 'failed',
-      exitCode: exit ? Number(exit[1]) : undefined,
-      output: excerpt(text.slice(exit?.[0].length), EXCERPT.output),
-    },
-  ];
+  const exitCode = exit ? Number(exit[1]) : undefined;
+  const output = outputIn(text.slice(exit?.[0].length));
+  return [{ type: 'command', command: commandIn(input), outcome: 'failed', exitCode, output, directory }];
+}
+
+function readsPassage({ limit }: JsonObject): boolean {
+  return typeof limit === 'number' && limit <= LONGEST_PASSAGE;
+}
+
+function commandIn(input: JsonObject): string {
+  return excerpt(stringIn(input.command), EXCERPT.command);
+}
+
+function outputIn(text: string): string {
+  return NO_OUTPUT.test(text) ? '' : outputExcerpt(text.replace(ATTACHED_CONTEXT, ''));
 }
 
 function describe({ name, input }: ToolCall): string {

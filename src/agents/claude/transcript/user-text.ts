@@ -1,7 +1,10 @@
+import { EXCERPT, excerpt } from '../../../session/excerpt.ts';
 import { type JsonObject, objectIn, stringIn, textsIn } from '../../../session/json.ts';
+import { reportOf } from '../../../session/report.ts';
 import type { Reading } from '../../../session/transcript-format.ts';
 
-const ATTACHED_CONTEXT = /<(system-reminder|ide_opened_file|ide_selection|ide_diagnostics)>[\s\S]*?<\/\1>/g;
+export const ATTACHED_CONTEXT = /<(system-reminder|ide_opened_file|ide_selection|ide_diagnostics)>[\s\S]*?<\/\1>/g;
+const DELIVERED = /^\s*(?:<system-reminder>|Note from|Stop hook|# Session handoff|\[handoff )/;
 const PASTE_TAG = /<\/?pasted_content\b[^>\n]*>/g;
 const MACHINE_TEXT =
   /^(?:<(?:local-command-\w+|bash-\w+|teammate-message|agent-message|[\w-]+-hook|user-memory-input)\b|Caveat: The messages below|This session is being continued from|Stop hook feedback|Note from the [\w-]+ plugin|Unknown (?:slash command|skill):)/;
@@ -20,12 +23,18 @@ export function readUserRecord(record: JsonObject): Reading[] {
   const origin = stringIn(objectIn(record.origin).kind);
   const byMachine = record.isMeta || record.rowSource === 'hook' || (origin !== '' && origin !== 'human');
   // A prompt that a plugin hands back after a compaction is also a hook's row, and has been read already.
-  if (byMachine && !text.trimStart().startsWith('<task-notification>')) return [{ type: 'injected', text }];
-  return readUserText(text, 'prompt');
+  if (byMachine && !text.trimStart().startsWith('<task-notification>')) {
+    // The rest is the body of a skill or a command, in which a handoff is only an example.
+    const isDelivery = !record.isMeta || record.rowSource === 'hook' || DELIVERED.test(text);
+    return isDelivery ? [{ type: 'injected', text }] : [];
+  }
+  const plan = excerpt(stringIn(record.planContent), EXCERPT.plan);
+  return [...readUserText(text, 'prompt'), ...(plan ? [{ type: 'plan', approved: true, text: plan } as const] : [])];
 }
 
 export function readUserText(written: string, channel: 'prompt' | 'mid-turn'): Reading[] {
-  const attached = written.match(ATTACHED_CONTEXT)?.map((text): Reading => ({ type: 'injected', text })) ?? [];
+  const reminders = written.match(ATTACHED_CONTEXT)?.filter((text) => DELIVERED.test(text)) ?? [];
+  const attached = reminders.map((text): Reading => ({ type: 'injected', text }));
   return [...attached, ...readOwnText(written.replace(ATTACHED_CONTEXT, '').replace(PASTE_TAG, '').trim(), channel)];
 }
 
@@ -74,6 +83,7 @@ function readJobNotice(notice: string): Reading[] {
       failed: status === 'failed',
       summary: /exit code -?\d+/.exec(tagged(notice, 'summary'))?.[0],
     },
+    ...reportOf(/"(.+)"/.exec(tagged(notice, 'summary'))?.[1] ?? id, tagged(notice, 'result')),
   ];
 }
 

@@ -1,10 +1,12 @@
-import { EXCERPT, excerpt } from '../../../session/excerpt.ts';
+import { EXCERPT, excerpt, outputExcerpt } from '../../../session/excerpt.ts';
 import { stringIn, textsIn } from '../../../session/json.ts';
 import type { Reading } from '../../../session/transcript-format.ts';
 import type { Outcome } from './output.ts';
 
 /** The exit code of a process that was ended from outside, by an interrupt or by quitting. */
 const KILLED = -1;
+/** As after a restart. */
+const FORGOTTEN = /^.{0,60}unknown (?:process|session) id/i;
 const REMEMBERED_ENDS = 64;
 
 /** A command line, or the script in an argument list such as `bash -lc SCRIPT`. */
@@ -30,7 +32,11 @@ export class Commands {
 
   polled(processId: string, outcome: Outcome): Reading[] {
     const command = this.#runningById.get(processId);
-    return command !== undefined && outcome.exitCode !== undefined ? this.ended(processId, command, outcome) : [];
+    if (command === undefined) return [];
+    if (outcome.exitCode !== undefined) return this.ended(processId, command, outcome);
+    return !outcome.processId && FORGOTTEN.test(outcome.text)
+      ? this.ended(processId, command, { exitCode: KILLED, text: '' })
+      : [];
   }
 
   /** `unobserved` if the agent was not waiting for it, and so may not know. */
@@ -44,9 +50,8 @@ export class Commands {
   }
 }
 
-function resultOf(written: string, { exitCode, text }: Outcome): Reading {
+function resultOf(written: string, { exitCode, text, directory }: Outcome): Reading {
   const command = excerpt(written, EXCERPT.command);
-  if (exitCode) return { type: 'command', command, outcome: 'failed', exitCode, output: excerpt(text, EXCERPT.output) };
-  const output = command.includes('pr create') ? excerpt(text, EXCERPT.label) : undefined;
-  return { type: 'command', command, outcome: exitCode === 0 ? 'passed' : 'unknown', output };
+  const outcome = exitCode === undefined ? 'unknown' : exitCode === 0 ? 'passed' : 'failed';
+  return { type: 'command', command, outcome, exitCode: exitCode || undefined, output: outputExcerpt(text), directory };
 }

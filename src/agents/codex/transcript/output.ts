@@ -6,6 +6,7 @@ export interface Outcome {
   /** Set while the command is still running. */
   processId?: string;
   text: string;
+  directory?: string;
 }
 
 const OUTPUT_MARK = /^Output:\n?/m;
@@ -32,7 +33,7 @@ export function readPrintedOutcomes(output: string): Outcome[] {
   return [...output.matchAll(PRINTED_RESULT)].map(({ 1: field, 2: value, index }) => {
     const start = output.indexOf('"output":', index);
     const literal =
-      start < 0 || value === '0'
+      start < 0
         ? undefined
         : /"(?:[^"\\]|\\.){0,4000}/.exec(output.slice(start + '"output":'.length, start + 9000))?.[0];
     const text = stringIn(parseObject(`{"text":${literal}"}`)?.text);

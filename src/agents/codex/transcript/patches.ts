@@ -1,8 +1,7 @@
 import type { FileChange } from '../../../session/events.ts';
-import { EXCERPT, excerpt } from '../../../session/excerpt.ts';
+import { diffExcerpt, EXCERPT, editExcerpt, excerpt } from '../../../session/excerpt.ts';
 import { type JsonObject, objectIn, stringIn } from '../../../session/json.ts';
 import { absolute } from '../../../session/paths.ts';
-import { symbolsIn } from '../../../session/symbols.ts';
 import type { Reading } from '../../../session/transcript-format.ts';
 
 const FILE_HEADER = /^\*\*\* (Add|Update|Delete) File: (.+)$/m;
@@ -14,7 +13,8 @@ const CHANGES: Record<string, FileChange> = { add: 'added', update: 'updated', d
 export function readChanges(changes: JsonObject, directory: string): Reading[] {
   return Object.entries(changes).flatMap(([path, value]) => {
     const { type, content, unified_diff, move_path } = objectIn(value);
-    return changeOf(stringIn(type), path, stringIn(content ?? unified_diff), stringIn(move_path), directory);
+    const lines = content ? editExcerpt('', stringIn(content)) : diffExcerpt(stringIn(unified_diff));
+    return changeOf(stringIn(type), path, lines, stringIn(move_path), directory);
   });
 }
 
@@ -26,7 +26,7 @@ export function readPatch(patch: string, directory: string): Reading[] {
       ? changeOf(
           type.toLowerCase(),
           path.trim(),
-          section.slice(header.length),
+          diffExcerpt(section.slice(header.length)),
           MOVE.exec(section)?.[1] ?? '',
           directory,
         )
@@ -44,12 +44,12 @@ export function readRejection(output: string, patch: string, directory: string):
   return [{ type: 'edit-failed', path: absolute(path, directory), reason: excerpt(cause, EXCERPT.label) }];
 }
 
-function changeOf(type: string, path: string, code: string, movedTo: string, directory: string): Reading[] {
+function changeOf(type: string, path: string, excerpted: string, movedTo: string, directory: string): Reading[] {
   const change = CHANGES[type] ?? 'updated';
-  const symbols = change === 'deleted' ? [] : symbolsIn(code);
-  if (!movedTo) return [{ type: 'file-change', path: absolute(path, directory), change, symbols }];
+  const lines = change === 'deleted' ? '' : excerpted;
+  if (!movedTo) return [{ type: 'file-change', path: absolute(path, directory), change, lines }];
   return [
-    { type: 'file-change', path: absolute(path, directory), change: 'deleted', symbols: [] },
-    { type: 'file-change', path: absolute(movedTo, directory), change: 'added', symbols },
+    { type: 'file-change', path: absolute(path, directory), change: 'deleted', lines: '' },
+    { type: 'file-change', path: absolute(movedTo, directory), change: 'added', lines },
   ];
 }

@@ -1,10 +1,10 @@
-import { EXCERPT, excerpt } from '../../../session/excerpt.ts';
+import { EXCERPT, excerpt, outputExcerpt } from '../../../session/excerpt.ts';
 import { type JsonObject, numberIn, objectIn, stringIn, textIn, textsIn, timeIn } from '../../../session/json.ts';
 import type { Reading, RecordReader, SessionLabels } from '../../../session/transcript-format.ts';
 import { findRollout, isSubagent } from './rollouts.ts';
 import { skimDistantLine, skimLine } from './skim.ts';
 import { Tools } from './tools.ts';
-import { readUserMessage } from './user-text.ts';
+import { readEnvelope, readSubagentEnd, readUserMessage } from './user-text.ts';
 
 /** A subagent's rollout appears within moments of its start, if it is on this machine at all. */
 const SEARCHES_PER_SUBAGENT = 5;
@@ -43,7 +43,6 @@ export class CodexReader implements RecordReader {
     this.labels.activeAt = stringIn(record.timestamp) || this.labels.activeAt;
     const readings = this.#readByType(record, objectIn(record.payload), offset);
     for (const reading of readings) {
-      if (reading.type === 'file-change') reading.at = timeIn(record.timestamp);
       const isActivity = reading.type === 'user-words' || reading.type === 'reply' || reading.type === 'tool-call';
       if (isActivity && this.#turn === 'empty') this.#turn = 'under-way';
     }
@@ -87,7 +86,7 @@ export class CodexReader implements RecordReader {
     this.#tools.directory = this.directory ?? '';
     this.#tools.scriptsAreReported = meta.history_mode === 'paginated';
     if (isSubagent(meta)) this.#speaker = meta.forked_from_id && !meta.history_base ? 'user-until-brief' : 'parent';
-    return [];
+    return [{ type: 'usage', provider: stringIn(meta.model_provider) || undefined }];
   }
 
   #readItem(item: JsonObject, offset: number): Reading[] {
@@ -96,10 +95,10 @@ export class CodexReader implements RecordReader {
         if (item.role === 'user') return this.#readUser(item, 'item', offset);
         if (item.role === 'assistant') return this.#readReply(textIn(item.content), item.phase, 'item');
         return textsIn(item.content).map((text) => ({ type: 'injected', text }));
-      case 'agent_message':
-        return /^Message Type: FINAL_ANSWER/.test(textIn(item.content))
-          ? [{ type: 'job-end', id: stringIn(item.author), failed: false }]
-          : [];
+      case 'agent_message': {
+        const completed = /^Message Type: FINAL_ANSWER(?:[\s\S]*?\nPayload:)?([\s\S]*)/.exec(textIn(item.content))?.[1];
+        return completed === undefined ? [] : readSubagentEnd(stringIn(item.author), { completed });
+      }
       case 'function_call':
       case 'custom_tool_call':
       case 'local_shell_call':
@@ -165,6 +164,8 @@ export class CodexReader implements RecordReader {
     if (!words || this.#isSecondCopy(words, copy)) return readings;
     if (this.#speaker === 'user-until-brief' && this.#tools.briefs.has(words)) this.#speaker = 'parent';
     if (this.#speaker === 'parent') return readings;
+    const enveloped = readEnvelope(words);
+    if (enveloped) return [...readings, ...enveloped];
     const focus = /^\/compact\s+([\s\S]+)/.exec(words)?.[1];
     if (focus) return [...readings, { type: 'user-words', channel: 'focus', text: focus }];
     this.#promptOffsets.push(offset);
@@ -224,5 +225,6 @@ function readServiceCall(event: JsonObject): Reading {
     name: `${stringIn(server)}.${stringIn(tool)}`,
     input: excerpt(JSON.stringify(input ?? {}), EXCERPT.label),
     failed: event.status === 'failed' || 'Err' in result || objectIn(result.Ok ?? result).isError === true,
+    output: outputExcerpt(textIn(objectIn(result.Ok ?? result).content ?? result.Err ?? objectIn(event.error).message)),
   };
 }

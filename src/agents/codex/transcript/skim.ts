@@ -8,11 +8,8 @@ const HEAD_BYTES = 280;
 const BOOKKEEPING =
   /^\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(?:world_state"|token_usage_record"|\w+","payload":\{"type":"(?:reasoning|agent_reasoning|additional_tools|thread_settings_applied)")|"item":\{"type":"Reasoning"/;
 const OUTPUT = /_call_output",(?:"id":"[^"]*",)?"call_id":"([^"]+)"/;
-const COMMAND_END = /"type":"(?:exec_command_end|CommandExecution)"/;
 
 const GLUED_RECORD = Buffer.from('{"timestamp":');
-const OUTPUT_START = Buffer.from('_output":"');
-const SUCCESS = Buffer.from('","exit_code":0,');
 
 const PASSING =
   /"type":"(?:session_meta|compacted|token_count|agent_reasoning|reasoning|exec_command_end|CommandExecution|mcp_tool_call_end|McpToolCall|AgentMessage|agent_message","message)"|"name":"(?:exec_command|write_stdin|wait)"/;
@@ -34,9 +31,7 @@ export interface PendingCalls {
 export function skimLine(line: Buffer, calls: PendingCalls, head = headOf(line)): JsonObject | undefined {
   const callId = OUTPUT.exec(head)?.[1];
   const saysNothing = callId ? !calls.awaits(callId) : BOOKKEEPING.test(head);
-  if (!saysNothing && (callId || !COMMAND_END.test(head))) return undefined;
-  if (line.includes(GLUED_RECORD, 1)) return undefined;
-  return saysNothing ? NOTHING : withoutOutput(line);
+  return saysNothing && !line.includes(GLUED_RECORD, 1) ? NOTHING : undefined;
 }
 
 export function skimDistantLine(line: Buffer, calls: PendingCalls): JsonObject | undefined {
@@ -61,14 +56,4 @@ function withoutCode(line: Buffer): JsonObject | undefined {
 
 function headOf(line: Buffer): string {
   return line.toString('latin1', 0, HEAD_BYTES);
-}
-
-/** The record of a command that passed, less what it printed. */
-function withoutOutput(line: Buffer): JsonObject | undefined {
-  const start = line.indexOf(OUTPUT_START);
-  const end = line.lastIndexOf(SUCCESS);
-  if (start < 0 || end < start) return undefined;
-  const before = line.toString('utf8', 0, start + OUTPUT_START.length);
-  // A new pull request's address is worth having.
-  return before.includes('pr create') ? undefined : parseObject(before + line.toString('utf8', end));
 }

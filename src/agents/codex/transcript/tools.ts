@@ -19,6 +19,7 @@ import { Commands, commandIn } from './commands.ts';
 import { type Outcome, readOutcome, readPrintedOutcomes } from './output.ts';
 import { readChanges, readPatch, readRejection } from './patches.ts';
 import { callsIn } from './script.ts';
+import { readSubagentEnd } from './user-text.ts';
 
 const SHELL_TOOLS = new Set(['exec_command', 'shell', 'shell_command', 'local_shell', 'container.exec']);
 const PATCH_COMMAND = /^(?:cd (\S+) && )?apply_?patch\b/;
@@ -59,9 +60,14 @@ export class Tools {
     const input = stringIn(payload.arguments ?? payload.input) || JSON.stringify(payload.action ?? {});
     this.#pending.set(stringIn(payload.call_id), { name, input, offset });
     if (name === 'spawn_agent') this.briefs.add(stringIn(parseObject(input)?.message).trim());
-    const questions = name === 'request_user_input' ? objectsIn(parseObject(input)?.questions) : [];
+    const args = (SHELL_TOOLS.has(name) || name === 'request_user_input') && parseObject(input);
+    const command = args ? commandIn(args.cmd ?? args.command) : '';
+    const questions = args ? objectsIn(args.questions) : [];
     return [
-      { type: 'tool-call' },
+      {
+        type: 'tool-call',
+        command: command && !PATCH_COMMAND.test(command) ? excerpt(command, EXCERPT.command) : undefined,
+      },
       ...questions.map(({ question }): Reading => ({ type: 'question', text: stringIn(question) })),
     ];
   }
@@ -80,13 +86,11 @@ export class Tools {
     const id = stringIn(event.call_id ?? event.id);
     if (!this.#pending.delete(id) && id.startsWith('exec-')) this.scriptsAreReported = true;
     if (event.status === 'declined' || event.source === 'unified_exec_interaction') return [];
-    const outcome = { exitCode: numberIn(event.exit_code), text: stringIn(event.aggregated_output) };
+    const directory = percentDecoded(stringIn(event.cwd).replace(/^file:\/\/(?:\/(?=\w:))?/, ''));
+    const outcome = { exitCode: numberIn(event.exit_code), text: stringIn(event.aggregated_output), directory };
     const command = commandIn(event.command);
     const ended = this.#commands.ended(idIn(event.process_id), command, outcome, this.#pending.size === 0);
-    return [
-      ...ended,
-      ...this.#writesOf(command, outcome, percentDecoded(stringIn(event.cwd).replace(/^file:\/\//, ''))),
-    ];
+    return [...ended, ...this.#writesOf(command, outcome, directory)];
   }
 
   patchEnded(event: JsonObject): Reading[] {
@@ -96,9 +100,9 @@ export class Tools {
       this.#pending.delete(stringIn(event.call_id ?? event.id));
       return readChanges(changes, this.directory);
     }
-    const reason = excerpt(stringIn(event.stderr), EXCERPT.label) || 'the patch did not apply';
-    const failed = event.status === 'declined' ? [] : Object.keys(changes);
-    return failed.map((path) => ({ type: 'edit-failed', path: absolute(path, this.directory), reason }));
+    const cause = event.status === 'declined' ? 'refused by the user' : 'the patch did not apply';
+    const reason = excerpt(stringIn(event.stderr), EXCERPT.label) || cause;
+    return Object.keys(changes).map((path) => ({ type: 'edit-failed', path: absolute(path, this.directory), reason }));
   }
 
   #read(call: Call, output: string): Reading[] {
@@ -128,11 +132,9 @@ export class Tools {
           : [];
       }
       case 'wait_agent':
-        return Object.entries(objectIn(parseObject(output)?.status)).map(([id, status]) => ({
-          type: 'job-end',
-          id,
-          failed: 'errored' in objectIn(status),
-        }));
+        return Object.entries(objectIn(parseObject(output)?.status)).flatMap(([id, status]) =>
+          readSubagentEnd(id, status),
+        );
       case 'close_agent':
         return [{ type: 'job-end', id: stringIn(args.target ?? args.id), failed: false }];
       default:
@@ -145,7 +147,7 @@ export class Tools {
     const patch = PATCH_COMMAND.exec(command);
     if (patch) return this.#readPatch(command, output, absolute(patch[1] ?? stringIn(args.workdir), this.directory));
     if (!command || NEVER_RAN.test(output)) return [];
-    const outcome = readOutcome(output);
+    const outcome = { ...readOutcome(output), directory: absolute(stringIn(args.workdir), this.directory) };
     return [...this.#commands.started(command, outcome), ...this.#writesOf(command, outcome, stringIn(args.workdir))];
   }
 
@@ -178,7 +180,9 @@ export class Tools {
       }
       if (!runs.includes(call)) return [];
       // An exit code shows only if the script printed it, and is certain only if it printed one for each command.
-      const outcome = (printed.length === runs.length && printed[runs.indexOf(call)]) || { text: '' };
+      const outcome = (printed.length === runs.length && printed[runs.indexOf(call)]) || {
+        text: runs.length === 1 ? readOutcome(output).text : '',
+      };
       if (call.name === 'write_stdin') return this.#commands.polled(idIn(args.session_id), outcome);
       const command = commandIn(args.cmd ?? args.command);
       const isNews = outcome.processId !== undefined || !(this.scriptsAreReported || failed);

@@ -1,9 +1,13 @@
+import { EXCERPT, excerpt } from '../../../session/excerpt.ts';
 import { type JsonObject, objectIn, objectsIn, parseObject, stringIn, textsIn } from '../../../session/json.ts';
+import { reportOf } from '../../../session/report.ts';
 import type { Reading } from '../../../session/transcript-format.ts';
 
 const MACHINE_TEXT =
   /^(?:<(?:\/?image|environment_context|user_instructions|recommended_plugins|turn_aborted|subagent_notification|skill|user_shell_command|user_action|goal_context|codex_internal_context|hook_prompt|permissions)\b|# AGENTS\.md instructions|Warning: (?:apply_patch was requested|The maximum number of unified exec)|Another language model started to solve)/;
-const IDE_REQUEST = /^# [\s\S]*?\n#+ My request for Codex:/;
+/** An editor or the desktop app puts its files and its state first. */
+const BEFORE_REQUEST = /^(?:# |<[\w-]+[ >])[\s\S]*?\n#+ My request(?: for Codex)?:/;
+const APP_CONTEXT = /<(in-app-browser-context)\b[\s\S]*?<\/\1>/g;
 
 /** Codex files many things as "user". Gives the words that are the user's, and what the rest says. */
 export function readUserMessage(message: JsonObject): { words: string; readings: Reading[] } {
@@ -18,7 +22,7 @@ export function readUserMessage(message: JsonObject): { words: string; readings:
       readings.push(...readMachineText(text));
     else own.push(text);
   }
-  return { words: own.join('\n').replace(IDE_REQUEST, '').trim(), readings };
+  return { words: own.join('\n').replace(BEFORE_REQUEST, '').replace(APP_CONTEXT, '').trim(), readings };
 }
 
 function readMachineText(text: string): Reading[] {
@@ -27,13 +31,28 @@ function readMachineText(text: string): Reading[] {
   if (text.startsWith('<hook_prompt')) return [{ type: 'injected', text: hookPromptIn(text) }];
   if (!text.startsWith('<subagent_notification>')) return [];
   const notice = parseObject(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)) ?? {};
-  return [
-    {
-      type: 'job-end',
-      id: stringIn(notice.agent_path ?? notice.agent_id),
-      failed: 'errored' in objectIn(notice.status),
-    },
-  ];
+  return readSubagentEnd(stringIn(notice.agent_path ?? notice.agent_id), notice.status);
+}
+
+export function readSubagentEnd(id: string, status: unknown): Reading[] {
+  const { completed, errored } = objectIn(status);
+  return [{ type: 'job-end', id, failed: errored !== undefined }, ...reportOf(id, stringIn(completed))];
+}
+
+/** What the desktop app sends in the user's name. Nothing for an ordinary message. */
+export function readEnvelope(words: string): Reading[] | undefined {
+  if (/^<heartbeat\b/.test(words)) {
+    const instructions = /<instructions>([\s\S]*?)<\/instructions>/.exec(words)?.[1]?.trim() ?? '';
+    return [{ type: 'woken', instructions: excerpt(instructions, EXCERPT.label) }];
+  }
+  const replies = /^<send_user_message_question_reply>([\s\S]*)<\/\w+>$/.exec(words)?.[1];
+  if (replies === undefined) return undefined;
+  return objectsIn(parseObject(`{"replies":${replies}}`)?.replies).map(({ question, answer }) => ({
+    type: 'user-words',
+    channel: 'answer',
+    text: textsIn(answer).join(', '),
+    about: stringIn(question),
+  }));
 }
 
 const ENTITIES: Record<string, string> = { lt: '<', gt: '>', quot: '"', apos: "'", amp: '&' };

@@ -1,0 +1,33 @@
+import type { Handoff, Item, Marks } from '../model.ts';
+import { inReadingOrder } from '../topics.ts';
+import { type KeptBrief, withBrief } from './brief.ts';
+import { applyMarks } from './marks.ts';
+
+/** What the first release asked the model for. It adds to a handoff, and replaces nothing. */
+export interface Draft {
+  items: Item[];
+  /** The session's activity when the model wrote it. */
+  activity: number;
+}
+
+/** What the user and the model have added to a handoff. */
+export interface Annotations {
+  marks: Marks;
+  brief?: KeptBrief;
+  draft?: Draft;
+}
+
+/** Lays the model's brief, and then the user's marks, over a handoff. */
+export function annotated(handoff: Handoff, activity: number, { marks, brief, draft }: Annotations): Handoff {
+  if (brief) return applyMarks(withBrief(handoff, brief, marks), marks);
+  return applyMarks(draft ? withDraft(handoff, draft, activity) : handoff, marks);
+}
+
+/** Once the work has moved on, nothing tells us whether a drafted task is still open. A drafted reason stays true. */
+function withDraft(handoff: Handoff, draft: Draft, activity: number): Handoff {
+  const ids = new Set(handoff.items.map(({ id }) => id));
+  const added = draft.items.filter(
+    ({ id, section }) => !ids.has(id) && (section !== 'A' || draft.activity === activity),
+  );
+  return { ...handoff, items: inReadingOrder([...handoff.items, ...added]) };
+}
