@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { createSandbox } from '../src/demo/sandbox.ts';
+import { createSandbox } from '../src/cli/demo/sandbox.ts';
 import { median } from './statistics.ts';
 
 const ROUNDS = 100;

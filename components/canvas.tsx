@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type DOMElement, type Instance, render } from 'ink';
 import type { ReactElement } from 'react';
 import { CURSOR_REGION, type Regions, RegionsContext } from '../hooks/use-region.ts';
-import type { Picture, Target } from '../src/app/ui/view.ts';
+import type { Picture, Target } from '../src/ui/view.ts';
 
 function placeOf(element: DOMElement, id: string): Target {
   const { width: columns = 0, height: rows = 0 } = element.yogaNode?.getComputedLayout() ?? {};

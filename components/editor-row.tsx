@@ -1,8 +1,8 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import { CURSOR_REGION } from '../hooks/use-region.ts';
-import { layOutEditor, type Typed } from '../src/app/ui/text-editor.ts';
 import { drawable } from '../src/text/rows.ts';
+import { layOutEditor, type Typed } from '../src/ui/text-editor.ts';
 import { Region } from './region.tsx';
 
 export interface EditorLine {

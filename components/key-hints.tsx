@@ -1,7 +1,7 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
-import { type Binding, labelOf } from '../src/app/ui/keys.ts';
 import { cellsOf } from '../src/text/rows.ts';
+import { type Binding, labelOf } from '../src/ui/keys.ts';
 import { theme } from './theme.ts';
 
 export type Hint = readonly [binding: Pick<Binding, 'keys'>, words: string];

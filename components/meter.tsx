@@ -1,6 +1,6 @@
 import { Text } from 'ink';
 import type { ReactElement } from 'react';
-import { clamp } from '../src/app/ui/geometry.ts';
+import { clamp } from '../src/ui/geometry.ts';
 
 export function Meter({ share, width, colour }: { share: number; width: number; colour?: string }): ReactElement {
   const filled = clamp(Math.ceil(share * width), 0, width);

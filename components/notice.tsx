@@ -1,7 +1,7 @@
 import { Text } from 'ink';
 import type { ReactElement } from 'react';
-import type { Message } from '../src/app/ui/view.ts';
 import { cellsOf, clipped } from '../src/text/rows.ts';
+import type { Message } from '../src/ui/view.ts';
 import { TONES } from './theme.ts';
 
 export function Notice({ message, columns }: { message: Message; columns: number }): ReactElement {

@@ -1,4 +1,4 @@
-import type { Message } from '../src/app/ui/view.ts';
+import type { Message } from '../src/ui/view.ts';
 
 const colour = (name: string): string | undefined => (process.env.NO_COLOR ? undefined : name);
 

@@ -1,7 +1,7 @@
 // The screen worker: views in, frames out. It holds nothing that a crash could lose.
 
-import { serveMainThread } from '../src/app/threads/worker-server.ts';
-import type { ScreenFunctions } from '../src/app/ui/view.ts';
+import { serveMainThread } from '../src/platform/worker-server.ts';
+import type { ScreenFunctions } from '../src/ui/view.ts';
 import { Canvas } from './canvas.tsx';
 import { Notice } from './notice.tsx';
 import { Pane } from './pane/pane.tsx';

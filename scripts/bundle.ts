@@ -33,9 +33,9 @@ function forNode(input: Record<string, string>, format: 'cjs' | 'esm', output: O
 
 /** Opening a file costs more than reading it. What every start waits for goes into few files, each with its imports. */
 const START_UP_FILES = [
-  { name: 'basics', test: /src\/(failure|settings\/directories|text\/(shorten|timestamp|plain-text))\.ts$/ },
+  { name: 'basics', test: /src\/(platform\/(failure|directories)|text\/(shorten|timestamp|plain-text))\.ts$/ },
   { name: 'settings', test: /src\/settings\/load-settings\.ts$/ },
-  { name: 'recall', test: /src\/memory\/(project|recall)\.ts$/ },
+  { name: 'recall', test: /src\/(git\/project|memory\/recall)\.ts$/ },
 ];
 
 await rm('dist', { recursive: true, force: true });
@@ -46,14 +46,14 @@ const results = await build([
     {
       bin: 'src/cli/main.ts',
       hook: 'src/cli/hook.ts',
-      'data-worker': 'src/app/data/worker-main.ts',
-      'reader-worker': 'src/app/searching/reader-main.ts',
+      'data-worker': 'src/hosts/wrapper/live/worker-main.ts',
+      'reader-worker': 'src/search/process/reader-main.ts',
     },
     'cjs',
     { codeSplitting: { groups: START_UP_FILES } },
   ),
   // By itself, so that all that a first search needs is one file.
-  forNode({ 'search-process': 'src/app/searching/search-main.ts' }, 'cjs', {
+  forNode({ 'search-process': 'src/search/process/search-main.ts' }, 'cjs', {
     chunkFileNames: 'search-[name]-[hash].cjs',
   }),
   // Ink awaits its layout engine at the top level, which only a module can.

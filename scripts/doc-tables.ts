@@ -1,8 +1,8 @@
 // The manual's tables of keys and settings, made from the tables that the program runs on.
 
-import { PICKER_KEYS } from '../src/app/picker/picker-keys.ts';
-import { type Binding, EDITOR_KEYS, labelOf, PANE_KEYS, REVIEW_KEYS } from '../src/app/ui/keys.ts';
 import { DEFINITIONS, SETTING_NAMES } from '../src/settings/definitions.ts';
+import { type Binding, EDITOR_KEYS, labelOf, PANE_KEYS, REVIEW_KEYS } from '../src/ui/keys.ts';
+import { PICKER_KEYS } from '../src/ui/picker/picker-keys.ts';
 
 const code = (text: string): string => `\`${text}\``;
 

@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { THEMES, toGif, toPng, toSvg } from '../scripts/picture.ts';
-import { story } from '../src/demo/story.ts';
+import { story } from '../src/cli/demo/story.ts';
 import { KEY } from './rig/screen.ts';
 import { createWorld } from './rig/world.ts';
 

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import xterm from '@xterm/headless';
 import { spawn } from 'node-pty';
-import { pickerLayout } from '../../src/app/picker/picker-view.ts';
+import { pickerLayout } from '../../src/ui/picker/picker-view.ts';
 
 const SIZE = { columns: 120, rows: 38 };
 const CLEAR_LINE = '\x15';

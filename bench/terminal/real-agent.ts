@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { agentCalled } from '../../src/agents/registry.ts';
-import { startModelServer } from '../../src/demo/model-server.ts';
+import { startModelServer } from '../../src/cli/demo/model-server.ts';
 import { inTurns, median, quantile, rounded } from '../statistics.ts';
 import { Probe } from './probe.ts';
 import { cpuMilliseconds, residentMegabytes } from './process-usage.ts';

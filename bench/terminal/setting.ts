@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
-import { createSandbox, type Sandbox } from '../../src/demo/sandbox.ts';
+import { createSandbox, type Sandbox } from '../../src/cli/demo/sandbox.ts';
 import { SyntheticSession } from '../transcripts/generate.ts';
 
 export const PRODUCT = [process.execPath, resolve('dist/bin.cjs')];

@@ -3,9 +3,9 @@ import { appendFileSync, createReadStream, readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { claudeTranscript } from '../../src/agents/claude/transcript/format.ts';
 import { codexTranscript } from '../../src/agents/codex/transcript/format.ts';
-import { DEFAULT_HANDOFF_OPTIONS as options } from '../../src/handoff/options.ts';
 import { renderHandoff } from '../../src/handoff/render/render.ts';
 import { HandoffTracker } from '../../src/handoff/tracker.ts';
+import { DEFAULT_HANDOFF_OPTIONS as options } from '../../src/settings/handoff-options.ts';
 
 export interface Measurement {
   milliseconds: number;

@@ -1,9 +1,9 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
-import type { SessionOverview } from '../../src/app/data/overview.ts';
-import type { Usage } from '../../src/delivery/agent-link.ts';
+import type { Usage } from '../../src/agents/link/agent-link.ts';
 import { cellsOf } from '../../src/text/rows.ts';
 import { grouped, inThousands } from '../../src/text/wording.ts';
+import type { SessionOverview } from '../../src/ui/pane/overview.ts';
 import { Meter } from '../meter.tsx';
 import { theme } from '../theme.ts';
 

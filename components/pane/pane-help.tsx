@@ -1,7 +1,7 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
-import { labelOf, PANE_KEYS } from '../../src/app/ui/keys.ts';
 import { wrapIntoLines } from '../../src/text/rows.ts';
+import { labelOf, PANE_KEYS } from '../../src/ui/keys.ts';
 import { Lines } from '../lines.tsx';
 import { theme } from '../theme.ts';
 

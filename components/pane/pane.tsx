@@ -1,17 +1,17 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
-import { innerColumns } from '../../src/app/ui/geometry.ts';
-import { EDITOR_KEYS, PANE_KEYS } from '../../src/app/ui/keys.ts';
-import type { PaneView } from '../../src/app/ui/view.ts';
 import { wrapIntoLines } from '../../src/text/rows.ts';
+import { innerColumns } from '../../src/ui/geometry.ts';
+import { EDITOR_KEYS, PANE_KEYS } from '../../src/ui/keys.ts';
+import type { PaneView } from '../../src/ui/view.ts';
 import { type Hint, KeyHints } from '../key-hints.tsx';
 import { Lines } from '../lines.tsx';
 import { Panel } from '../panel.tsx';
 import { TONES, theme } from '../theme.ts';
 import { GAUGE_ROWS, Gauges } from './gauges.tsx';
 import { Lists } from './lists.tsx';
+import { Sheet } from './pane-dialog.tsx';
 import { PaneHelp } from './pane-help.tsx';
-import { Sheet } from './sheet.tsx';
 
 /** Two borders and the line of keys. */
 const CHROME_ROWS = 3;

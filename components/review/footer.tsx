@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import { EDITOR_KEYS, REVIEW_KEYS as KEYS } from '../../src/app/ui/keys.ts';
-import type { ReviewView } from '../../src/app/ui/view.ts';
+import { EDITOR_KEYS, REVIEW_KEYS as KEYS } from '../../src/ui/keys.ts';
+import type { ReviewView } from '../../src/ui/view.ts';
 import { type Hint, KeyHints } from '../key-hints.tsx';
 
 const EDITING_MOVES: Hint[] = [

@@ -1,11 +1,11 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import { useScroll } from '../../hooks/use-scroll.ts';
-import { GUTTER_COLUMNS, reviewBodyRows, reviewItemColumns, reviewListColumns } from '../../src/app/ui/geometry.ts';
-import type { ReviewView } from '../../src/app/ui/view.ts';
 import type { Item, SectionId } from '../../src/handoff/model.ts';
 import { TOPICS, topicOf } from '../../src/handoff/topics.ts';
 import { cellsOf, clipped, wrapIntoLines } from '../../src/text/rows.ts';
+import { GUTTER_COLUMNS, reviewBodyRows, reviewItemColumns, reviewListColumns } from '../../src/ui/geometry.ts';
+import type { ReviewView } from '../../src/ui/view.ts';
 import { type EditorLine, EditorRow, editorLines } from '../editor-row.tsx';
 import { markerOf } from '../item-marker.ts';
 import { Lines } from '../lines.tsx';

@@ -1,8 +1,8 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
-import { innerColumns, reviewBodyRows, reviewListColumns } from '../../src/app/ui/geometry.ts';
-import type { ReviewView } from '../../src/app/ui/view.ts';
 import { wrapIntoLines } from '../../src/text/rows.ts';
+import { innerColumns, reviewBodyRows, reviewListColumns } from '../../src/ui/geometry.ts';
+import type { ReviewView } from '../../src/ui/view.ts';
 import { Lines } from '../lines.tsx';
 
 /** A space, the rule and another space. */

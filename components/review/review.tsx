@@ -1,7 +1,7 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
-import { innerColumns, reviewBodyRows } from '../../src/app/ui/geometry.ts';
-import type { ReviewView } from '../../src/app/ui/view.ts';
+import { innerColumns, reviewBodyRows } from '../../src/ui/geometry.ts';
+import type { ReviewView } from '../../src/ui/view.ts';
 import { Lines } from '../lines.tsx';
 import { Panel } from '../panel.tsx';
 import { Choices } from './choices.tsx';

@@ -1,7 +1,7 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
-import type { ReviewView } from '../../src/app/ui/view.ts';
 import { SECTION_IDS, SECTION_TITLES, type SectionId } from '../../src/handoff/model.ts';
+import type { ReviewView } from '../../src/ui/view.ts';
 import { Region } from '../region.tsx';
 import { theme } from '../theme.ts';
 

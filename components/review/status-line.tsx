@@ -1,7 +1,7 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
-import type { Message, ReviewView } from '../../src/app/ui/view.ts';
 import { grouped } from '../../src/text/wording.ts';
+import type { Message, ReviewView } from '../../src/ui/view.ts';
 import { Meter } from '../meter.tsx';
 import { TONES, theme } from '../theme.ts';
 

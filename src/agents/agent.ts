@@ -1,11 +1,11 @@
-import type { AgentLink, SessionModel } from '../delivery/agent-link.ts';
-import type { HookDialect } from '../delivery/hook-event.ts';
-import type { HookSpec } from '../delivery/hook-protocol.ts';
-import type { HostSocket } from '../delivery/socket.ts';
-import type { TranscriptFormat } from '../session/transcript-format.ts';
+import type { HostSocket } from '../platform/socket.ts';
 import type { Settings } from '../settings/definitions.ts';
 import type { Terminal } from '../terminal/terminal.ts';
-import type { StandIn } from './stand-in.ts';
+import type { TranscriptFormat } from '../transcript/jsonl/transcript-format.ts';
+import type { HookDialect } from './hooks/hook-event.ts';
+import type { HookSpec } from './hooks/hook-protocol.ts';
+import type { AgentLink, SessionModel } from './link/agent-link.ts';
+import type { StandIn } from './mock-model.ts';
 
 /** The terminal as a link may use it. */
 export interface AgentKeyboard

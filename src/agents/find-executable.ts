@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import which from 'which';
-import { Failure } from '../failure.ts';
-import { installedPath } from '../installation.ts';
+import { Failure } from '../platform/failure.ts';
+import { installedPath } from '../platform/installation.ts';
 import type { Settings } from '../settings/definitions.ts';
 import type { Agent } from './agent.ts';
 

@@ -1,5 +1,5 @@
-import { Failure } from '../failure.ts';
-import type { TranscriptFormat } from '../session/transcript-format.ts';
+import { Failure } from '../platform/failure.ts';
+import type { TranscriptFormat } from '../transcript/jsonl/transcript-format.ts';
 import type { Agent } from './agent.ts';
 import { claude } from './claude/agent.ts';
 import { codex } from './codex/agent.ts';

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { directories } from '../settings/directories.ts';
+import { directories } from '../platform/directories.ts';
 
 const VERSION = /\d+\.\d+\.\d+/;
 const PATIENCE_MS = 10_000;

@@ -1,12 +1,12 @@
 import { findExecutable } from '../agents/find-executable.ts';
 import { AGENTS } from '../agents/registry.ts';
-import { annotate } from '../app/handoffs/annotate.ts';
-import { requestBrief } from '../app/handoffs/briefing.ts';
-import { readRecordedSession } from '../app/handoffs/recorded-session.ts';
-import { Failure, messageOf } from '../failure.ts';
+import { annotate } from '../handoff/edits/annotate.ts';
 import type { KeptBrief } from '../handoff/edits/brief.ts';
+import { requestBrief } from '../handoff/edits/briefing.ts';
 import type { Handoff, SessionStatus } from '../handoff/model.ts';
 import { renderHandoff } from '../handoff/render/render.ts';
+import { Failure, messageOf } from '../platform/failure.ts';
+import { readRecordedSession } from '../search/recorded-session.ts';
 import type { Settings } from '../settings/definitions.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import { counted } from '../text/wording.ts';

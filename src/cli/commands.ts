@@ -3,7 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import type { BuildOptions } from './build.ts';
 import type { LimitOptions } from './codex-limits.ts';
 import { SHELLS, type Shell } from './command-names.ts';
-import type { DemoOptions } from './demo.ts';
+import type { DemoOptions } from './demo/demo.ts';
 import type { ExportOptions } from './export.ts';
 import type { HooksOptions } from './hooks.ts';
 import { addMemoryCommands } from './memory-commands.ts';
@@ -88,7 +88,7 @@ export async function runCommand(args: readonly string[]): Promise<number> {
     .option('--agent <id>', 'claude or codex', 'claude')
     .option('--claude-bin <path>', 'the Claude Code executable')
     .action(async (options: DemoOptions) => {
-      exitCode = await (await import('./demo.ts')).demo(options);
+      exitCode = await (await import('./demo/demo.ts')).demo(options);
     });
 
   const hooks = command('hooks', 'hand off in plain claude and codex too', 'hooks install --dry-run');

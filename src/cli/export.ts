@@ -1,10 +1,10 @@
 import { createInterface } from 'node:readline/promises';
-import { copyText } from '../app/ui/clipboard.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import { offerToBonfire } from '../share/bonfire/offer.ts';
 import { exportBundle } from '../share/export-bundle.ts';
 import { exportLine } from '../share/export-line.ts';
 import { plainText } from '../text/plain-text.ts';
+import { copyText } from '../ui/clipboard.ts';
 import { recordedHandoff } from './build.ts';
 import { copyThroughTerminal } from './export-clipboard.ts';
 import { complain, hasTerminal, print } from './output.ts';

@@ -1,11 +1,17 @@
 // The program that the agent's hooks run: `launch` for a wrapper's own, or `agent[/variant]` for an installed one.
 // It never fails the agent: silence means "carry on" to every event.
 import { readFileSync } from 'node:fs';
-import { askSocket } from '../delivery/ask-socket.ts';
-import { parseHookEvent } from '../delivery/hook-event.ts';
-import { logHookTrouble } from '../delivery/hook-log.ts';
-import { HOOK_PATH, HOOK_VARIABLES, type HookReply, OWNER_PATH, type OwnerReply } from '../delivery/hook-protocol.ts';
-import { messageOf } from '../failure.ts';
+import { parseHookEvent } from '../agents/hooks/hook-event.ts';
+import {
+  HOOK_PATH,
+  HOOK_VARIABLES,
+  type HookReply,
+  OWNER_PATH,
+  type OwnerReply,
+} from '../agents/hooks/hook-protocol.ts';
+import { askSocket } from '../platform/ask-socket.ts';
+import { messageOf } from '../platform/failure.ts';
+import { logHookTrouble } from '../store/hook-log.ts';
 
 /** Long enough to read a huge transcript. A wrapper, which may be holding a review, keeps its own time. */
 const PATIENCE_MS = 50_000;
@@ -25,7 +31,7 @@ async function respond(caller: string): Promise<object | undefined> {
   const question = { agent, event };
   const owner = socket ? await askSocket<OwnerReply>(socket, OWNER_PATH, question).catch(() => undefined) : undefined;
   if (owner?.hosted) return undefined;
-  const { respondUnattended } = await import('../app/unattended/main.ts');
+  const { respondUnattended } = await import('../hosts/hooks/main.ts');
   return respondUnattended(agent, event, variant);
 }
 

@@ -1,4 +1,4 @@
-import { Failure } from '../failure.ts';
+import { Failure } from '../platform/failure.ts';
 import type { SettingName } from '../settings/definitions.ts';
 import type { SettingFlags } from '../settings/load-settings.ts';
 

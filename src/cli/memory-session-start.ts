@@ -1,7 +1,7 @@
 // Every session waits for this command, so it has a way in that needs no argument parser and no streams.
 // Together they would cost more than its work.
 import { writeFileSync } from 'node:fs';
-import { projectAt } from '../memory/project.ts';
+import { projectAt } from '../git/project.ts';
 import { recall, recollectionText } from '../memory/recall.ts';
 import { plainText } from '../text/plain-text.ts';
 import { openStore, type StoreOptions } from './memory-store.ts';

@@ -1,5 +1,5 @@
-import { Failure } from '../failure.ts';
 import { MemoryStore } from '../memory/store.ts';
+import { Failure } from '../platform/failure.ts';
 import { parseAgentId } from '../settings/agent-id.ts';
 import { DEFINITIONS } from '../settings/definitions.ts';
 import { loadSettings } from '../settings/load-settings.ts';

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Failure } from '../failure.ts';
+import { projectAt } from '../git/project.ts';
 import type { Archived } from '../memory/archive.ts';
 import { consolidate, writeDigests } from '../memory/consolidate.ts';
-import { projectAt } from '../memory/project.ts';
 import { addToShared, overBudget, writeArchive, writeLastState, writeShard } from '../memory/remember.ts';
 import { type ShardKind, shardPath } from '../memory/shards.ts';
 import type { MemoryStore, Report } from '../memory/store.ts';
 import { exclusively, storable } from '../memory/writing.ts';
+import { Failure } from '../platform/failure.ts';
 import { LARGEST_FILE } from '../store/read-text.ts';
 import { plainText } from '../text/plain-text.ts';
 import { counted } from '../text/wording.ts';

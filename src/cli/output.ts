@@ -1,4 +1,4 @@
-import { codeOf, Failure } from '../failure.ts';
+import { codeOf, Failure } from '../platform/failure.ts';
 import { plainText } from '../text/plain-text.ts';
 
 // A reader such as `head` may leave early, and a terminal may hang up.

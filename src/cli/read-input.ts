@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { codeOf, Failure, messageOf } from '../failure.ts';
+import { codeOf, Failure, messageOf } from '../platform/failure.ts';
 import { decodeWithoutLoss } from '../text/decode-text.ts';
 
 const CAUSES: Record<string, string> = { ENOENT: 'there is no such file', EISDIR: 'it is a folder' };

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { withSecondReader } from '../app/searching/second-reader.ts';
-import { Failure } from '../failure.ts';
+import { Failure } from '../platform/failure.ts';
 import type { Progress } from '../search/index/refresh.ts';
+import { withSecondReader } from '../search/process/second-reader.ts';
 import type { Hit } from '../search/query/searcher.ts';
 import { SearchIndex } from '../search/search-index.ts';
 import { loadSettings } from '../settings/load-settings.ts';

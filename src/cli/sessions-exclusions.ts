@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { Failure } from '../failure.ts';
+import { destinationOf } from '../platform/confined.ts';
+import { Failure } from '../platform/failure.ts';
 import { Exclusions } from '../search/record/exclusions.ts';
-import { destinationOf } from '../store/confined.ts';
 import { plainText } from '../text/plain-text.ts';
 import { counted } from '../text/wording.ts';
 import { print } from './output.ts';

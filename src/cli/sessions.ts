@@ -1,4 +1,4 @@
-import { startSearchProcess } from '../app/searching/search-process.ts';
+import { startSearchProcess } from '../search/process/search-process.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import { oneLine, plainText } from '../text/plain-text.ts';
 import { complain, hasTerminal } from './output.ts';
@@ -13,6 +13,6 @@ export async function sessions(words: readonly string[]): Promise<number> {
   warnings.forEach(complain);
   // It starts while the rest of us loads.
   const search = startSearchProcess({ project: process.cwd(), settings, job: 'search' });
-  const { pickAlone } = await import('../app/picker/pick-alone.ts');
+  const { pickAlone } = await import('../hosts/wrapper/pick-alone.ts');
   return pickAlone(oneLine(plainText(words.join(' '))), settings, search);
 }

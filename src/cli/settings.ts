@@ -1,4 +1,4 @@
-import { Failure } from '../failure.ts';
+import { Failure } from '../platform/failure.ts';
 import { DEFINITIONS, SETTING_NAMES, type SettingName } from '../settings/definitions.ts';
 import { loadSettings, parseSetting } from '../settings/load-settings.ts';
 import { writeSetting } from '../settings/write-setting.ts';

@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
 import which from 'which';
-import { PasteLink } from '../agents/paste-link.ts';
-import { hostProgram } from '../app/launch/host-program.ts';
-import type { Program } from '../app/launch/program.ts';
-import { runPlainly } from '../app/launch/run-plainly.ts';
-import { HostSocket } from '../delivery/socket.ts';
-import { Failure } from '../failure.ts';
+import { PasteLink } from '../agents/link/paste-link.ts';
+import { hostProgram } from '../hosts/wrapper/launch/host-program.ts';
+import type { Program } from '../hosts/wrapper/launch/program.ts';
+import { Failure } from '../platform/failure.ts';
+import { runPlainly } from '../platform/run-plainly.ts';
+import { HostSocket } from '../platform/socket.ts';
 import { loadSettings } from '../settings/load-settings.ts';
 import { hasTerminal } from './output.ts';
 

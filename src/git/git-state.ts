@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { messageOf } from '../failure.ts';
+import { messageOf } from '../platform/failure.ts';
 import { parseStatus, type Status } from './status.ts';
 
 /** A repository on a stalled network disk must not hold up a review. */

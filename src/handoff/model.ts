@@ -1,4 +1,4 @@
-import type { SourcePointer } from '../session/events.ts';
+import type { SourcePointer } from '../transcript/events.ts';
 
 export type { SourcePointer };
 

@@ -1,21 +1,21 @@
 import { hostname } from 'node:os';
 import { basename, dirname } from 'node:path';
-import { codeOf, Failure } from '../failure.ts';
 import type { GitState } from '../git/git-state.ts';
-import type { SessionEvent } from '../session/events.ts';
-import { EmptyTranscript } from '../session/read-records.ts';
-import { SessionFollower } from '../session/session-follower.ts';
-import { Timeline } from '../session/timeline.ts';
-import type { ReadWindow, SessionLabels, TranscriptFormat } from '../session/transcript-format.ts';
-import { unreadable } from '../session/unreadable.ts';
+import { codeOf, Failure } from '../platform/failure.ts';
+import type { HandoffOptions } from '../settings/handoff-options.ts';
+import type { SessionEvent } from '../transcript/events.ts';
+import { EmptyTranscript } from '../transcript/jsonl/read-records.ts';
+import { SessionFollower } from '../transcript/jsonl/session-follower.ts';
+import type { ReadWindow, SessionLabels, TranscriptFormat } from '../transcript/jsonl/transcript-format.ts';
+import { Vitals } from '../transcript/session-stats.ts';
+import { Timeline } from '../transcript/timeline.ts';
+import { unreadable } from '../transcript/unreadable.ts';
 import { Conversation } from './facts/conversation.ts';
 import { factsOf } from './facts/facts.ts';
 import type { Handoff, SessionStatus } from './model.ts';
-import type { HandoffOptions } from './options.ts';
-import { Reception } from './reception.ts';
+import { Reception } from './received-handoffs.ts';
 import { carriedIn } from './render/carried.ts';
 import { contentOf } from './render/content.ts';
-import { Vitals } from './vitals.ts';
 
 /** Two full contexts or so. Commands and look-ups from further back would not reach a handoff anyway. */
 const RECENT_BYTES = 6 * 2 ** 20;

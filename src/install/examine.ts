@@ -5,11 +5,11 @@ import which from 'which';
 import type { Agent, Finding } from '../agents/agent.ts';
 import { findExecutable } from '../agents/find-executable.ts';
 import { askVersion } from '../agents/version.ts';
-import { HOOK_LOG, readHookLog } from '../delivery/hook-log.ts';
-import { messageOf } from '../failure.ts';
+import { directories } from '../platform/directories.ts';
+import { messageOf } from '../platform/failure.ts';
 import type { Settings } from '../settings/definitions.ts';
-import { directories } from '../settings/directories.ts';
 import { replaceFile } from '../store/files.ts';
+import { HOOK_LOG, readHookLog } from '../store/hook-log.ts';
 import { InstalledHooks } from './installed-hooks.ts';
 
 const LOG_ENTRIES_SHOWN = 5;

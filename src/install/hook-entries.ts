@@ -1,10 +1,10 @@
 // Our entries in an agent's table of hooks, as text in and text out.
 import { isDeepStrictEqual } from 'node:util';
 import { createScanner, findNodeAtLocation, type JSONPath, parseTree } from 'jsonc-parser';
-import type { HookGroup } from '../delivery/hook-protocol.ts';
-import { Failure } from '../failure.ts';
-import { isObject } from '../session/json.ts';
-import { parseUserJson, withValue } from './json-text.ts';
+import type { HookGroup } from '../agents/hooks/hook-protocol.ts';
+import { Failure } from '../platform/failure.ts';
+import { isObject } from '../platform/json.ts';
+import { parseUserJson, withValue } from '../text/json-text.ts';
 import { LAUNCHER_NAME } from './launcher.ts';
 
 export type HookTable = Record<string, HookGroup[]>;

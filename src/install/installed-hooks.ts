@@ -3,9 +3,10 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import type { Agent, AgentSetup } from '../agents/agent.ts';
-import { hookTable } from '../delivery/hook-protocol.ts';
-import { directories } from '../settings/directories.ts';
+import { hookTable } from '../agents/hooks/hook-protocol.ts';
+import { directories } from '../platform/directories.ts';
 import { folderNameFor, replaceFile } from '../store/files.ts';
+import { UserFile } from '../store/user-file.ts';
 import {
   entriesIn,
   type HookTable,
@@ -16,7 +17,6 @@ import {
   withoutEntries,
 } from './hook-entries.ts';
 import { installedHookCommand, LAUNCHER, writeLauncher } from './launcher.ts';
-import { UserFile } from './user-file.ts';
 
 const FORMAT_VERSION = 1;
 

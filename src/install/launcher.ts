@@ -1,8 +1,8 @@
 // Installed hooks run a shell file that finds the package. So their command outlasts an upgrade, and a removal.
 import { join } from 'node:path';
-import type { HookSpec } from '../delivery/hook-protocol.ts';
-import { installedPath } from '../installation.ts';
-import { DEFAULT_STATE_DIRECTORY, directories, STATE_VARIABLE } from '../settings/directories.ts';
+import type { HookSpec } from '../agents/hooks/hook-protocol.ts';
+import { DEFAULT_STATE_DIRECTORY, directories, STATE_VARIABLE } from '../platform/directories.ts';
+import { installedPath } from '../platform/installation.ts';
 import { replaceFile } from '../store/files.ts';
 import { shellWord } from '../text/shell-word.ts';
 

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { messageOf } from '../failure.ts';
+import { projectName } from '../git/project.ts';
+import { messageOf } from '../platform/failure.ts';
 import { readText } from '../store/read-text.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { shorten } from '../text/shorten.ts';
@@ -16,7 +17,6 @@ import {
 } from './archive-files.ts';
 import { headlineOf, newestFirst } from './memo.ts';
 import { timeOfArchive } from './names.ts';
-import { projectName } from './project.ts';
 import type { MemoryStore, Report, StoredMemo } from './store.ts';
 import { removeFile, renameFile, writeFile } from './writing.ts';
 

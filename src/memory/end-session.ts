@@ -1,8 +1,8 @@
+import { projectAt } from '../git/project.ts';
 import { isProtected, isUsersMessage } from '../handoff/item.ts';
 import type { Handoff, Item, SessionStatus } from '../handoff/model.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { isFarewell } from './farewell.ts';
-import { projectAt } from './project.ts';
 import { ALL_SHARED, sharedWords, writeLastState } from './remember.ts';
 import type { MemoryStore, Report } from './store.ts';
 import { workingState } from './working-state.ts';

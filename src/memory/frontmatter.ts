@@ -1,4 +1,4 @@
-import { Failure } from '../failure.ts';
+import { Failure } from '../platform/failure.ts';
 
 export interface Field {
   /** Absent for a list, a mapping or anything else that is not one line of text. */

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { directories } from '../settings/directories.ts';
+import { idsOf, type Project } from '../git/project.ts';
+import { directories } from '../platform/directories.ts';
 import { type ArchiveFile, archiveFolders, filesIn, namedFor, newestFileFirst, pathOf } from './archive-files.ts';
 import { isSameAgent, slugOf } from './names.ts';
-import { idsOf, type Project } from './project.ts';
 import type { MemoryStore, Report, StoredMemo } from './store.ts';
 
 const FORMAT_VERSION = 1;

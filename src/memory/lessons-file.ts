@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { confined, isWithin } from '../store/confined.ts';
+import { idsOf, type Project, projectName } from '../git/project.ts';
+import { confined, isWithin } from '../platform/confined.ts';
 import { readText } from '../store/read-text.ts';
 import { slugOf } from './names.ts';
-import { idsOf, type Project, projectName } from './project.ts';
 import type { MemoryStore } from './store.ts';
 
 export const LESSONS_NAME = 'MEMORY.md';

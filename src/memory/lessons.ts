@@ -1,15 +1,15 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { Failure } from '../failure.ts';
+import type { Project } from '../git/project.ts';
 import type { Handoff, Item } from '../handoff/model.ts';
-import { directories } from '../settings/directories.ts';
+import { directories } from '../platform/directories.ts';
+import { Failure } from '../platform/failure.ts';
 import { appendToFile, folderNameFor, replaceFile } from '../store/files.ts';
 import { decodeText } from '../text/decode-text.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { safeText } from '../text/redact.ts';
 import { LESSONS_HEADER, lessonsPath, readLessons } from './lessons-file.ts';
-import type { Project } from './project.ts';
 import type { MemoryStore } from './store.ts';
 import { exclusively, whenFree } from './writing.ts';
 

@@ -1,4 +1,4 @@
-import { Failure } from '../failure.ts';
+import { Failure } from '../platform/failure.ts';
 import { parseTimestamp } from '../text/timestamp.ts';
 import { formatFrontmatter, malformed, parseFrontmatter } from './frontmatter.ts';
 

@@ -1,10 +1,10 @@
-import { messageOf } from '../failure.ts';
+import { idsOf, type Project } from '../git/project.ts';
+import { messageOf } from '../platform/failure.ts';
 import { oneLine, plainText } from '../text/plain-text.ts';
 import { isOlderThan } from '../text/timestamp.ts';
 import { fairShares, fitted } from './budget.ts';
 import { latestArchiveOf } from './latest-archives.ts';
 import { readLessons } from './lessons-file.ts';
-import { idsOf, type Project } from './project.ts';
 import { ownShards, sharedShards } from './shards.ts';
 import type { MemoryStore, Report, StoredMemo } from './store.ts';
 

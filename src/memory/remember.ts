@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
-import { Failure } from '../failure.ts';
+import { type Project, projectName } from '../git/project.ts';
+import { Failure } from '../platform/failure.ts';
 import { localTimestamp } from '../text/timestamp.ts';
 import { AgentArchive, type Archived } from './archive.ts';
 import { consolidate } from './consolidate.ts';
 import { type Memo, type MemoKind, wordsOf } from './memo.ts';
 import { isSameAgent, looksLikePath } from './names.ts';
-import { type Project, projectName } from './project.ts';
 import { ownShards, type ShardKind, shardPath } from './shards.ts';
 import type { MemoryStore, Report, StoredMemo } from './store.ts';
 import { exclusively, removeFile, storable, writeMemo } from './writing.ts';

@@ -1,6 +1,6 @@
+import type { Project } from '../git/project.ts';
 import type { Item } from '../handoff/model.ts';
 import { oneLine } from '../text/plain-text.ts';
-import type { Project } from './project.ts';
 import { addToShared } from './remember.ts';
 import type { MemoryStore, Report } from './store.ts';
 

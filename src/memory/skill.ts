@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
-import { installedPath } from '../installation.ts';
+import { installedPath } from '../platform/installation.ts';
 import { shellWord } from '../text/shell-word.ts';
 import { FAREWELLS } from './farewell.ts';
 

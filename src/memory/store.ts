@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { codeOf, Failure, messageOf } from '../failure.ts';
+import { confined, isWithin } from '../platform/confined.ts';
+import { codeOf, Failure, messageOf } from '../platform/failure.ts';
 import type { Settings } from '../settings/definitions.ts';
-import { confined, isWithin } from '../store/confined.ts';
 import { readText } from '../store/read-text.ts';
 import { type Memo, type MemoKind, parseMemo } from './memo.ts';
 

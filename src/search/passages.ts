@@ -1,7 +1,7 @@
-import type { SessionEvent } from '../session/events.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { safeText } from '../text/redact.ts';
 import { shorten } from '../text/shorten.ts';
+import type { SessionEvent } from '../transcript/events.ts';
 import type { Passage, Voice } from './entry.ts';
 
 /** Ten times what a day-long session says. Past it the middle goes, and the user's own words go last. */

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { codeOf, Failure, messageOf } from '../failure.ts';
+import { codeOf, Failure, messageOf } from '../platform/failure.ts';
 import { Database, INDEX_PATH, isDamage } from './index/database.ts';
 import { IndexWriter } from './index/index-writer.ts';
 import type { Progress } from './index/refresh.ts';

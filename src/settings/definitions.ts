@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import { DEFAULT_ADDED_BUDGET, DEFAULT_HANDOFF_OPTIONS, type HandoffOptions } from '../handoff/options.ts';
-import { parseKeyName } from '../terminal/key-name.ts';
+import { withHome } from '../platform/with-home.ts';
+import { parseKeyName } from '../text/key-name.ts';
 import { defaultAgentId, parseAgentId } from './agent-id.ts';
-import { withHome } from './with-home.ts';
+import { DEFAULT_ADDED_BUDGET, DEFAULT_HANDOFF_OPTIONS, type HandoffOptions } from './handoff-options.ts';
 
 export interface Settings extends NamedSettings {
   /** For a handoff that adds to a summary, or is background: the budget if that is set, and otherwise less. */

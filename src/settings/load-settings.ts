@@ -1,7 +1,7 @@
-import { Failure, messageOf } from '../failure.ts';
-import { DEFAULT_ADDED_BUDGET } from '../handoff/options.ts';
+import { Failure, messageOf } from '../platform/failure.ts';
 import { readClaudeMdBlock } from './claude-md.ts';
 import { DEFINITIONS, SETTING_NAMES, type SettingName, type Settings } from './definitions.ts';
+import { DEFAULT_ADDED_BUDGET } from './handoff-options.ts';
 import { readSettingsFile, SETTINGS_FILE } from './settings-file.ts';
 
 export type SettingFlags = Partial<Record<SettingName, string>>;

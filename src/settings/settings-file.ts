@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ParseError, parse as parseJsonc } from 'jsonc-parser';
-import { Failure, messageOf } from '../failure.ts';
+import { directories } from '../platform/directories.ts';
+import { Failure, messageOf } from '../platform/failure.ts';
 import { decodeText } from '../text/decode-text.ts';
-import { directories } from './directories.ts';
 
 export const SETTINGS_FILE = join(directories.config, 'config.json');
 

@@ -1,9 +1,9 @@
 import Conf from 'conf';
 import { stripComments } from 'jsonc-parser';
-import { Failure, messageOf } from '../failure.ts';
-import { withValue } from '../install/json-text.ts';
+import { directories } from '../platform/directories.ts';
+import { Failure, messageOf } from '../platform/failure.ts';
+import { withValue } from '../text/json-text.ts';
 import type { SettingName } from './definitions.ts';
-import { directories } from './directories.ts';
 import { readSettingsFile, readSettingsText, SETTINGS_FILE, type Stored } from './settings-file.ts';
 
 const FORMAT_VERSION = 1;

@@ -1,13 +1,13 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { Failure, messageOf } from '../failure.ts';
 import type { Handoff, HandoffOrigin } from '../handoff/model.ts';
 import { CLOSING_LINE, headingOf } from '../handoff/render/markdown.ts';
 import { findHandoff } from '../handoff/render/parse.ts';
 import { inPrintedOrder, renderHandoff } from '../handoff/render/render.ts';
 import { looksLikePath, slugOf } from '../memory/names.ts';
+import { confined, destinationOf, isWithin } from '../platform/confined.ts';
+import { Failure, messageOf } from '../platform/failure.ts';
 import type { Settings } from '../settings/definitions.ts';
-import { confined, destinationOf, isWithin } from '../store/confined.ts';
 import { replaceFile } from '../store/files.ts';
 import { toBuffer } from '../text/bytes.ts';
 import { safeText } from '../text/redact.ts';

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { Failure, messageOf } from '../failure.ts';
 import { CLOSING_LINE, TITLE_LINE } from '../handoff/render/markdown.ts';
 import { slugOf } from '../memory/names.ts';
+import { Failure, messageOf } from '../platform/failure.ts';
 import { type Bytes, encodeUtf8 } from '../text/bytes.ts';
 import { decodeText } from '../text/decode-text.ts';
 import { safeText } from '../text/redact.ts';

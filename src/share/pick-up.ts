@@ -1,6 +1,6 @@
-import { Failure } from '../failure.ts';
 import { ADDRESS } from '../handoff/render/header.ts';
 import { CLOSING_LINE } from '../handoff/render/markdown.ts';
+import { Failure } from '../platform/failure.ts';
 import { counted } from '../text/wording.ts';
 import { PATCH, withoutInlineDiff } from './bundle-format.ts';
 import type { Bundle } from './load-bundle.ts';

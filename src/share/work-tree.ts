@@ -1,4 +1,4 @@
-import { ask, gitIn } from './patch/git.ts';
+import { ask, gitIn } from '../git/git-bytes.ts';
 
 /** Where a working tree stands, as someone outside it needs to know. */
 export interface WorkTree {

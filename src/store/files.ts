@@ -3,7 +3,7 @@ import { closeSync, fsync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, w
 import { basename, dirname } from 'node:path';
 import { promisify } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
-import { codeOf, Failure, messageOf } from '../failure.ts';
+import { codeOf, Failure, messageOf } from '../platform/failure.ts';
 
 const PRIVATE_DIRECTORY = 0o700;
 const PRIVATE_FILE = 0o600;

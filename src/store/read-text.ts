@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { codeOf, Failure, messageOf } from '../failure.ts';
+import { codeOf, Failure, messageOf } from '../platform/failure.ts';
 import { decodeWithoutLoss } from '../text/decode-text.ts';
 
 /** A thousand times a shard's budget: what is larger is not a note. */

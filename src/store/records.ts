@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { codeOf } from '../failure.ts';
-import { directories } from '../settings/directories.ts';
+import { directories } from '../platform/directories.ts';
+import { codeOf } from '../platform/failure.ts';
 import { fileNameFor, replaceFile } from './files.ts';
 
 /** A folder of small JSON files of one kind, which several processes share. One that is corrupt counts as absent. */

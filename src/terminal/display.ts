@@ -9,8 +9,8 @@ import type { RealTerminal } from './process/real-terminal.ts';
 import { Compositor, type Scene } from './screen/compositor.ts';
 import { Emulator } from './screen/emulator.ts';
 import { ASK_CURSOR_POSITION, Mode, moveTo, setMode } from './sequences.ts';
-import { Stage } from './stage.ts';
 import type { Frame, Point, Size, TerminalEvents } from './terminal.ts';
+import { Stage } from './terminal-state.ts';
 
 /** A window being dragged has many sizes. Inline agents print everything again for each that they are told of. */
 const SETTLE_MS = 50;

@@ -1,9 +1,9 @@
 import { appendFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { requestBrief } from '../../src/app/handoffs/briefing.ts';
 import { annotated } from '../../src/handoff/edits/annotations.ts';
 import { parseBrief } from '../../src/handoff/edits/brief-reply.ts';
 import { briefRequest } from '../../src/handoff/edits/brief-request.ts';
+import { requestBrief } from '../../src/handoff/edits/briefing.ts';
 import { read, render, save, session } from '../transcript/fixtures.ts';
 import { handoffOf } from './handoffs.ts';
 

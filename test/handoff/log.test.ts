@@ -2,10 +2,10 @@ import { appendFileSync, statSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { SyntheticSession } from '../../bench/transcripts/generate.ts';
-import { DEFAULT_HANDOFF_OPTIONS } from '../../src/handoff/options.ts';
 import { cutOutput, cutProse, cutToStart, printedLength } from '../../src/handoff/render/cuts.ts';
 import { distantEnd } from '../../src/handoff/tracker.ts';
 import { digestSession } from '../../src/search/sources/digest-session.ts';
+import { DEFAULT_HANDOFF_OPTIONS } from '../../src/settings/handoff-options.ts';
 import { AGENTS, FORMATS, NO_GIT, read, render, save, session, trackerOf } from '../transcript/fixtures.ts';
 
 const logIn = (text) => text.slice(text.indexOf('Turn 1'), text.lastIndexOf('\n\n'));

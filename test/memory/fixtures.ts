@@ -3,8 +3,8 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
+import { projectAt } from '../../src/git/project.ts';
 import { makeItem } from '../../src/handoff/item.ts';
-import { projectAt } from '../../src/memory/project.ts';
 import { recall, recollectionText } from '../../src/memory/recall.ts';
 import { MemoryStore } from '../../src/memory/store.ts';
 

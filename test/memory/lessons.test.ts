@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Conversation } from '../../src/handoff/facts/conversation.ts';
 import { factsOf } from '../../src/handoff/facts/facts.ts';
-import { DEFAULT_HANDOFF_OPTIONS } from '../../src/handoff/options.ts';
 import { contentOf } from '../../src/handoff/render/content.ts';
 import { Lessons } from '../../src/memory/lessons.ts';
+import { DEFAULT_HANDOFF_OPTIONS } from '../../src/settings/handoff-options.ts';
 import { filesUnder, handoffOf, newProject, put, startText, storeOf } from './fixtures.ts';
 
 const CORRECTION = 'No, use pnpm in this repository.';

@@ -2,7 +2,7 @@ import { readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { projectAt } from '../../src/memory/project.ts';
+import { projectAt } from '../../src/git/project.ts';
 import { recall } from '../../src/memory/recall.ts';
 import { writeArchive, writeShard } from '../../src/memory/remember.ts';
 import { git, memoText, newProject, noProblem, put, scratch, startText, storeOf } from './fixtures.ts';

@@ -2,11 +2,11 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { annotate } from '../../src/app/handoffs/annotate.ts';
-import { readRecordedSession } from '../../src/app/handoffs/recorded-session.ts';
-import { DEFAULT_HANDOFF_OPTIONS } from '../../src/handoff/options.ts';
-import { directories } from '../../src/settings/directories.ts';
-import { readSavedHandoff } from '../../src/store/archive.ts';
+import { annotate } from '../../src/handoff/edits/annotate.ts';
+import { readSavedHandoff } from '../../src/lifecycle/archive.ts';
+import { directories } from '../../src/platform/directories.ts';
+import { readRecordedSession } from '../../src/search/recorded-session.ts';
+import { DEFAULT_HANDOFF_OPTIONS } from '../../src/settings/handoff-options.ts';
 import { read, render, session } from '../transcript/fixtures.ts';
 
 const fixture = (name) => join(import.meta.dirname, name);

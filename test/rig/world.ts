@@ -3,8 +3,8 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
 import { agentCalled } from '../../src/agents/registry.ts';
-import { startModelServer } from '../../src/demo/model-server.ts';
-import { createSandbox } from '../../src/demo/sandbox.ts';
+import { startModelServer } from '../../src/cli/demo/model-server.ts';
+import { createSandbox } from '../../src/cli/demo/sandbox.ts';
 import { AgentScreen, IS_OLDER } from './agent-screen.ts';
 import { ScriptedModel } from './scripted-model.ts';
 

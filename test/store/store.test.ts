@@ -1,11 +1,11 @@
 import { appendFileSync, existsSync, mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { directories } from '../../src/settings/directories.ts';
-import { listArchive, saveHandoff } from '../../src/store/archive.ts';
-import { Journal } from '../../src/store/journal.ts';
-import { prune } from '../../src/store/prune.ts';
-import { rollingHandoffPath, writeRollingHandoff } from '../../src/store/rolling-handoff.ts';
+import { Journal } from '../../src/handoff/edits/journal.ts';
+import { listArchive, saveHandoff } from '../../src/lifecycle/archive.ts';
+import { prune } from '../../src/lifecycle/prune.ts';
+import { rollingHandoffPath, writeRollingHandoff } from '../../src/lifecycle/rolling-handoff.ts';
+import { directories } from '../../src/platform/directories.ts';
 import { filesUnder } from '../rig/scenes.ts';
 
 const item = (id) => ({ id, section: 'A', kind: 'task', text: `Task ${id}`, origin: 'added' });

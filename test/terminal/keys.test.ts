@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { decodeKey } from '../../src/terminal/input/keys.ts';
-import { parseKeyName } from '../../src/terminal/key-name.ts';
+import { parseKeyName } from '../../src/text/key-name.ts';
 import { bytesOf } from './support/assembly.ts';
 
 const keyOf = (sent) => decodeKey(bytesOf(sent))?.key;

@@ -5,9 +5,9 @@ import { onTestFinished } from 'vitest';
 import { SCRIBES } from '../../bench/transcripts/generate.ts';
 import { claudeTranscript } from '../../src/agents/claude/transcript/format.ts';
 import { codexTranscript } from '../../src/agents/codex/transcript/format.ts';
-import { DEFAULT_HANDOFF_OPTIONS } from '../../src/handoff/options.ts';
 import { renderHandoff } from '../../src/handoff/render/render.ts';
 import { HandoffTracker } from '../../src/handoff/tracker.ts';
+import { DEFAULT_HANDOFF_OPTIONS } from '../../src/settings/handoff-options.ts';
 
 export const AGENTS = ['claude', 'codex'];
 export const FORMATS = [claudeTranscript, codexTranscript];

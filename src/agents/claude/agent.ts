@@ -23,5 +23,5 @@ export const claude: Agent = {
   askHeadless: async (call) => (await import('./headless-call.ts')).askHeadless(call),
   loadTranscriptFormat: async () => (await import('./transcript/format.ts')).claudeTranscript,
   loadSetup: async () => (await import('./setup.ts')).claudeSetup,
-  loadStandIn: async () => (await import('./stand-in.ts')).claudeStandIn,
+  loadStandIn: async () => (await import('./mock-model.ts')).claudeStandIn,
 };

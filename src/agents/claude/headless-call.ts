@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { Failure } from '../../failure.ts';
+import { Failure } from '../../platform/failure.ts';
 import type { HeadlessCall } from '../agent.ts';
 import { runHeadless } from '../run-headless.ts';
 import { connectionArguments } from './arguments.ts';

@@ -1,5 +1,5 @@
-import type { HookDialect } from '../../delivery/hook-event.ts';
-import type { HookSpec } from '../../delivery/hook-protocol.ts';
+import type { HookDialect } from '../hooks/hook-event.ts';
+import type { HookSpec } from '../hooks/hook-protocol.ts';
 
 /** Past this, Claude Code gives the model a 2 KB preview of a hook's context instead of the text. */
 const ALLOWANCE = 10_000;

@@ -1,4 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { BriefRequest } from '../../handoff/edits/brief-request.ts';
+import { Failure, messageOf } from '../../platform/failure.ts';
+import type { Agent, LinkContext } from '../agent.ts';
+import type { HookRelay } from '../hooks/hook-relay.ts';
 import type {
   AgentInput,
   AgentLink,
@@ -7,13 +11,9 @@ import type {
   Route,
   SessionModel,
   SessionRef,
-} from '../../delivery/agent-link.ts';
-import { ANOTHER_CONVERSATION, doubtAbout } from '../../delivery/doubt.ts';
-import type { HookRelay } from '../../delivery/hook-relay.ts';
-import { Failure, messageOf } from '../../failure.ts';
-import type { BriefRequest } from '../../handoff/edits/brief-request.ts';
-import type { Agent, LinkContext } from '../agent.ts';
-import { HookedLink } from '../hooked-link.ts';
+} from '../link/agent-link.ts';
+import { ANOTHER_CONVERSATION, doubtAbout } from '../link/doubt.ts';
+import { HookedLink } from '../link/hooked-link.ts';
 import { flagAgainstHooks } from './arguments.ts';
 import { claudeBox } from './box-shape.ts';
 import { ModChannel } from './mod-channel.ts';

@@ -1,8 +1,8 @@
 import { EventEmitter } from 'node:events';
 import * as v from 'valibot';
-import type { InPlaceCall, Usage } from '../../delivery/agent-link.ts';
-import { Mailbox } from '../../delivery/mailbox.ts';
-import type { SocketRequest } from '../../delivery/socket.ts';
+import type { SocketRequest } from '../../platform/socket.ts';
+import type { InPlaceCall, Usage } from '../link/agent-link.ts';
+import { Mailbox } from './mailbox.ts';
 import type { NumberedOrder, Order, Verdict } from './mod-protocol.ts';
 
 /** How long one request is kept before the mod is told to ask again. */

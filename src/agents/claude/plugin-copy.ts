@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { hookTable, launchHookCommand } from '../../delivery/hook-protocol.ts';
-import { installedPath } from '../../installation.ts';
 import { SKILL_PATH, skillText } from '../../memory/skill.ts';
-import { directories } from '../../settings/directories.ts';
+import { directories } from '../../platform/directories.ts';
+import { installedPath } from '../../platform/installation.ts';
+import { hookTable, launchHookCommand } from '../hooks/hook-protocol.ts';
 import { LAUNCH_HOOKS } from './hooks.ts';
 
 function pluginFiles(withMemory: boolean): { name: string; content: string }[] {

@@ -27,5 +27,5 @@ export const codex: Agent = {
   askHeadless: async (call) => (await import('./headless-call.ts')).askHeadless(call),
   loadTranscriptFormat: async () => (await import('./transcript/format.ts')).codexTranscript,
   loadSetup: async () => (await import('./setup.ts')).codexSetup,
-  loadStandIn: async () => (await import('./stand-in.ts')).codexStandIn,
+  loadStandIn: async () => (await import('./mock-model.ts')).codexStandIn,
 };

@@ -1,4 +1,4 @@
-import type { BoxShape } from '../prompt-box.ts';
+import type { BoxShape } from '../link/prompt-box.ts';
 
 const isRule = (line: string): boolean => line.startsWith('──');
 

@@ -1,5 +1,5 @@
-import type { HookDialect } from '../../delivery/hook-event.ts';
-import { type HookSpec, hookTable, launchHookCommand } from '../../delivery/hook-protocol.ts';
+import type { HookDialect } from '../hooks/hook-event.ts';
+import { type HookSpec, hookTable, launchHookCommand } from '../hooks/hook-protocol.ts';
 import { isOlder } from '../version.ts';
 
 /**

@@ -3,10 +3,10 @@ import { dirname, resolve } from 'node:path';
 import { parse, patch } from '@decimalturn/toml-patch';
 import { execa } from 'execa';
 import * as v from 'valibot';
-import { Failure, messageOf } from '../../failure.ts';
-import { parseUserJson, withValue } from '../../install/json-text.ts';
-import { UserFile } from '../../install/user-file.ts';
-import { withHome } from '../../settings/with-home.ts';
+import { Failure, messageOf } from '../../platform/failure.ts';
+import { withHome } from '../../platform/with-home.ts';
+import { UserFile } from '../../store/user-file.ts';
+import { parseUserJson, withValue } from '../../text/json-text.ts';
 import { inCodexHome } from './home.ts';
 
 const CONFIG_KEY = 'model_auto_compact_token_limit';

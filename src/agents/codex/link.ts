@@ -1,9 +1,9 @@
-import type { AgentInput, AgentLink, AgentStatus, LinkListener, SessionRef } from '../../delivery/agent-link.ts';
-import type { HookEvent } from '../../delivery/hook-event.ts';
-import { waitUntil } from '../../delivery/wait-until.ts';
-import { findSession } from '../../session/find-session.ts';
+import { waitUntil } from '../../platform/wait-until.ts';
+import { findSession } from '../../transcript/find-session.ts';
 import type { Agent, LinkContext } from '../agent.ts';
-import { HookedLink } from '../hooked-link.ts';
+import type { HookEvent } from '../hooks/hook-event.ts';
+import type { AgentInput, AgentLink, AgentStatus, LinkListener, SessionRef } from '../link/agent-link.ts';
+import { HookedLink } from '../link/hooked-link.ts';
 import { rememberedVersion } from '../version.ts';
 import { resumedBy } from './arguments.ts';
 import { codexBox, isBlankThread, modesOn } from './box-shape.ts';

@@ -1,6 +1,6 @@
-import { HOOK_VARIABLES } from '../../delivery/hook-protocol.ts';
 import { LAUNCHER_NAME } from '../../install/launcher.ts';
 import type { AgentSetup, Finding } from '../agent.ts';
+import { HOOK_VARIABLES } from '../hooks/hook-protocol.ts';
 import { inCodexHome } from './home.ts';
 import { listHooks } from './hook-trust.ts';
 import { installedHooks, launchHookArguments } from './hooks.ts';

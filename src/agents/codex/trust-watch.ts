@@ -1,6 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
-import type { HookState } from '../../delivery/agent-link.ts';
 import type { AgentKeyboard } from '../agent.ts';
+import type { HookState } from '../link/agent-link.ts';
 import { inCodexHome } from './home.ts';
 
 const POLL_MS = 250;

@@ -1,6 +1,6 @@
 // The model's reply is outside text: it is validated, redacted and limited here.
 import * as v from 'valibot';
-import { parseObject } from '../../session/json.ts';
+import { parseObject } from '../../platform/json.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { safeText } from '../../text/redact.ts';
 import { shorten } from '../../text/shorten.ts';

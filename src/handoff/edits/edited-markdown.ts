@@ -1,4 +1,4 @@
-import { Failure } from '../../failure.ts';
+import { Failure } from '../../platform/failure.ts';
 import { oneLine, plainText } from '../../text/plain-text.ts';
 import { redact } from '../../text/redact.ts';
 import { withPlainSpaces } from '../../text/sentences.ts';

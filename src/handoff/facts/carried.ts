@@ -1,4 +1,4 @@
-import type { FileChange, SourcePointer } from '../../session/events.ts';
+import type { FileChange, SourcePointer } from '../../transcript/events.ts';
 import type { Item, Purpose } from '../model.ts';
 
 /** An item of an earlier handoff, and what ends it. */

@@ -1,4 +1,4 @@
-import type { FileChange, SourcePointer } from '../../session/events.ts';
+import type { FileChange, SourcePointer } from '../../transcript/events.ts';
 import type { Conversation, EntryOf } from './conversation.ts';
 import { fileKey, isPath, shownPath } from './paths.ts';
 import { invocationsOf } from './shell.ts';

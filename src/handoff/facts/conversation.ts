@@ -1,5 +1,5 @@
-import type { SessionEvent } from '../../session/events.ts';
 import { safeText } from '../../text/redact.ts';
+import type { SessionEvent } from '../../transcript/events.ts';
 import type { Carried } from './carried.ts';
 import { intentOf, type Message, messageOf } from './message.ts';
 

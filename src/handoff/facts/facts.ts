@@ -1,14 +1,14 @@
-import type { HandoffOptions } from '../options.ts';
+import type { HandoffOptions } from '../../settings/handoff-options.ts';
 import { type ChangedFile, changedFilesOf } from './changed-files.ts';
 import { type Checks, checksOf } from './checks.ts';
 import type { Conversation } from './conversation.ts';
+import { type Mend, mendsOf } from './fixed-failures.ts';
 import { type FollowUps, followUpsOf } from './follow-ups.ts';
 import { type Aims, aimsOf } from './goal.ts';
 import { type Inherited, inheritedOf } from './inherited.ts';
 import { type Jobs, jobsOf } from './jobs.ts';
 import { type LogEntry, logOf } from './log.ts';
 import { filesReadOf, type Names, skillsOf } from './lookups.ts';
-import { type Mend, mendsOf } from './mends.ts';
 import { type OwedGit, owedGitOf } from './owed-git.ts';
 import { type Plan, planOf } from './plan.ts';
 import { type Rule, rulesOf } from './rules.ts';

@@ -1,5 +1,5 @@
 // Open work that no task tool holds: the user's TODOs, steps that the agent announced, an earlier session's tasks.
-import type { SourcePointer } from '../../session/events.ts';
+import type { SourcePointer } from '../../transcript/events.ts';
 import { taskIdOf } from '../item.ts';
 import { says } from '../language/cues.ts';
 import { coverage, isAbout, isSameSubject, type Subject, subjectOf } from '../language/words.ts';

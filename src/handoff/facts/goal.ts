@@ -1,5 +1,5 @@
-import type { SourcePointer } from '../../session/events.ts';
 import { isQuestion, sentencesOf } from '../../text/sentences.ts';
+import type { SourcePointer } from '../../transcript/events.ts';
 import { chosenIn, says } from '../language/cues.ts';
 import { closingQuestion, optionsIn } from '../language/questions.ts';
 import type { Conclusion, Conversation, EntryOf } from './conversation.ts';

@@ -1,4 +1,4 @@
-import type { SourcePointer } from '../../session/events.ts';
+import type { SourcePointer } from '../../transcript/events.ts';
 import type { ChangedFile } from './changed-files.ts';
 import type { Conversation, EntryOf } from './conversation.ts';
 import { memoised } from './memoised.ts';

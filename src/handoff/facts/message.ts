@@ -1,7 +1,7 @@
-import type { Channel, EventOf, SourcePointer } from '../../session/events.ts';
 import { safeText } from '../../text/redact.ts';
 import { isQuestion, sentencesOf } from '../../text/sentences.ts';
 import { shorten } from '../../text/shorten.ts';
+import type { Channel, EventOf, SourcePointer } from '../../transcript/events.ts';
 import { after, chosenIn, isApproval, isCourtesy, says } from '../language/cues.ts';
 import { type Statement, statementsIn } from '../language/own-words.ts';
 import { memoised } from './memoised.ts';

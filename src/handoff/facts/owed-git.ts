@@ -1,4 +1,4 @@
-import type { SourcePointer } from '../../session/events.ts';
+import type { SourcePointer } from '../../transcript/events.ts';
 import type { Conversation } from './conversation.ts';
 import { isRule, isTyped, statementsOf } from './message.ts';
 import { actionOf, invocationsOf } from './shell.ts';

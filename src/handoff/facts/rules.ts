@@ -1,4 +1,4 @@
-import type { SourcePointer } from '../../session/events.ts';
+import type { SourcePointer } from '../../transcript/events.ts';
 import { says } from '../language/cues.ts';
 import { normalised } from '../language/similarity.ts';
 import { coverage, type Subject, subjectOf, wordsOf } from '../language/words.ts';

@@ -1,6 +1,7 @@
 // What a command did, and how it went.
-import { absolute } from '../../session/paths.ts';
+
 import { plainText } from '../../text/plain-text.ts';
+import { absolute } from '../../transcript/paths.ts';
 import { memoised } from './memoised.ts';
 import { actionOf, type Invocation, invocationsOf, isCheck, isProbe, selectorsOf } from './shell.ts';
 import { type Verdict, verdictIn } from './verdict.ts';

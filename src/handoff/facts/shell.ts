@@ -1,5 +1,5 @@
 // Enough of a shell's grammar to say what a command line does. Nothing here is ever run.
-import { absolute } from '../../session/paths.ts';
+import { absolute } from '../../transcript/paths.ts';
 
 const HERE_DOCUMENT = /<<-?\s*(['"]?)(\w+)\1([^\n]*)\n[\s\S]*?(?:\n\s*\2\b|$)/g;
 const TOKEN =

@@ -1,5 +1,5 @@
-import type { SourcePointer } from '../../session/events.ts';
 import { isQuestion } from '../../text/sentences.ts';
+import type { SourcePointer } from '../../transcript/events.ts';
 import { closingQuestion } from '../language/questions.ts';
 import { isAbout, subjectOf } from '../language/words.ts';
 import type { Conclusion, Conversation, Entry, EntryOf } from './conversation.ts';

@@ -1,4 +1,4 @@
-import type { SourcePointer, TaskStatus } from '../../session/events.ts';
+import type { SourcePointer, TaskStatus } from '../../transcript/events.ts';
 import type { Conversation, EntryOf } from './conversation.ts';
 
 /** A task, todo or plan step that the agent recorded with a tool. */

@@ -1,6 +1,7 @@
 // The one place where a handoff's wording is read back: out of a transcript, in which text is all that there is.
-import type { EventOf, FileChange } from '../../session/events.ts';
+
 import { ELLIPSIS } from '../../text/shorten.ts';
+import type { EventOf, FileChange } from '../../transcript/events.ts';
 import type { Carried, CarriedItem } from '../facts/carried.ts';
 import { idOf } from '../item.ts';
 import type { Item } from '../model.ts';

@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import type { GitState } from '../../git/git-state.ts';
+import type { HandoffOptions } from '../../settings/handoff-options.ts';
 import type { EntryOf } from '../facts/conversation.ts';
 import type { Facts } from '../facts/facts.ts';
-import type { Mend } from '../facts/mends.ts';
+import type { Mend } from '../facts/fixed-failures.ts';
 import { shownPath } from '../facts/paths.ts';
 import { idOf, makeItem } from '../item.ts';
 import type { Handoff, Item } from '../model.ts';
-import type { HandoffOptions } from '../options.ts';
 import { inReadingOrder } from '../topics.ts';
 import { fileItems } from './file-items.ts';
 import { gitItems } from './git-items.ts';

@@ -1,6 +1,7 @@
 // Section D.
-import type { JobKind } from '../../session/events.ts';
+
 import { counted } from '../../text/wording.ts';
+import type { JobKind } from '../../transcript/events.ts';
 import type { Result } from '../facts/checks.ts';
 import type { EntryOf } from '../facts/conversation.ts';
 import type { Facts } from '../facts/facts.ts';

@@ -1,4 +1,6 @@
 // The conversation, in section E.
+
+import type { HandoffOptions } from '../../settings/handoff-options.ts';
 import { safeText } from '../../text/redact.ts';
 import { shorten } from '../../text/shorten.ts';
 import { counted } from '../../text/wording.ts';
@@ -12,7 +14,6 @@ import { spoken } from '../facts/replies.ts';
 import { runOf } from '../facts/runs.ts';
 import { type ItemFields, idOf, makeItem } from '../item.ts';
 import type { Item } from '../model.ts';
-import type { HandoffOptions } from '../options.ts';
 import { cutProse } from './cuts.ts';
 import { clipped, commandLine, messageText, quoted, withoutBlankLines } from './quoting.ts';
 

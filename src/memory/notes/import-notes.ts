@@ -1,4 +1,4 @@
-import { messageOf } from '../../failure.ts';
+import { messageOf } from '../../platform/failure.ts';
 import { parseAgentId } from '../../settings/agent-id.ts';
 import { localTimestamp } from '../../text/timestamp.ts';
 import { AgentArchive, type Archived } from '../archive.ts';

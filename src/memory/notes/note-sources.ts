@@ -2,7 +2,7 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { execa } from 'execa';
 import * as v from 'valibot';
-import { codeOf, Failure, messageOf } from '../../failure.ts';
+import { codeOf, Failure, messageOf } from '../../platform/failure.ts';
 import { decodeWithoutLoss } from '../../text/decode-text.ts';
 import type { Note } from './parse-note.ts';
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { Failure } from '../../failure.ts';
+import { Failure } from '../../platform/failure.ts';
 import { parseTimestamp } from '../../text/timestamp.ts';
 import { linesOfNote, type NoteLine } from './note-html.ts';
 

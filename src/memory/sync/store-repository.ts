@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { appendFile, mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type SimpleGit, simpleGit } from 'simple-git';
-import { Failure } from '../../failure.ts';
+import { Failure } from '../../platform/failure.ts';
 import { slugOf } from '../names.ts';
 import type { MemoryStore } from '../store.ts';
 

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
-import { Failure, messageOf } from '../../failure.ts';
-import { isWithin } from '../../store/confined.ts';
+import { isWithin } from '../../platform/confined.ts';
+import { Failure, messageOf } from '../../platform/failure.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { safeText } from '../../text/redact.ts';
 import { consolidate, writeDigests } from '../consolidate.ts';

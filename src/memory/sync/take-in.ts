@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
-import { messageOf } from '../../failure.ts';
+import { messageOf } from '../../platform/failure.ts';
 import { readText } from '../../store/read-text.ts';
 import { DIGEST_NAME } from '../archive-files.ts';
 import { retire } from '../consolidate.ts';

@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
-import { codeOf, messageOf } from '../../failure.ts';
-import { directories } from '../../settings/directories.ts';
+import { directories } from '../../platform/directories.ts';
+import { codeOf, messageOf } from '../../platform/failure.ts';
 
 /** In the file's name, so that two versions of us can run side by side. Raise it when words.ts changes, too. */
 const FORMAT_VERSION = 2;

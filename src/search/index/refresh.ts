@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { messageOf } from '../../failure.ts';
+import { messageOf } from '../../platform/failure.ts';
 import type { Source } from '../entry.ts';
 import { removeDigest } from '../record/digests.ts';
 import { Exclusions } from '../record/exclusions.ts';

@@ -1,6 +1,6 @@
 import { basename, resolve } from 'node:path';
-import { withHome } from '../../settings/with-home.ts';
-import { isWithin } from '../../store/confined.ts';
+import { isWithin } from '../../platform/confined.ts';
+import { withHome } from '../../platform/with-home.ts';
 import { plainText } from '../../text/plain-text.ts';
 import { fold, pathsIn, wordsOf } from '../words.ts';
 import type { Catalog, Facts } from './catalog.ts';

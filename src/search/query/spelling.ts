@@ -2,7 +2,7 @@ import Fuse from 'fuse.js/basic';
 import type { Database } from '../index/database.ts';
 import type { Scope } from '../index/tiers.ts';
 import { bitsIn, lettersOf, pairCounter } from './letters.ts';
-import { Shelves } from './shelves.ts';
+import { Shelves } from './words-by-prefix.ts';
 
 /** Fuse takes some 10 µs a word, and there can be a hundred thousand. */
 const SHORTLIST = 32;

@@ -3,12 +3,12 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { constants, gunzipSync, gzipSync } from 'node:zlib';
 import * as v from 'valibot';
-import { Failure, messageOf } from '../../failure.ts';
+import { StoredItem } from '../../handoff/edits/stored-item.ts';
 import type { Handoff } from '../../handoff/model.ts';
-import { listFiles } from '../../session/list-files.ts';
-import { directories } from '../../settings/directories.ts';
+import { directories } from '../../platform/directories.ts';
+import { Failure, messageOf } from '../../platform/failure.ts';
+import { listFiles } from '../../platform/list-files.ts';
 import { fileNameFor, replaceFileAsync } from '../../store/files.ts';
-import { StoredItem } from '../../store/stored-item.ts';
 import { type Document, VOICES } from '../entry.ts';
 
 const FORMAT_VERSION = 1;

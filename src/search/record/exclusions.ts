@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { codeOf, Failure, messageOf } from '../../failure.ts';
-import { directories } from '../../settings/directories.ts';
-import { isWithin } from '../../store/confined.ts';
+import { isWithin } from '../../platform/confined.ts';
+import { directories } from '../../platform/directories.ts';
+import { codeOf, Failure, messageOf } from '../../platform/failure.ts';
 import { appendToFile } from '../../store/files.ts';
 import { decodeText } from '../../text/decode-text.ts';
 import type { Identity } from '../entry.ts';

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
-import { ARCHIVE_FOLDER, readSavedHandoff } from '../../store/archive.ts';
-import { isWithin } from '../../store/confined.ts';
-import { Journal } from '../../store/journal.ts';
-import { isRollingHandoff, removeLatestHandoff } from '../../store/rolling-handoff.ts';
+import { Journal } from '../../handoff/edits/journal.ts';
+import { ARCHIVE_FOLDER, readSavedHandoff } from '../../lifecycle/archive.ts';
+import { isRollingHandoff, removeLatestHandoff } from '../../lifecycle/rolling-handoff.ts';
+import { isWithin } from '../../platform/confined.ts';
 import type { Identity } from '../entry.ts';
 
 /** Deletes a session's journal and the handoffs that we saved of it. Bundles, memories and other tools' files stay. */

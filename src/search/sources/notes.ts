@@ -2,13 +2,13 @@
 import { basename } from 'node:path';
 import { inClaudeHome } from '../../agents/claude/home.ts';
 import { inCodexHome } from '../../agents/codex/home.ts';
+import { ARCHIVE_FOLDER } from '../../lifecycle/archive.ts';
+import { rollingFolders } from '../../lifecycle/rolling-handoff.ts';
 import { listMemoryFiles } from '../../memory/memory-files.ts';
 import { MemoryStore } from '../../memory/store.ts';
-import { listFiles, newestFirst } from '../../session/list-files.ts';
+import { listFiles, newestFirst } from '../../platform/list-files.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { listBundles } from '../../share/bundle-folders.ts';
-import { ARCHIVE_FOLDER } from '../../store/archive.ts';
-import { rollingFolders } from '../../store/rolling-handoff.ts';
 import type { Identity, Source } from '../entry.ts';
 import { documentOf, type NoteFile, readNote } from './read-note.ts';
 

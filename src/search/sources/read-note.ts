@@ -1,14 +1,14 @@
 import { basename, dirname, isAbsolute } from 'node:path';
 import { inClaudeHome } from '../../agents/claude/home.ts';
 import { AGENTS } from '../../agents/registry.ts';
-import { Failure } from '../../failure.ts';
 import { makeItem, taskFrom } from '../../handoff/item.ts';
 import type { Handoff } from '../../handoff/model.ts';
 import { findHandoff, itemsOf } from '../../handoff/render/parse.ts';
 import { inPrintedOrder } from '../../handoff/render/render.ts';
+import { readSavedHandoff } from '../../lifecycle/archive.ts';
 import { parseFrontmatter } from '../../memory/frontmatter.ts';
+import { Failure } from '../../platform/failure.ts';
 import { withoutInlineDiff } from '../../share/bundle-format.ts';
-import { readSavedHandoff } from '../../store/archive.ts';
 import { readText } from '../../store/read-text.ts';
 import { plainText } from '../../text/plain-text.ts';
 import { safeText } from '../../text/redact.ts';

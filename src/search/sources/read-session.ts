@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { agentCalled } from '../../agents/registry.ts';
-import type { HandoffOptions } from '../../handoff/options.ts';
-import type { SessionFile } from '../../session/transcript-format.ts';
+import type { HandoffOptions } from '../../settings/handoff-options.ts';
+import type { SessionFile } from '../../transcript/jsonl/transcript-format.ts';
 import type { Document } from '../entry.ts';
 import { findDigest, sessionKey, writeDigest } from '../record/digests.ts';
 import { Exclusions } from '../record/exclusions.ts';

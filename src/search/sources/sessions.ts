@@ -1,5 +1,5 @@
-import type { HandoffOptions } from '../../handoff/options.ts';
-import type { TranscriptFormat } from '../../session/transcript-format.ts';
+import type { HandoffOptions } from '../../settings/handoff-options.ts';
+import type { TranscriptFormat } from '../../transcript/jsonl/transcript-format.ts';
 import type { Document, Source } from '../entry.ts';
 import { digestKeys, readDigest, sessionKey } from '../record/digests.ts';
 import { type SessionReader, stampOf } from './read-session.ts';

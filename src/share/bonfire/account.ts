@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'dotenv';
-import { Failure } from '../../failure.ts';
-import { withHome } from '../../settings/with-home.ts';
+import { Failure } from '../../platform/failure.ts';
+import { withHome } from '../../platform/with-home.ts';
 import { readText } from '../../store/read-text.ts';
 
 const DEFAULT_URL = 'https://tnt-v2.api.bonfires.ai';

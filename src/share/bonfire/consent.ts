@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import type { Project } from '../../memory/project.ts';
-import { directories } from '../../settings/directories.ts';
+import type { Project } from '../../git/project.ts';
+import { directories } from '../../platform/directories.ts';
 import { folderNameFor, replaceFile } from '../../store/files.ts';
 import type { BonfireAccount } from './account.ts';
 

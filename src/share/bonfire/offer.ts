@@ -1,6 +1,6 @@
-import { messageOf } from '../../failure.ts';
+import { projectAt, projectName } from '../../git/project.ts';
 import type { Handoff } from '../../handoff/model.ts';
-import { projectAt, projectName } from '../../memory/project.ts';
+import { messageOf } from '../../platform/failure.ts';
 import { findBonfireAccount, hostOf } from './account.ts';
 import { consentFor, recordConsent } from './consent.ts';
 import { episodesOf } from './episodes.ts';

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { codeOf, messageOf } from '../../failure.ts';
+import { codeOf, messageOf } from '../../platform/failure.ts';
 import { counted } from '../../text/wording.ts';
 import type { BonfireAccount } from './account.ts';
 import type { Episode } from './episodes.ts';

@@ -1,7 +1,7 @@
-import { Failure, messageOf } from '../../failure.ts';
+import { ask, dirtyPaths, fieldsOf, type Git, gitIn } from '../../git/git-bytes.ts';
+import { Failure, messageOf } from '../../platform/failure.ts';
 import { type Bytes, decodeUtf8 } from '../../text/bytes.ts';
 import { someOf } from '../../text/wording.ts';
-import { ask, dirtyPaths, fieldsOf, type Git, gitIn } from './git.ts';
 import { snapshot } from './snapshot.ts';
 
 const APPLY = ['apply', '--whitespace=nowarn', '--no-ignore-whitespace'];

@@ -1,5 +1,5 @@
 import { type Bytes, decodeUtf8 } from '../../text/bytes.ts';
-import { keyName, type Modifiers } from '../key-name.ts';
+import { keyName, type Modifiers } from '../../text/key-name.ts';
 import { ESC } from '../sequences.ts';
 import type { Key } from '../terminal.ts';
 

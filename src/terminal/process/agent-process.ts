@@ -1,7 +1,7 @@
 import { readSync, writeSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as NodePty from 'node-pty';
-import { codeOf, Failure, messageOf } from '../../failure.ts';
+import { codeOf, Failure, messageOf } from '../../platform/failure.ts';
 import { type Bytes, encodeUtf8 } from '../../text/bytes.ts';
 import type { Size, TerminalOptions } from '../terminal.ts';
 import { withSuspendWatcher } from './job-control.ts';

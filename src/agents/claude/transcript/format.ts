@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
-import { listFiles, newestFirst } from '../../../session/list-files.ts';
-import type { TranscriptFormat } from '../../../session/transcript-format.ts';
+import { listFiles, newestFirst } from '../../../platform/list-files.ts';
+import type { TranscriptFormat } from '../../../transcript/jsonl/transcript-format.ts';
 import { claudeHome } from '../home.ts';
 import { ClaudeReader } from './reader.ts';
 

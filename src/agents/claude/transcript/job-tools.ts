@@ -1,5 +1,5 @@
-import { idIn, numberIn, objectIn, stringIn, textIn } from '../../../session/json.ts';
-import { reportOf } from '../../../session/report.ts';
+import { idIn, numberIn, objectIn, stringIn, textIn } from '../../../platform/json.ts';
+import { reportOf } from '../../../transcript/report.ts';
 import type { ResultReader } from './tool-call.ts';
 import { tagged } from './user-text.ts';
 

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { concernsParent } from '../../../session/events.ts';
-import { EXCERPT, excerpt } from '../../../session/excerpt.ts';
-import { type JsonObject, numberIn, objectIn, objectsIn, stringIn, textIn, timeIn } from '../../../session/json.ts';
-import { listFiles } from '../../../session/list-files.ts';
-import type { Reading, RecordReader } from '../../../session/transcript-format.ts';
+import { type JsonObject, numberIn, objectIn, objectsIn, stringIn, textIn, timeIn } from '../../../platform/json.ts';
+import { listFiles } from '../../../platform/list-files.ts';
+import { concernsParent } from '../../../transcript/events.ts';
+import { EXCERPT, excerpt } from '../../../transcript/excerpt.ts';
+import type { Reading, RecordReader } from '../../../transcript/jsonl/transcript-format.ts';
 import { ClaudeLabels } from './labels.ts';
 import { readAttachment, readQueueOperation } from './side-records.ts';
 import { type PendingCalls, skimDistantLine, skimLine } from './skim.ts';

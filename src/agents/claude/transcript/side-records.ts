@@ -1,5 +1,5 @@
-import { idIn, type JsonObject, objectIn, objectsIn, stringIn, textIn, textsIn } from '../../../session/json.ts';
-import type { Reading } from '../../../session/transcript-format.ts';
+import { idIn, type JsonObject, objectIn, objectsIn, stringIn, textIn, textsIn } from '../../../platform/json.ts';
+import type { Reading } from '../../../transcript/jsonl/transcript-format.ts';
 import { readUserText } from './user-text.ts';
 
 export function readAttachment(attachment: JsonObject): Reading[] {

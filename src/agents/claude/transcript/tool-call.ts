@@ -1,5 +1,5 @@
-import type { JsonObject } from '../../../session/json.ts';
-import type { Reading } from '../../../session/transcript-format.ts';
+import type { JsonObject } from '../../../platform/json.ts';
+import type { Reading } from '../../../transcript/jsonl/transcript-format.ts';
 
 export interface ToolCall {
   name: string;

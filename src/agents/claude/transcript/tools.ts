@@ -1,8 +1,8 @@
-import type { TaskStatus } from '../../../session/events.ts';
-import { EXCERPT, editExcerpt, excerpt, outputExcerpt } from '../../../session/excerpt.ts';
-import { idIn, type JsonObject, objectIn, objectsIn, stringIn } from '../../../session/json.ts';
-import { filesWrittenBy } from '../../../session/shell-writes.ts';
-import type { Reading } from '../../../session/transcript-format.ts';
+import { idIn, type JsonObject, objectIn, objectsIn, stringIn } from '../../../platform/json.ts';
+import type { TaskStatus } from '../../../transcript/events.ts';
+import { EXCERPT, editExcerpt, excerpt, outputExcerpt } from '../../../transcript/excerpt.ts';
+import type { Reading } from '../../../transcript/jsonl/transcript-format.ts';
+import { filesWrittenBy } from '../../../transcript/shell-writes.ts';
 import { JOB_TOOLS } from './job-tools.ts';
 import type { ResultReader, ToolCall, ToolResult } from './tool-call.ts';
 import { ATTACHED_CONTEXT, tagged } from './user-text.ts';

@@ -1,7 +1,7 @@
-import { EXCERPT, excerpt } from '../../../session/excerpt.ts';
-import { type JsonObject, objectIn, stringIn, textsIn } from '../../../session/json.ts';
-import { reportOf } from '../../../session/report.ts';
-import type { Reading } from '../../../session/transcript-format.ts';
+import { type JsonObject, objectIn, stringIn, textsIn } from '../../../platform/json.ts';
+import { EXCERPT, excerpt } from '../../../transcript/excerpt.ts';
+import type { Reading } from '../../../transcript/jsonl/transcript-format.ts';
+import { reportOf } from '../../../transcript/report.ts';
 
 export const ATTACHED_CONTEXT = /<(system-reminder|ide_opened_file|ide_selection|ide_diagnostics)>[\s\S]*?<\/\1>/g;
 const DELIVERED = /^\s*(?:<system-reminder>|Note from|Stop hook|# Session handoff|\[handoff )/;

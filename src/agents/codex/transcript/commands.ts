@@ -1,6 +1,6 @@
-import { EXCERPT, excerpt, outputExcerpt } from '../../../session/excerpt.ts';
-import { stringIn, textsIn } from '../../../session/json.ts';
-import type { Reading } from '../../../session/transcript-format.ts';
+import { stringIn, textsIn } from '../../../platform/json.ts';
+import { EXCERPT, excerpt, outputExcerpt } from '../../../transcript/excerpt.ts';
+import type { Reading } from '../../../transcript/jsonl/transcript-format.ts';
 import type { Outcome } from './output.ts';
 
 /** The exit code of a process that was ended from outside, by an interrupt or by quitting. */

@@ -1,5 +1,5 @@
-import { isObject, numberIn, objectIn, stringIn } from '../../../session/json.ts';
-import type { TranscriptFormat } from '../../../session/transcript-format.ts';
+import { isObject, numberIn, objectIn, stringIn } from '../../../platform/json.ts';
+import type { TranscriptFormat } from '../../../transcript/jsonl/transcript-format.ts';
 import { CodexReader } from './reader.ts';
 import { findRollout, isSideThread, listThreads } from './rollouts.ts';
 

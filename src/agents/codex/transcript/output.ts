@@ -1,4 +1,4 @@
-import { numberIn, objectIn, parseObject, stringIn } from '../../../session/json.ts';
+import { numberIn, objectIn, parseObject, stringIn } from '../../../platform/json.ts';
 
 /** What a tool's output says of a command. With neither an exit code nor a process, it says nothing. */
 export interface Outcome {

@@ -1,8 +1,8 @@
-import type { FileChange } from '../../../session/events.ts';
-import { diffExcerpt, EXCERPT, editExcerpt, excerpt } from '../../../session/excerpt.ts';
-import { type JsonObject, objectIn, stringIn } from '../../../session/json.ts';
-import { absolute } from '../../../session/paths.ts';
-import type { Reading } from '../../../session/transcript-format.ts';
+import { type JsonObject, objectIn, stringIn } from '../../../platform/json.ts';
+import type { FileChange } from '../../../transcript/events.ts';
+import { diffExcerpt, EXCERPT, editExcerpt, excerpt } from '../../../transcript/excerpt.ts';
+import type { Reading } from '../../../transcript/jsonl/transcript-format.ts';
+import { absolute } from '../../../transcript/paths.ts';
 
 const FILE_HEADER = /^\*\*\* (Add|Update|Delete) File: (.+)$/m;
 const MOVE = /^\*\*\* Move to: (.+)$/m;

@@ -1,6 +1,6 @@
-import { EXCERPT, excerpt, outputExcerpt } from '../../../session/excerpt.ts';
-import { type JsonObject, numberIn, objectIn, stringIn, textIn, textsIn, timeIn } from '../../../session/json.ts';
-import type { Reading, RecordReader, SessionLabels } from '../../../session/transcript-format.ts';
+import { type JsonObject, numberIn, objectIn, stringIn, textIn, textsIn, timeIn } from '../../../platform/json.ts';
+import { EXCERPT, excerpt, outputExcerpt } from '../../../transcript/excerpt.ts';
+import type { Reading, RecordReader, SessionLabels } from '../../../transcript/jsonl/transcript-format.ts';
 import { findRollout, isSubagent } from './rollouts.ts';
 import { skimDistantLine, skimLine } from './skim.ts';
 import { Tools } from './tools.ts';

@@ -1,10 +1,10 @@
 // Where Codex keeps its threads: sessions/YYYY/MM/DD/rollout-<time>-<thread>[_<rewind>].jsonl[.zst]
 import { readFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { isObject, type JsonObject, objectIn, parseObject, stringIn } from '../../../session/json.ts';
-import { listFiles, newestFirst } from '../../../session/list-files.ts';
-import { openingRecords } from '../../../session/read-records.ts';
-import type { Environment, SessionFile, TranscriptFormat } from '../../../session/transcript-format.ts';
+import { isObject, type JsonObject, objectIn, parseObject, stringIn } from '../../../platform/json.ts';
+import { listFiles, newestFirst } from '../../../platform/list-files.ts';
+import { openingRecords } from '../../../transcript/jsonl/read-records.ts';
+import type { Environment, SessionFile, TranscriptFormat } from '../../../transcript/jsonl/transcript-format.ts';
 import { codexHome } from '../home.ts';
 
 const ROLLOUT = /^rollout-\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-([^_]+?)(?:_(.+?))?\.jsonl(?:\.zst)?$/;

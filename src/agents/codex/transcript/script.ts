@@ -1,7 +1,7 @@
 import { type AnyNode, parse } from 'acorn';
 import { simple } from 'acorn-walk';
 
-import { parseObject } from '../../../session/json.ts';
+import { parseObject } from '../../../platform/json.ts';
 
 const ONE_COMMAND = /^(?:const \w+ = )?await tools\.exec_command\(\{\s*cmd: *("[^\n]*?(?<!\\)")\s*[,}]/;
 

@@ -1,6 +1,4 @@
 import { unescape as percentDecoded } from 'node:querystring';
-import type { TaskStatus } from '../../../session/events.ts';
-import { EXCERPT, excerpt } from '../../../session/excerpt.ts';
 import {
   idIn,
   type JsonObject,
@@ -11,10 +9,12 @@ import {
   stringIn,
   textIn,
   textsIn,
-} from '../../../session/json.ts';
-import { absolute } from '../../../session/paths.ts';
-import { filesWrittenBy } from '../../../session/shell-writes.ts';
-import type { Reading } from '../../../session/transcript-format.ts';
+} from '../../../platform/json.ts';
+import type { TaskStatus } from '../../../transcript/events.ts';
+import { EXCERPT, excerpt } from '../../../transcript/excerpt.ts';
+import type { Reading } from '../../../transcript/jsonl/transcript-format.ts';
+import { absolute } from '../../../transcript/paths.ts';
+import { filesWrittenBy } from '../../../transcript/shell-writes.ts';
 import { Commands, commandIn } from './commands.ts';
 import { type Outcome, readOutcome, readPrintedOutcomes } from './output.ts';
 import { readChanges, readPatch, readRejection } from './patches.ts';

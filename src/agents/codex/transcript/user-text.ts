@@ -1,7 +1,7 @@
-import { EXCERPT, excerpt } from '../../../session/excerpt.ts';
-import { type JsonObject, objectIn, objectsIn, parseObject, stringIn, textsIn } from '../../../session/json.ts';
-import { reportOf } from '../../../session/report.ts';
-import type { Reading } from '../../../session/transcript-format.ts';
+import { type JsonObject, objectIn, objectsIn, parseObject, stringIn, textsIn } from '../../../platform/json.ts';
+import { EXCERPT, excerpt } from '../../../transcript/excerpt.ts';
+import type { Reading } from '../../../transcript/jsonl/transcript-format.ts';
+import { reportOf } from '../../../transcript/report.ts';
 
 const MACHINE_TEXT =
   /^(?:<(?:\/?image|environment_context|user_instructions|recommended_plugins|turn_aborted|subagent_notification|skill|user_shell_command|user_action|goal_context|codex_internal_context|hook_prompt|permissions)\b|# AGENTS\.md instructions|Warning: (?:apply_patch was requested|The maximum number of unified exec)|Another language model started to solve)/;

@@ -1,0 +1,91 @@
+import { Failure } from '../../platform/failure.ts';
+import { waitUntil } from '../../platform/wait-until.ts';
+import type { AgentKeyboard } from '../agent.ts';
+import type { AgentStatus } from './agent-link.ts';
+
+const ENTER = '\r';
+const BACKSPACE = '\x7f';
+const REDRAW_MS = 2000;
+
+/** A box wraps and indents what it holds. */
+const squeezed = (text: string): string => text.replace(/\s/g, '');
+
+/** How one agent's prompt box looks and works. */
+export interface BoxShape {
+  agentName: string;
+  /** The rows that the box fills, or nothing when a dialog or another view has taken its place. */
+  locate(lines: readonly string[]): { top: number; end: number } | undefined;
+  /** A key that puts a draft aside until after the next submit. */
+  stash?: { key: string; isTaken(lines: readonly string[]): boolean };
+}
+
+/** Types into an agent's prompt box. Enter is sent only on our own text, seen there alone. */
+export class PromptBox {
+  readonly #shape: BoxShape;
+  readonly #keyboard: AgentKeyboard;
+  readonly #status: () => Promise<AgentStatus | undefined>;
+
+  constructor(shape: BoxShape, keyboard: AgentKeyboard, status: () => Promise<AgentStatus | undefined>) {
+    this.#shape = shape;
+    this.#keyboard = keyboard;
+    this.#status = status;
+  }
+
+  /** What is typed in the box, without its white space. */
+  get content(): string | undefined {
+    const rows = this.#shape.locate(this.#keyboard.agentScreen().lines);
+    if (!rows) return undefined;
+    const typed = this.#keyboard.agentScreen({ withoutDim: true }).lines.slice(rows.top, rows.end);
+    return squeezed(typed.join('').replace(/^[❯›>]/, ''));
+  }
+
+  /** False if the signal aborted before the agent was free. */
+  async submit(text: string, signal: AbortSignal): Promise<boolean> {
+    const { agentName, stash } = this.#shape;
+    if ((await this.#status()) === undefined) throw new Failure(`${agentName} does not say whether it is idle.`);
+    if (!(await waitUntil(() => this.#isIdle(), signal))) return false;
+    return this.#keyboard.withInputHeld(async () => {
+      const stashed = await this.#putDraftAside();
+      this.#keyboard.pasteToAgent(text);
+      if ((await this.#comesToShow(text)) && (await this.#isIdle()) && !signal.aborted) {
+        this.#keyboard.sendToAgent(ENTER);
+        await waitUntil(() => this.content !== squeezed(text), AbortSignal.timeout(REDRAW_MS));
+        return true;
+      }
+      if (this.content === squeezed(text)) {
+        this.#keyboard.sendToAgent(BACKSPACE.repeat([...text].length));
+        if (stash && stashed && (await this.#comesToShow(''))) this.#keyboard.sendToAgent(stash.key);
+      }
+      throw new Failure(`${agentName} was not ready for it.`);
+    });
+  }
+
+  /** Leaves the text for the user to send. */
+  async paste(text: string): Promise<void> {
+    if (this.content === undefined || (await this.#status()) === 'waiting') throw this.#notOpen();
+    this.#keyboard.pasteToAgent(text);
+  }
+
+  async #isIdle(): Promise<boolean> {
+    return (await this.#status()) === 'idle';
+  }
+
+  async #putDraftAside(): Promise<boolean> {
+    const { stash } = this.#shape;
+    if (!(await waitUntil(() => this.content !== undefined, AbortSignal.timeout(REDRAW_MS)))) throw this.#notOpen();
+    if (this.content === '') return false;
+    if (stash && !stash.isTaken(this.#keyboard.agentScreen().lines)) {
+      this.#keyboard.sendToAgent(stash.key);
+      if (await this.#comesToShow('')) return true;
+    }
+    throw new Failure('Your draft is in the prompt box, and stays there.');
+  }
+
+  #comesToShow(text: string): Promise<boolean> {
+    return waitUntil(() => this.content === squeezed(text), AbortSignal.timeout(REDRAW_MS));
+  }
+
+  #notOpen(): Failure {
+    return new Failure(`${this.#shape.agentName}'s prompt box is not open.`);
+  }
+}

@@ -1,0 +1,47 @@
+import { findExecutable } from '../../agents/find-executable.ts';
+import { agentCalled } from '../../agents/registry.ts';
+import { Failure } from '../../platform/failure.ts';
+import { installedPath } from '../../platform/installation.ts';
+import { runPlainly } from '../../platform/run-plainly.ts';
+import { DEFINITIONS } from '../../settings/definitions.ts';
+import { loadSettings } from '../../settings/load-settings.ts';
+import { hasTerminal, print } from '../output.ts';
+import { startModelServer } from './model-server.ts';
+import { createSandbox } from './sandbox.ts';
+import { PROJECT_FILES, story } from './story.ts';
+import { TOUR_VARIABLE } from './tour.ts';
+
+export interface DemoOptions {
+  agent?: string;
+  claudeBin?: string;
+}
+
+/** All that the demo takes from the user's environment: how their terminal and editor work. */
+const KEPT_VARIABLES = /^(TERM|COLORTERM|TERM_PROGRAM|LANG|LC_\w+|NO_COLOR|VISUAL|EDITOR)$/;
+
+export async function demo(options: DemoOptions): Promise<number> {
+  const agent = agentCalled(options.agent);
+  const { settings } = loadSettings({ claudeBin: options.claudeBin });
+  const executable = findExecutable(agent, settings);
+  if (!hasTerminal()) throw new Failure('The demo needs a terminal.');
+  const standIn = await agent.loadStandIn();
+  const { home, project, env, remove } = await createSandbox(PROJECT_FILES);
+  const server = await startModelServer(standIn, story(project));
+  try {
+    return await runPlainly(process.execPath, [installedPath('bin.cjs'), agent.id, ...standIn.unattendedArguments], {
+      cwd: project,
+      env: {
+        ...env,
+        ...Object.fromEntries(Object.entries(process.env).filter(([name]) => KEPT_VARIABLES.test(name))),
+        ...standIn.prepare({ home, project, modelUrl: server.url }),
+        [DEFINITIONS[agent.executableSetting].variables[0]]: executable,
+        [TOUR_VARIABLE]: '1',
+        HANDOFF_HOTKEY: settings.hotkey,
+      },
+    });
+  } finally {
+    server.close();
+    remove();
+    print('The demo is over, and its project and home are deleted.');
+  }
+}

@@ -1,0 +1,17 @@
+import type { Handoff, SessionStatus } from '../model.ts';
+import { type Annotations, annotated } from './annotations.ts';
+
+/** A handoff as the transcript and git alone give it. */
+export interface Reading {
+  handoff: Handoff;
+  status: SessionStatus;
+}
+
+/** For a handoff that was stored, and has no transcript behind it. */
+export function readingOf(handoff: Handoff): Reading {
+  return { handoff, status: { activity: 0, received: [], notices: [] } };
+}
+
+export function annotate({ handoff, status }: Reading, annotations: Annotations): Handoff {
+  return annotated(handoff, status.activity, annotations);
+}

@@ -1,0 +1,135 @@
+import { EventEmitter } from 'node:events';
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { directories } from '../../platform/directories.ts';
+import { appendToFile, fileNameFor } from '../../store/files.ts';
+import type { Item } from '../model.ts';
+import type { Annotations, Draft } from './annotations.ts';
+import type { KeptBrief } from './brief.ts';
+import { StoredItem } from './stored-item.ts';
+
+const FORMAT_VERSION = 1;
+
+const Entry = v.variant('type', [
+  v.object({ type: v.literal('continues'), earlier: v.array(v.string()) }),
+  v.object({ type: v.literal('marks'), set: v.array(StoredItem), unset: v.array(v.string()) }),
+  v.object({ type: v.literal('draft'), items: v.array(StoredItem), activity: v.number() }),
+  v.object({
+    type: v.literal('brief'),
+    items: v.array(StoredItem),
+    position: v.object({ turn: v.number(), record: v.string() }),
+    focus: v.optional(v.string()),
+  }),
+]);
+type Entry = v.InferOutput<typeof Entry>;
+
+const Line = v.pipe(v.string(), v.parseJson(), v.looseObject({ version: v.literal(FORMAT_VERSION) }));
+
+export interface MarkChange {
+  set: Item[];
+  unset: string[];
+}
+
+/**
+ * The append-only record of all that a transcript cannot tell us about its handoff.
+ * A change holds in memory even when the disk refuses it, and is written with the next one.
+ */
+export class Journal extends EventEmitter<{ change: [] }> {
+  readonly marks = new Map<string, Item>();
+  brief?: KeptBrief;
+  draft?: Draft;
+  /** The transcripts of the sessions that this one continues, oldest first. */
+  earlier: string[] = [];
+  readonly #path: string;
+  #unwritten: Entry[] = [];
+
+  static ofSession(sessionId: string): Journal {
+    return new Journal(`session-${sessionId}`);
+  }
+
+  static ofSavedHandoff(id: string): Journal {
+    return new Journal(`handoff-${id}`);
+  }
+
+  private constructor(name: string) {
+    super();
+    this.#path = join(directories.data, 'journals', `${fileNameFor(name)}.jsonl`);
+    for (const entry of readEntries(this.#path)) this.#apply(entry);
+  }
+
+  get annotations(): Annotations {
+    return { marks: this.marks, brief: this.brief, draft: this.draft };
+  }
+
+  changeMarks(change: MarkChange): void {
+    this.#record({ type: 'marks', ...change });
+  }
+
+  keepBrief(brief: KeptBrief): void {
+    this.#record({ type: 'brief', ...brief });
+  }
+
+  /** Takes over from the session that a handoff cleared. That session's own journal stays as it was. */
+  continueFrom(previous: Journal, transcript: string): void {
+    this.#record(
+      { type: 'continues', earlier: [...previous.earlier, transcript] },
+      { type: 'marks', set: [...previous.marks.values()], unset: [] },
+      ...(previous.draft ? [{ type: 'draft' as const, ...previous.draft }] : []),
+      ...(previous.brief ? [{ type: 'brief' as const, ...previous.brief }] : []),
+    );
+  }
+
+  /** Throws a `Failure` unless every change is on the disk. */
+  flush(): void {
+    if (this.#unwritten.length === 0) return;
+    const at = new Date().toISOString();
+    const lines = this.#unwritten.map((entry) => JSON.stringify({ version: FORMAT_VERSION, at, ...entry }));
+    // The leading newline parts these entries from a line that a crash or a full disk left torn.
+    appendToFile(this.#path, `\n${lines.join('\n')}\n`);
+    this.#unwritten = [];
+  }
+
+  remove(): void {
+    rmSync(this.#path, { force: true });
+  }
+
+  #record(...entries: Entry[]): void {
+    for (const entry of entries) this.#apply(entry);
+    this.#unwritten.push(...entries);
+    this.emit('change');
+    this.flush();
+  }
+
+  #apply(entry: Entry): void {
+    switch (entry.type) {
+      case 'continues':
+        this.earlier = entry.earlier;
+        break;
+      case 'marks':
+        for (const id of entry.unset) this.marks.delete(id);
+        for (const item of entry.set) this.marks.set(item.id, item);
+        break;
+      case 'brief':
+        this.brief = { items: entry.items, position: entry.position, focus: entry.focus };
+        break;
+      case 'draft':
+        this.draft = { items: entry.items, activity: entry.activity };
+        break;
+    }
+  }
+}
+
+function readEntries(path: string): Entry[] {
+  let text: string;
+  try {
+    text = readFileSync(path, 'utf8');
+  } catch {
+    // Most sessions have no journal. A store that is out of reach is reported when we write to it.
+    return [];
+  }
+  return text.split('\n').flatMap((line) => {
+    const entry = v.safeParse(Entry, v.safeParse(Line, line).output);
+    return entry.success ? [entry.output] : [];
+  });
+}

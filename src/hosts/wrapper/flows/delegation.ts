@@ -1,0 +1,80 @@
+import { basename } from 'node:path';
+import * as v from 'valibot';
+import type { HandoffOrigin, Item } from '../../../handoff/model.ts';
+import { renderHandoff } from '../../../handoff/render/render.ts';
+import type { RunningSession } from '../../../lifecycle/running-sessions.ts';
+import { newHandoffId } from '../../../lifecycle/unreviewed.ts';
+import { askSocket } from '../../../platform/ask-socket.ts';
+import { Failure, messageOf } from '../../../platform/failure.ts';
+import type { HostSocket } from '../../../platform/socket.ts';
+import { counted } from '../../../text/wording.ts';
+import { message } from '../../../ui/messages.ts';
+import { addToConversation } from './add-to-conversation.ts';
+import type { SessionContext } from './session-context.ts';
+
+// Between two wrappers, which may be of different releases.
+const TASKS_PATH = '/tasks';
+const RECEIPT_PATH = '/tasks-receipt';
+const Tasks = v.object({ id: v.string(), text: v.string(), source: v.string(), from: v.string() });
+const Question = v.object({ id: v.string() });
+
+export function nameOf({ agentName, project }: Pick<RunningSession, 'agentName' | 'project'>): string {
+  return `${agentName} in ${basename(project)}`;
+}
+
+/** Resolves once the other wrapper has the tasks. Its receipt is told to the user whenever that comes. */
+export async function sendTasks(
+  context: Pick<SessionContext, 'agentName' | 'project' | 'messages'>,
+  { origin, tasks, to }: { origin: HandoffOrigin; tasks: Item[]; to: RunningSession },
+): Promise<void> {
+  const id = newHandoffId();
+  const receiver = nameOf(to);
+  const items = tasks.map((task) => ({ ...task, active: false, dropped: false }));
+  const { text } = renderHandoff(
+    { origin, items },
+    { budget: Number.POSITIVE_INFINITY, now: new Date(), id, receiver },
+  );
+  await askSocket(to.socket, TASKS_PATH, { id, text, source: origin.sessionId, from: nameOf(context) }).catch(
+    (error) => {
+      throw new Failure(`${receiver} did not take the tasks: ${messageOf(error)}`);
+    },
+  );
+  const sent = counted(tasks.length, 'task');
+  askSocket<{ arrived: boolean }>(to.socket, RECEIPT_PATH, { id })
+    .catch(() => ({ arrived: false }))
+    .then(({ arrived }) => {
+      const lost = `${sent} did not reach ${receiver}. Space restores a task in the review.`;
+      context.messages.say(arrived ? message('good', `${sent} delivered to ${receiver}`) : message('warning', lost));
+    });
+}
+
+/** Takes tasks from other wrappers. They join the conversation at its next safe moment, and interrupt nothing. */
+export function receiveTasks(context: SessionContext, socket: HostSocket): void {
+  const arrivals = new Map<string, Promise<boolean>>();
+  socket.serve(TASKS_PATH, async ({ body }) => {
+    const { id, text, source, from } = v.parse(Tasks, body);
+    // The only way in would be a paste, into whatever its user is typing.
+    if (context.link.hooks.name === 'off') throw new Failure('its hooks are off.');
+    let settle = (_arrived: boolean): void => {};
+    const arrival = new Promise<boolean>((resolve) => {
+      settle = resolve;
+    });
+    await addToConversation(
+      context,
+      { id, text },
+      {
+        ...{ source, onConfirmed: () => settle(true), onDropped: () => settle(false) },
+        joinsWork: true,
+        notice: `Tasks from ${from} join this conversation at its next turn.`,
+      },
+    );
+    arrivals.set(id, arrival);
+    return {};
+  });
+  socket.serve(RECEIPT_PATH, async ({ body }) => {
+    const { id } = v.parse(Question, body);
+    const arrived = (await arrivals.get(id)) ?? false;
+    arrivals.delete(id);
+    return { arrived };
+  });
+}

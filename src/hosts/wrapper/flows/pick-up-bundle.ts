@@ -1,0 +1,26 @@
+import { findHandoff } from '../../../handoff/render/parse.ts';
+import { newHandoffId } from '../../../lifecycle/unreviewed.ts';
+import { Failure } from '../../../platform/failure.ts';
+import { loadBundle } from '../../../share/load-bundle.ts';
+import { asDelivery, pickUp } from '../../../share/pick-up.ts';
+import { addToConversation } from './add-to-conversation.ts';
+import type { SessionContext } from './session-context.ts';
+
+const APPLY_FLAG = /^--apply\b\s*|\s+--apply$/;
+
+/** Adds a bundle to the running conversation and sets the agent to work on it. `typed` is `BUNDLE [--apply]`. */
+export async function pickUpBundle(context: SessionContext, typed: string): Promise<string> {
+  const { settings, live, project } = context;
+  const given = typed
+    .trim()
+    .replace(APPLY_FLAG, '')
+    .replace(/^(["'])(.*)\1$/, '$2');
+  if (given === '') throw new Failure('Name a slug or a folder, or paste a handoff.');
+  const directory = live.conversation?.session.directory ?? project;
+  const { text, news } = await pickUp(loadBundle(given, settings, directory), directory, APPLY_FLAG.test(typed.trim()));
+  const id = newHandoffId();
+  const notice = ['Picked up the handoff.', news].filter(Boolean).join(' ');
+  const source = findHandoff(text)?.origin.sessionId ?? '';
+  await addToConversation(context, { id, text: asDelivery(text, id) }, { source, notice, continues: true });
+  return notice;
+}

@@ -1,0 +1,104 @@
+import type { Beginning } from '../../../agents/link/agent-link.ts';
+import { type Project, projectAt } from '../../../git/project.ts';
+import { endSession } from '../../../memory/end-session.ts';
+import { isFarewell } from '../../../memory/farewell.ts';
+import { headlineOf } from '../../../memory/memo.ts';
+import { openingContext, openingNotice } from '../../../memory/opening.ts';
+import { type Recollection, recall } from '../../../memory/recall.ts';
+import { skillInstructions } from '../../../memory/skill.ts';
+import { MemoryStore, type Report } from '../../../memory/store.ts';
+import { messageOf } from '../../../platform/failure.ts';
+import { ageOf } from '../../../text/wording.ts';
+import { message } from '../../../ui/messages.ts';
+import { page } from '../../../ui/pane/pane-dialog.ts';
+import type { Shelf, ShelfEntry } from '../../../ui/pane/pane-list.ts';
+import { OfferedLessons } from './offered-lessons.ts';
+import type { SessionContext } from './session-context.ts';
+
+/** What the running conversation starts with, and what it leaves for the next. */
+export class SessionMemory {
+  readonly #context: SessionContext;
+  readonly #store: MemoryStore;
+  readonly #project: Project;
+  readonly #lessons: OfferedLessons;
+  readonly #warn: Report;
+  #recollection?: Recollection;
+  #openedAt = Date.now();
+
+  constructor(context: SessionContext) {
+    this.#context = context;
+    this.#store = new MemoryStore(context.settings);
+    this.#project = projectAt(context.project);
+    this.#lessons = new OfferedLessons(context, this.#store, this.#project);
+    this.#warn = (problem) => context.messages.say(message('warning', problem));
+  }
+
+  get #isOn(): boolean {
+    return this.#context.settings.memory === 'on';
+  }
+
+  /** Fills the pane at launch: Codex starts its session only with the first prompt. */
+  preview(): void {
+    if (!this.#isOn) return;
+    this.#recall();
+    this.#lessons.follow();
+  }
+
+  /** Call before the live session is switched, and not for one that a handoff continues. */
+  async sessionStarting(how: Beginning): Promise<void> {
+    await this.remember(this.#warn);
+    this.#openedAt = Date.now();
+    this.#recollection = undefined;
+    if (how !== 'new' || !this.#isOn) return;
+    const recollection = this.#recall();
+    const text = openingContext(recollection);
+    if (text === undefined) return;
+    this.#context.link.outbox.put({ goesAt: ['start'], release: async () => ({ id: 'memory', text }) });
+    if (recollection.problems.length === 0)
+      this.#context.messages.announce(message('plain', openingNotice(recollection) ?? ''));
+  }
+
+  prompted(prompt: string): void {
+    if (!this.#isOn || !isFarewell(prompt)) return;
+    this.#context.link.outbox.put({
+      goesAt: ['prompt'],
+      release: async () => ({ id: 'skill', text: skillInstructions() }),
+    });
+  }
+
+  /** Leaves the live conversation's state in the store. Never rejects. */
+  async remember(report: Report): Promise<void> {
+    const { live } = this.#context;
+    if (!this.#isOn || !live.conversation) return;
+    try {
+      const status = await live.status();
+      // A session that was only reopened has nothing newer to say than the last one here.
+      if ((status.lastReplyAt ?? Number.POSITIVE_INFINITY) < this.#openedAt || status.activity === 0) return;
+      await endSession(this.#store, { handoff: await live.annotated(), status }, report);
+    } catch (error) {
+      report(messageOf(error));
+    }
+  }
+
+  shelves(): Shelf[] {
+    const { shards = [], lessons } = this.#recollection ?? {};
+    const entries = shards.map(({ tier, agent, updatedAt, stale, body }): ShelfEntry => {
+      const name = tier === 'shared' ? `Shared by ${agent}` : 'Last session';
+      return {
+        id: `memory ${name}`,
+        marker: ageOf(Date.parse(updatedAt), Date.now()).padStart(3),
+        text: `${stale ? '(stale) ' : ''}${tier === 'shared' ? `${agent}: ` : ''}${headlineOf({ body })}`,
+        open: () => page(name, body),
+      };
+    });
+    if (lessons)
+      entries.push({ id: 'memory lessons', marker: '   ', text: 'MEMORY.md', open: () => page('MEMORY.md', lessons) });
+    return [{ title: 'Memory', entries }, this.#lessons.shelf()];
+  }
+
+  #recall(): Recollection {
+    this.#recollection = recall(this.#store, this.#project);
+    if (this.#recollection.problems.length > 0) this.#warn(this.#recollection.problems.slice(0, 3).join(' '));
+    return this.#recollection;
+  }
+}

@@ -1,0 +1,33 @@
+import type { Agent } from '../../../agents/agent.ts';
+import { HOOK_VARIABLES } from '../../../agents/hooks/hook-protocol.ts';
+import { installedPath } from '../../../platform/installation.ts';
+import { HostSocket } from '../../../platform/socket.ts';
+import { hostProgram } from './host-program.ts';
+import type { HostOptions, Program } from './program.ts';
+
+/** Runs an agent with our hooks loaded for this launch alone. */
+export function hostAgent(
+  agent: Agent,
+  executable: string,
+  args: readonly string[],
+  options: HostOptions,
+): Promise<number> {
+  const socket = new HostSocket();
+  const launch = { executable, args, settings: options.settings, socket };
+  const program: Program = {
+    name: agent.name,
+    isAgent: true,
+    executable,
+    args: agent.hookedArguments(launch),
+    env: {
+      ...process.env,
+      [HOOK_VARIABLES.socket]: socket.path,
+      [HOOK_VARIABLES.due]: socket.dueFlag,
+      [HOOK_VARIABLES.node]: process.execPath,
+      [HOOK_VARIABLES.hook]: installedPath('hook.cjs'),
+    },
+    socket,
+    connect: (keyboard) => agent.connect({ ...launch, keyboard }),
+  };
+  return hostProgram(program, options);
+}

@@ -1,0 +1,144 @@
+import manifest from '../../../../package.json' with { type: 'json' };
+import { prune } from '../../../lifecycle/prune.ts';
+import type { Report } from '../../../memory/store.ts';
+import { debug, startDebugLog } from '../../../store/debug-log.ts';
+import type { Terminal } from '../../../terminal/terminal.ts';
+import { copyText } from '../../../ui/clipboard.ts';
+import { Keyboard } from '../../../ui/keyboard.ts';
+import { Messages, message, problem } from '../../../ui/messages.ts';
+import { Pane } from '../../../ui/pane/pane.ts';
+import type { PaneLayout } from '../../../ui/pane/pane-layout.ts';
+import { ReviewWindow } from '../../../ui/review/review-window.ts';
+import { Screen } from '../../../ui/screen.ts';
+import { currentView } from '../current-view.ts';
+import { reviewArchived } from '../flows/archive-review.ts';
+import { bundleCommands } from '../flows/bundle-commands.ts';
+import { receiveTasks, sendTasks } from '../flows/delegation.ts';
+import { createFlows } from '../flows/flows.ts';
+import { Receipts } from '../flows/receipts.ts';
+import type { SessionContext } from '../flows/session-context.ts';
+import { shareItem } from '../flows/share-item.ts';
+import { summaryLoss } from '../flows/summary-loss.ts';
+import { LiveSession } from '../live/live-session.ts';
+import { wirePicker } from '../wire-picker.ts';
+import { introduce } from './first-launch.ts';
+import { Presence } from './launch-recorder.ts';
+import type { HostOptions, Program } from './program.ts';
+import { keepHeapsSmall } from './small-heaps.ts';
+
+/** Keeps the archive's ages right, and shows what other launches have saved. */
+const ARCHIVE_REFRESH_MS = 60_000;
+
+/** Lets the pane show the conversation first. */
+const REHEARSAL_MS = 300;
+
+/** What is left to do once the program has ended. */
+export type Finish = (report: Report) => Promise<void>;
+
+interface Launch {
+  terminal: Terminal;
+  layout: PaneLayout;
+  program: Program;
+  options: HostOptions;
+}
+
+/** Builds the parts of a running session round a program that has already started, and connects them. */
+export async function wireSession({ terminal, layout, program, options }: Launch): Promise<Finish> {
+  const { settings } = options;
+  const project = process.cwd();
+  startDebugLog(settings.debugLog);
+  const { platform, version: node, env } = process;
+  debug('launch', {
+    version: manifest.version,
+    program: program.name,
+    platform,
+    node,
+    term: env.TERM,
+    ...terminal.size,
+  });
+  const messages = new Messages();
+  // A fault of ours is told to the user; it never takes the agent down.
+  process.on('unhandledRejection', (error) => {
+    debug('fault', { stack: error instanceof Error ? error.stack : undefined });
+    messages.say(problem(error));
+  });
+
+  keepHeapsSmall();
+
+  const keyboard = new Keyboard(terminal);
+  const link = await program.connect({
+    agentPid: terminal.agentPid,
+    agentScreen: (how) => terminal.agentScreen(how),
+    sendToAgent: (bytes) => terminal.sendToAgent(bytes),
+    pasteToAgent: (text) => terminal.pasteToAgent(text),
+    on: (name, listener) => terminal.on(name, listener),
+    withInputHeld: (work) => keyboard.withInputHeld(work),
+  });
+  const live = new LiveSession(program.name, { project, options: settings });
+  const screen: Screen = new Screen(terminal, () =>
+    currentView({
+      ...{ program, options, messages, size: terminal.size, paneColumns: layout.columns(terminal.size) },
+      ...{ overview: live.overview, usage: link.usage, pane: pane.view(), review: window.view() },
+      picker: picker.view(),
+      handingOff: manual.armed !== undefined,
+    }),
+  );
+  const window: ReviewWindow = new ReviewWindow(terminal, keyboard, screen, {
+    sendTasks: (tasks) => sendTasks(context, tasks),
+    share: (item, origin) => shareItem(settings, item, origin),
+  });
+  const receipts = new Receipts(live, link, messages);
+  const agentName = program.name;
+  const presence = new Presence({ agentName, project, socket: program.socket.path });
+  const context: SessionContext = { agentName, project, settings, link, live, window, messages, receipts, presence };
+  const picker = wirePicker(context, { terminal, keyboard, screen });
+  const bundles = bundleCommands(context, terminal);
+  const { manual, restoration, undo, memory, listener } = createFlows(context, options, bundles);
+  const pane = new Pane({
+    ...{ layout, terminal, keyboard, screen, live, messages, undo },
+    review: (itemId) => manual.openReview({ itemId }),
+    reviewArchived: (entry) => reviewArchived(context, entry),
+    search: () => picker.open(),
+    showSummaryLoss: async () => manual.openReview({ reading: await summaryLoss(context) }),
+    withdraw: () => manual.dispatch({ type: 'cancelled' }),
+    shelves: () => memory.shelves(),
+    reviewForExport: () => bundles.handoff(''),
+    pickUp: bundles.pickup,
+  });
+
+  terminal.on('input', (input) => {
+    if (input.type !== 'mouse') keyboard.route(input);
+    else if (input.on === 'pane') pane.handle(input);
+    else if (window.isOpen) window.handleMouse(input);
+    else picker.handle(input);
+  });
+  terminal.on('hotkey', () => window.isOpen || picker.isOpen || pane.toggleFocus());
+  terminal.on('agent-clicked', () => layout.focused && pane.toggleFocus());
+  terminal.on('selected', (text) => copyText(text, terminal));
+  terminal.on('resize', () => screen.redraw());
+  live.on('change', () => screen.redraw());
+  messages.on('change', () => screen.redraw());
+  link.on('change', () => {
+    const { hooks, usage } = link;
+    debug('link', { hooks: hooks.name, ...usage });
+    messages.stand(hooks.name === 'off' && hooks.advice ? message('warning', hooks.advice) : undefined);
+    screen.redraw();
+  });
+  setInterval(() => live.refreshArchive(), ARCHIVE_REFRESH_MS);
+  live.once('begun', () => setTimeout(() => void window.rehearse(), REHEARSAL_MS));
+  link.listen(listener);
+  if (program.isAgent) {
+    presence.follow(link, live);
+    receiveTasks(context, program.socket);
+  }
+  program.socket.open();
+  void terminal.exited.then((exitCode) => presence.end(exitCode));
+
+  if (options.warnings.length > 0) messages.say(message('warning', options.warnings.join(' ')));
+  else if (program.isAgent && options.intercepts && !options.hint) introduce(context);
+  if (program.isAgent) memory.preview();
+  screen.redraw();
+  if (program.isAgent) void restoration.recover();
+  prune(settings).catch(() => {});
+  return (report) => memory.remember(report);
+}

@@ -1,0 +1,101 @@
+import { EventEmitter } from 'node:events';
+import type { SessionRef } from '../../../agents/link/agent-link.ts';
+import { annotate, type Reading } from '../../../handoff/edits/annotate.ts';
+import { Journal } from '../../../handoff/edits/journal.ts';
+import type { Handoff, SessionStatus } from '../../../handoff/model.ts';
+import { Failure } from '../../../platform/failure.ts';
+import { installedPath } from '../../../platform/installation.ts';
+import { WorkerClient } from '../../../platform/worker-client.ts';
+import type { Overview } from '../../../ui/pane/overview.ts';
+import type { DataFunctions, DataListener, DataWorkerSetup } from './protocol.ts';
+
+export interface Conversation {
+  session: SessionRef;
+  journal: Journal;
+}
+
+interface LiveEvents {
+  change: [overview: Overview];
+  /** Follows each change once something has happened in the conversation. */
+  begun: [];
+}
+
+/** The conversation that the agent is in now, and the main thread's way to the data worker that follows it. */
+export class LiveSession extends EventEmitter<LiveEvents> {
+  overview?: Overview;
+  conversation?: Conversation;
+  readonly #agentName: string;
+  readonly #worker: WorkerClient<DataFunctions, DataListener>;
+
+  constructor(agentName: string, setup: DataWorkerSetup) {
+    super();
+    this.#agentName = agentName;
+    this.#worker = new WorkerClient({
+      path: installedPath('data-worker.cjs'),
+      data: setup,
+      local: {
+        overviewChanged: (overview) => {
+          this.overview = overview;
+          this.emit('change', overview);
+          if (overview.session?.status.activity) this.emit('begun');
+        },
+      },
+      onRestart: () => this.#follow(),
+    });
+  }
+
+  switchTo(session: SessionRef): void {
+    const isSame = session.id === this.conversation?.session.id;
+    const journal = (isSame && this.conversation?.journal) || Journal.ofSession(session.id);
+    this.conversation = { session, journal };
+    journal.removeAllListeners('change').on('change', () => {
+      if (this.conversation?.journal === journal) void this.#worker.call((data) => data.annotate(journal.annotations));
+    });
+    this.#follow();
+  }
+
+  /** The live conversation takes over the history and the marks of an earlier one. */
+  continueFrom({ journal, session }: Conversation): void {
+    try {
+      this.requireConversation().journal.continueFrom(journal, session.transcript);
+    } catch {
+      // The change holds in memory, and the next save says that the disk refuses it.
+    }
+    this.#follow();
+  }
+
+  requireConversation(): Conversation {
+    if (!this.conversation) throw new Failure('No conversation has started yet.');
+    return this.conversation;
+  }
+
+  read(): Promise<Reading> {
+    return this.#worker.call((data) => data.read());
+  }
+
+  /** The handoff as it stands, with the user's marks. */
+  async annotated(): Promise<Handoff> {
+    const { journal } = this.requireConversation();
+    return annotate(await this.read(), journal.annotations);
+  }
+
+  /** The handoff of a session that is not the live one, if anything happened in it. */
+  readPast(transcript: string): Promise<Handoff | undefined> {
+    return this.#worker.call((data) => data.readPast(transcript));
+  }
+
+  status(): Promise<SessionStatus> {
+    return this.#worker.call((data) => data.status());
+  }
+
+  refreshArchive(): void {
+    void this.#worker.call((data) => data.refreshArchive());
+  }
+
+  #follow(): void {
+    if (!this.conversation) return;
+    const { session, journal } = this.conversation;
+    const subject = { agent: this.#agentName, session, earlier: journal.earlier };
+    void this.#worker.call((data) => data.follow(subject, journal.annotations));
+  }
+}

@@ -1,0 +1,25 @@
+import type { Reading } from '../../../handoff/edits/annotate.ts';
+import type { Annotations } from '../../../handoff/edits/annotations.ts';
+import type { Handoff, SessionStatus } from '../../../handoff/model.ts';
+import type { Settings } from '../../../settings/definitions.ts';
+import type { Overview } from '../../../ui/pane/overview.ts';
+import type { Subject } from './session-watcher.ts';
+
+export interface DataWorkerSetup {
+  project: string;
+  options: Settings;
+}
+
+export interface DataFunctions {
+  follow(subject: Subject, annotations: Annotations): void;
+  annotate(annotations: Annotations): void;
+  /** Both read to the transcript's end first. */
+  read(): Promise<Reading>;
+  status(): Promise<SessionStatus>;
+  readPast(transcript: string): Promise<Handoff | undefined>;
+  refreshArchive(): Promise<void>;
+}
+
+export interface DataListener {
+  overviewChanged(overview: Overview): void;
+}

@@ -1,0 +1,59 @@
+import type { SessionRef } from '../../../agents/link/agent-link.ts';
+import { type GitState, readGitState } from '../../../git/git-state.ts';
+import type { Reading } from '../../../handoff/edits/annotate.ts';
+import { HandoffTracker } from '../../../handoff/tracker.ts';
+import type { HandoffOptions } from '../../../settings/handoff-options.ts';
+import type { TranscriptFormat } from '../../../transcript/jsonl/transcript-format.ts';
+
+/** The working tree can change without the transcript, and asking git costs several processes. */
+const GIT_QUIET_MS = 60_000;
+const GIT_BUSY_MS = 1000;
+
+export interface Subject {
+  agent: string;
+  session: SessionRef;
+  earlier: string[];
+}
+
+/** Follows one session's transcript and working tree. */
+export class SessionWatcher {
+  readonly #tracker: HandoffTracker;
+  readonly #directory: string;
+  #git?: { state: GitState; at: number; behindTranscript: boolean };
+  #reading?: Reading;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor({ agent, session, earlier }: Subject, formats: TranscriptFormat[], options: HandoffOptions) {
+    const { id: sessionId, transcript, directory } = session;
+    this.#directory = directory;
+    this.#tracker = new HandoffTracker({
+      transcript,
+      earlier,
+      formats,
+      options,
+      live: { agent, sessionId, directory },
+    });
+  }
+
+  /** Resolves to the very same object for as long as nothing has changed. `exact` never settles for an old git state. */
+  read(care: 'exact' | 'recent'): Promise<Reading> {
+    const reading = this.#queue.then(() => this.#read(care));
+    this.#queue = reading.catch(() => {});
+    return reading;
+  }
+
+  async #read(care: 'exact' | 'recent'): Promise<Reading> {
+    let changed = await this.#tracker.catchUp();
+    if (changed && this.#git) this.#git.behindTranscript = true;
+    const maxAge = care === 'exact' ? 0 : this.#git?.behindTranscript ? GIT_BUSY_MS : GIT_QUIET_MS;
+    if (!this.#git || Date.now() - this.#git.at >= maxAge) {
+      const state = await readGitState(this.#directory);
+      changed ||= JSON.stringify(state) !== JSON.stringify(this.#git?.state);
+      this.#git = { state, at: Date.now(), behindTranscript: false };
+    }
+    if (changed || !this.#reading) {
+      this.#reading = { handoff: this.#tracker.handoff(this.#git.state), status: this.#tracker.status() };
+    }
+    return this.#reading;
+  }
+}

@@ -1,0 +1,44 @@
+import type { SearchProcess } from '../../search/process/search-process.ts';
+import type { Settings } from '../../settings/definitions.ts';
+import { openBareTerminal } from '../../terminal/bare-terminal.ts';
+import { Keyboard } from '../../ui/keyboard.ts';
+import { Messages } from '../../ui/messages.ts';
+import { ReviewWindow } from '../../ui/review/review-window.ts';
+import { Screen } from '../../ui/screen.ts';
+import { PickerWindow } from './picker-window.ts';
+
+/** The picker with no agent behind it. Resolves to the exit code of the agent that it starts, or else to 0. */
+export async function pickAlone(query: string, settings: Settings, search: SearchProcess): Promise<number> {
+  const project = process.cwd();
+  const { terminal, close } = openBareTerminal(settings.hotkey);
+  const keyboard = new Keyboard(terminal);
+  const screen: Screen = new Screen(terminal, () => {
+    const review = window.view();
+    return review ? { review } : { picker: picker.view() };
+  });
+  const sender = { agentName: 'the picker', project, messages: new Messages() };
+  const window = new ReviewWindow(terminal, keyboard, screen, {
+    sendTasks: async (tasks) => (await import('./flows/delegation.ts')).sendTasks(sender, tasks),
+    share: async (item, origin) => (await import('./flows/share-item.ts')).shareItem(settings, item, origin),
+  });
+  let outcome: Promise<number> | undefined;
+  const picker = new PickerWindow({
+    ...{ project, settings, terminal, keyboard, screen, window },
+    onClose(started) {
+      outcome = started;
+      void Promise.allSettled([started]).then(close);
+    },
+  });
+  terminal.on('input', (input) => {
+    if (input.type !== 'mouse') keyboard.route(input);
+    else if (window.isOpen) window.handleMouse(input);
+    else picker.handle(input);
+  });
+  terminal.on('resize', () => screen.redraw());
+  try {
+    await picker.open(query, search);
+  } finally {
+    await terminal.exited;
+  }
+  return (await terminal.exited) || (outcome ?? 0);
+}

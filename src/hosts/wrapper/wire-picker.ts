@@ -1,0 +1,40 @@
+import { indexInBackground } from '../../search/process/background-indexing.ts';
+import type { Terminal } from '../../terminal/terminal.ts';
+import type { Keyboard } from '../../ui/keyboard.ts';
+import { message, problem } from '../../ui/messages.ts';
+import type { Screen } from '../../ui/screen.ts';
+import { addToConversation } from './flows/add-to-conversation.ts';
+import type { SessionContext } from './flows/session-context.ts';
+import { PickerWindow } from './picker-window.ts';
+
+/** The picker of a running session. */
+export function wirePicker(
+  context: SessionContext,
+  parts: { terminal: Terminal; keyboard: Keyboard; screen: Screen },
+): PickerWindow {
+  const { project, settings, window, live, messages, agentName } = context;
+  const indexNow = indexInBackground({ project, settings });
+  let lastReceived: string | undefined;
+  // A handoff tells the agent to search for what it left out, and from a sandbox the agent cannot update the index.
+  live.on('change', () => {
+    const received = live.overview?.session?.status.received.at(-1)?.id ?? lastReceived;
+    if (received !== lastReceived) indexNow();
+    lastReceived = received;
+  });
+  return new PickerWindow({
+    ...{ ...parts, project, settings, window },
+    ownId: () => live.conversation?.session.id,
+    add: ({ id, rendering, handoff }, continues) =>
+      addToConversation(context, { id, text: rendering.text }, { source: handoff.origin.sessionId, continues }),
+    onClose(started) {
+      const back = `Back in ${agentName}, as you left it.`;
+      started
+        ?.then(
+          (code) =>
+            code === 0 ? message('plain', back) : message('warning', `The other agent exited with ${code}. ${back}`),
+          problem,
+        )
+        .then((said) => messages.say(said));
+    },
+  });
+}

@@ -1,0 +1,44 @@
+import { existsSync, rmSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import * as v from 'valibot';
+import { isAlive } from '../platform/processes.ts';
+import { SOCKET_FOLDER_PREFIX } from '../platform/socket.ts';
+import { Records } from '../store/records.ts';
+
+export const StoredSession = v.object({ id: v.string(), transcript: v.string(), directory: v.string() });
+
+const StoredLaunch = v.object({
+  pid: v.number(),
+  agentName: v.string(),
+  project: v.string(),
+  socket: v.string(),
+  startedAt: v.number(),
+  updatedAt: v.number(),
+  title: v.optional(v.string()),
+  status: v.optional(v.picklist(['idle', 'busy', 'waiting'])),
+  contextTokens: v.optional(v.number()),
+  session: v.optional(StoredSession),
+  /** The id of a reviewed handoff that has not gone yet. */
+  armed: v.optional(v.string()),
+});
+
+/** A running wrapper, as others see it. One that is left behind tells of a session that did not end well. */
+export type LaunchRecord = v.InferOutput<typeof StoredLaunch>;
+
+export const launches = new Records<LaunchRecord>('launches', 1, StoredLaunch);
+
+/** The socket rules out another process that has been given the same id. */
+export function isRunning({ pid, socket }: LaunchRecord): boolean {
+  return isAlive(pid) && existsSync(socket);
+}
+
+/** Takes over what launches in this project left behind, newest first. Each goes to one caller only. */
+export function takeUnfinished(project: string): LaunchRecord[] {
+  const unfinished = launches
+    .all()
+    .filter((launch) => launch.project === project && !isRunning(launch) && launches.take(String(launch.pid)));
+  for (const folder of unfinished.map(({ socket }) => dirname(socket))) {
+    if (basename(folder).startsWith(SOCKET_FOLDER_PREFIX)) rmSync(folder, { recursive: true, force: true });
+  }
+  return unfinished.sort((one, other) => other.updatedAt - one.updatedAt);
+}

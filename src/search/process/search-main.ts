@@ -1,0 +1,76 @@
+// The search process. It is a process, not a thread, so that it can run at a low priority, give all its memory back,
+// and be killed in the middle of SQLite without taking the agent with it.
+import { constants } from 'node:os';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { createBirpc } from 'birpc';
+import { messageOf } from '../../platform/failure.ts';
+import { SearchIndex } from '../search-index.ts';
+import { giveWay } from './lower-priority.ts';
+import type { IndexStatus, SearchFunctions, SearchListener, SearchSetup } from './protocol.ts';
+import { withSecondReader } from './second-reader.ts';
+
+const PAGE = { limit: 8, snippets: { count: 1, length: 80 } };
+/** A letter, a word, a typo, and two terms. */
+const REHEARSALS = ['t', 'test', 'tesst', 'the t'];
+
+let opened: { index: SearchIndex; setup: SearchSetup } | undefined;
+let status: IndexStatus = { isWorking: false, done: 0, total: 0, skipped: [] };
+let refreshing: Promise<void> = Promise.resolve();
+
+function current(): NonNullable<typeof opened> {
+  if (!opened) throw new Error('the index has not been opened');
+  return opened;
+}
+
+function report(change: Partial<IndexStatus>): void {
+  status = { ...status, ...change };
+  main.statusChanged.asEvent(status);
+}
+
+function refresh(): void {
+  giveWay(process.pid, constants.priority.PRIORITY_BELOW_NORMAL);
+  refreshing = refreshing.then(async () => {
+    report({ isWorking: true });
+    const outcome = await current()
+      .index.refresh(report)
+      .catch((error: unknown) => ({ notice: messageOf(error) }));
+    report({ ...outcome, isWorking: false });
+  });
+}
+
+function onDamage(notice: string): void {
+  report({ notice });
+  refresh();
+}
+
+const main = createBirpc<SearchListener, SearchFunctions>(
+  {
+    open(setup) {
+      const shareReading = setup.job === 'index' ? withSecondReader : undefined;
+      opened = { setup, index: new SearchIndex({ ...setup, shareReading, onDamage }) };
+      // The picker is still loading, and will soon ask for much the same. A failure is told then.
+      if (setup.job === 'search') opened.index.search({ query: '', ...PAGE }).catch(() => {});
+    },
+    refresh,
+    async warmUp() {
+      for (const query of REHEARSALS) {
+        await current().index.search({ query, ...PAGE });
+        await nextTurn();
+      }
+    },
+    search: (request) => current().index.search(request),
+    preview: async (entry) => (await import('../recollect.ts')).preview(entry, current().setup.settings),
+    recollect: async (entry) => (await import('../recollect.ts')).recollect(entry, current().setup.settings),
+    change: (change) => current().index.change(change),
+    retire() {
+      giveWay(process.pid, constants.priority.PRIORITY_LOW);
+      void refreshing.then(() => current().index.close()).finally(() => process.exit());
+    },
+  },
+  {
+    post: (message) => process.send?.(message),
+    on: (listener) => void process.on('message', listener),
+    timeout: -1,
+  },
+);
+process.on('disconnect', () => process.exit());

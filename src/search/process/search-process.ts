@@ -1,0 +1,61 @@
+import { fork } from 'node:child_process';
+import { EventEmitter } from 'node:events';
+import { constants } from 'node:os';
+import { type BirpcReturn, createBirpc } from 'birpc';
+import { Failure } from '../../platform/failure.ts';
+import { installedPath } from '../../platform/installation.ts';
+import { giveWay } from './lower-priority.ts';
+import type { IndexStatus, SearchFunctions, SearchListener, SearchSetup } from './protocol.ts';
+
+/** More helper threads would only crowd the cores. No flag for V8 itself: with one, Node takes 20 ms longer to start. */
+const FOR_SEARCHING = ['--v8-pool-size=1'];
+/**
+ * V8 would keep 100 MB of room for short-lived strings, and let the rest of the heap grow fourfold before collecting.
+ * Its collector's helper threads, and its full inlining, would each take a tenth more time from cores that are all in use.
+ */
+const FOR_INDEXING = [
+  ...['--heap-growing-percent=40', '--max-semi-space-size=8'],
+  ...['--single-threaded-gc', '--max-inlined-bytecode-size-cumulative=200'],
+];
+
+export interface SearchProcess {
+  remote: BirpcReturn<SearchFunctions, SearchListener>;
+  events: EventEmitter<{ status: [IndexStatus] }>;
+  pid?: number;
+  ended: Promise<void>;
+}
+
+/** It ends when it has been retired and has nothing left to do, or when we end. */
+export function startSearchProcess(
+  setup: SearchSetup,
+  program: string = installedPath('search-process.cjs'),
+): SearchProcess {
+  const child = fork(program, {
+    execArgv: setup.job === 'search' ? FOR_SEARCHING : FOR_INDEXING,
+    // Node would spend 80 ms on reading certificates, and nothing here uses the network.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    // Out of reach of Ctrl+Z, which could stop it while it holds the lock that other copies wait for.
+    detached: process.platform !== 'win32',
+  });
+  // Even its start would hold up a key.
+  if (child.pid && setup.job !== 'search') giveWay(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
+  const events: SearchProcess['events'] = new EventEmitter();
+  const listener: SearchListener = { statusChanged: (status) => void events.emit('status', status) };
+  const remote = createBirpc<SearchFunctions, SearchListener>(listener, {
+    post: (message) => child.send(message, () => {}),
+    on: (handler) => void child.on('message', handler),
+    timeout: -1,
+  });
+  const kill = (): void => void child.kill('SIGKILL');
+  process.on('exit', kill);
+  const ended = new Promise<void>(
+    (resolve) => void child.on('exit', () => resolve()).on('error', () => resolve()),
+  ).then(() => {
+    process.off('exit', kill);
+    remote.$close(new Failure('The search has stopped. Open it again.'));
+  });
+  void remote.open.asEvent(setup);
+  return { remote, events, pid: child.pid, ended };
+}

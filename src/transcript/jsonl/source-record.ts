@@ -1,0 +1,43 @@
+import { Failure } from '../../platform/failure.ts';
+import { isObject } from '../../platform/json.ts';
+import { redact, safeText } from '../../text/redact.ts';
+import { shorten } from '../../text/shorten.ts';
+import type { SourcePointer } from '../events.ts';
+import { excerpt } from '../excerpt.ts';
+import { unreadable } from '../unreadable.ts';
+import { parseLine } from './parse-line.ts';
+import { readLines } from './read-records.ts';
+
+const LONGEST_STRING = 4000;
+const LONGEST_RECORD = 40_000;
+const DEEPEST_LEVEL = 20;
+
+/** The record that an item came from, laid out for reading. */
+export async function readSourceRecord({ transcript, offset }: SourcePointer): Promise<string> {
+  try {
+    for await (const { bytes } of readLines(transcript, offset)) {
+      const records = bytes ? parseLine(bytes, () => true).records : [];
+      if (records.length === 0) break;
+      // Redacted once more as a whole, since a key's name can be all that marks its value as a secret.
+      return shorten(redact(records.map((record) => layOut(record, 0).trim()).join('\n\n')), LONGEST_RECORD);
+    }
+  } catch (error) {
+    throw unreadable(transcript, error);
+  }
+  throw new Failure(`${transcript} has no record at byte ${offset}: the file has been rewritten since it was read.`);
+}
+
+/** Like YAML rather than JSON, so that a prompt or a patch shows with its own line breaks. */
+function layOut(value: unknown, depth: number): string {
+  const lineStart = `\n${'  '.repeat(depth)}`;
+  if (typeof value === 'string') {
+    const text = safeText(excerpt(value, LONGEST_STRING));
+    return text.includes('\n') ? `\n${text}`.replaceAll('\n', lineStart) : ` ${text}`;
+  }
+  if (!isObject(value) && !Array.isArray(value)) return ` ${value}`;
+  if (depth > DEEPEST_LEVEL) return ' …';
+  const fields = Object.entries(value).map(
+    ([key, field]) => `${lineStart}${safeText(key)}:${layOut(field, depth + 1)}`,
+  );
+  return fields.join('') || ` ${JSON.stringify(value)}`;
+}

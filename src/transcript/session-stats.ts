@@ -1,0 +1,48 @@
+import type { SessionStatus } from '../handoff/model.ts';
+import { safeText } from '../text/redact.ts';
+import type { SessionEvent } from './events.ts';
+
+type Figures = Omit<SessionStatus, 'received' | 'notices'>;
+
+/** A session's figures. Unlike its handoff, they do not go back with a rewind. */
+export class Vitals {
+  /** Until there is anything to hand off. */
+  isBlank = true;
+  readonly #figures: Figures = { activity: 0 };
+  #unredactedSummary?: string;
+
+  take(event: SessionEvent): void {
+    const figures = this.#figures;
+    switch (event.type) {
+      case 'user-words':
+      case 'reply':
+      case 'tool-call':
+        this.isBlank = false;
+        // The text after /compact belongs to the compaction, and is no turn that the handoff has missed.
+        if (event.type !== 'user-words' || event.channel !== 'focus') figures.activity++;
+        break;
+      case 'injected':
+        this.isBlank = false;
+        break;
+      case 'usage':
+        figures.contextTokens = event.tokens ?? figures.contextTokens;
+        figures.contextWindow = event.window ?? figures.contextWindow;
+        figures.model = event.model ?? figures.model;
+        figures.provider = event.provider ?? figures.provider;
+        figures.lastReplyAt = event.repliedAt ?? figures.lastReplyAt;
+        break;
+      case 'compaction':
+      case 'next-session':
+      case 'clear':
+        figures.contextTokens = undefined;
+        figures.summary = undefined;
+        this.#unredactedSummary = event.type === 'compaction' ? event.summary : undefined;
+        break;
+    }
+  }
+
+  status(): Figures {
+    if (this.#unredactedSummary) this.#figures.summary ??= safeText(this.#unredactedSummary);
+    return { ...this.#figures };
+  }
+}

@@ -1,0 +1,68 @@
+import { EventEmitter } from 'node:events';
+import { messageOf } from '../platform/failure.ts';
+import { debug } from '../store/debug-log.ts';
+import { oneLine, plainText } from '../text/plain-text.ts';
+import type { Message } from './view.ts';
+
+/** Long enough to read twice. */
+const NOTICE_MS = 7000;
+
+export function message(tone: Message['tone'], text: string): Message {
+  return { tone, text: oneLine(plainText(text)) };
+}
+
+export function problem(error: unknown): Message {
+  return message('warning', messageOf(error));
+}
+
+/** Something that will happen unless the user drops it. */
+export interface Offer {
+  text: string;
+  drop(): void;
+}
+
+/** What we have to tell the user. The pane keeps it in view; with the pane hidden it is a passing notice. */
+export class Messages extends EventEmitter<{ change: [] }> {
+  /** What happened last. */
+  latest?: Message;
+  /** A condition that lasts, such as hooks being off. */
+  standing?: Message;
+  notice?: Message;
+  /** In view for as long as they stand, with the pane hidden too. */
+  readonly offers = new Set<Offer>();
+  #timer?: NodeJS.Timeout;
+
+  say(said: Message | undefined): void {
+    if (!said && !this.latest && !this.notice) return;
+    this.latest = said;
+    this.announce(said);
+  }
+
+  /** Adds a sentence to what happened last. */
+  append(sentence: string): void {
+    const { tone = 'plain', text = '' } = this.latest ?? {};
+    this.say(message(tone, `${text.replace(/(?<=[^.…])$/, '.')} ${sentence}`));
+  }
+
+  /** Returns the way to end the offer. */
+  offer(offer: Offer): () => void {
+    this.offers.add(offer);
+    this.announce(undefined);
+    return () => void (this.offers.delete(offer) && this.emit('change'));
+  }
+
+  stand(said: Message | undefined): void {
+    if (said?.text === this.standing?.text) return;
+    this.standing = said;
+    this.announce(said);
+  }
+
+  /** For what the pane, were it shown, would make plain by itself. */
+  announce(said: Message | undefined): void {
+    clearTimeout(this.#timer);
+    this.notice = said;
+    if (said) debug('message', said);
+    if (said) this.#timer = setTimeout(() => this.announce(undefined), NOTICE_MS);
+    this.emit('change');
+  }
+}

@@ -1,0 +1,220 @@
+import { newItem, withPinToggled } from '../../handoff/edits/marking.ts';
+import type { Item } from '../../handoff/model.ts';
+import type { Undo } from '../../hosts/wrapper/flows/undo.ts';
+import type { LiveSession } from '../../hosts/wrapper/live/live-session.ts';
+import type { ArchiveEntry } from '../../lifecycle/archive.ts';
+import type { Input, Size, Terminal } from '../../terminal/terminal.ts';
+import { clamp } from '../geometry.ts';
+import type { Keyboard } from '../keyboard.ts';
+import { commandFor, PANE_KEYS, type PaneCommand } from '../keys.ts';
+import { type Messages, message, problem } from '../messages.ts';
+import type { Screen } from '../screen.ts';
+import type { PaneView } from '../view.ts';
+import { prompt, type Sheet } from './pane-dialog.ts';
+import type { PaneLayout } from './pane-layout.ts';
+import type { Shelf, ShelfEntry } from './pane-list.ts';
+
+const WIDTH_STEP = 4;
+
+export interface PaneParts {
+  layout: PaneLayout;
+  terminal: Terminal;
+  keyboard: Keyboard;
+  screen: Screen;
+  live: LiveSession;
+  messages: Messages;
+  review(itemId?: string): Promise<void>;
+  reviewArchived(entry: ArchiveEntry): Promise<void>;
+  search(): Promise<void>;
+  showSummaryLoss(): Promise<void>;
+  withdraw(): void;
+  shelves(): Shelf[];
+  reviewForExport(): Promise<unknown>;
+  pickUp(typed: string): Promise<unknown>;
+  undo: Pick<Undo, 'isPossible' | 'perform'>;
+}
+
+/** What the user's keys and clicks do in the side pane. */
+export class Pane {
+  readonly #parts: PaneParts;
+  readonly #owner = (input: Input): void => this.handle(input);
+  #selectedId?: string;
+  #sheet?: Sheet;
+  #help = false;
+
+  constructor(parts: PaneParts) {
+    this.#parts = parts;
+    parts.keyboard.on('owner', (owner) => this.#setFocused(owner === this.#owner));
+  }
+
+  view(): Pick<PaneView, 'focused' | 'selected' | 'shelves' | 'sheet' | 'help' | 'canUndo'> {
+    const shelves = this.#parts.shelves().map(({ title, entries }) => ({
+      title,
+      entries: entries.map(({ id, marker, text, dismiss }) => ({ id, marker, text, dismissible: Boolean(dismiss) })),
+    }));
+    const { layout, undo } = this.#parts;
+    return {
+      focused: layout.focused,
+      selected: this.#selected()?.id,
+      shelves,
+      sheet: this.#sheet?.view(this.#size()),
+      help: this.#help,
+      canUndo: undo.isPossible,
+    };
+  }
+
+  toggleFocus(): void {
+    const { layout, keyboard } = this.#parts;
+    if (layout.focused) keyboard.giveToAgent();
+    else keyboard.giveTo(this.#owner);
+  }
+
+  handle(input: Input): void {
+    const { messages, screen } = this.#parts;
+    this.#handle(input)
+      .catch((error: unknown) => messages.say(problem(error)))
+      .finally(() => screen.redraw());
+  }
+
+  async #handle(input: Input): Promise<void> {
+    if (this.#sheet && this.#parts.layout.focused) return this.#passToSheet(this.#sheet, input);
+    if (input.type === 'mouse') return this.#point(input);
+    const command = input.type === 'key' ? commandFor(PANE_KEYS, input) : undefined;
+    const wasHelping = this.#help;
+    this.#help = false;
+    if (command && !(wasHelping && (command === 'help' || command === 'leave'))) await this.#perform(command);
+  }
+
+  async #perform(command: PaneCommand): Promise<void> {
+    const { layout, keyboard, terminal } = this.#parts;
+    const selected = this.#selected();
+    switch (command) {
+      case 'review':
+        return this.#parts.review();
+      case 'search':
+        return this.#parts.search();
+      case 'open':
+        if (selected && 'open' in selected) return this.#show(selected.open());
+        return selected && 'savedAt' in selected
+          ? this.#parts.reviewArchived(selected)
+          : this.#parts.review(selected?.id);
+      case 'pin':
+        if (selected && 'section' in selected) return this.#mark(withPinToggled(selected));
+        this.#parts.live.requireConversation();
+        return this.#show(
+          prompt({
+            title: 'Pin a rule, word for word',
+            verb: 'pin',
+            answered: (text) => this.#mark({ ...newItem('B', text), pinned: true }),
+          }),
+        );
+      case 'export':
+        return void (await this.#parts.reviewForExport());
+      case 'pickUp':
+        return this.#show(
+          prompt({
+            title: 'Slug, folder or paste [--apply]',
+            verb: 'pick up',
+            answered: (typed) => this.#pickUp(typed),
+          }),
+        );
+      case 'up':
+      case 'down':
+        return this.#move(command === 'up' ? -1 : 1);
+      case 'dismiss':
+        return selected && 'open' in selected && selected.dismiss ? selected.dismiss() : this.#dismiss();
+      case 'undo':
+        await this.#parts.undo.perform();
+        return this.#parts.undo.isPossible ? undefined : keyboard.giveToAgent();
+      case 'loss':
+        return this.#parts.showSummaryLoss();
+      case 'wider':
+      case 'narrower':
+        layout.widenBy(command === 'wider' ? WIDTH_STEP : -WIDTH_STEP);
+        terminal.layOut();
+        return (await import('../../settings/write-setting.ts')).writeSetting('paneWidth', layout.width);
+      case 'hide':
+        layout.hidden = true;
+        return keyboard.giveToAgent();
+      case 'help':
+        this.#help = true;
+        return;
+      case 'leave':
+        return keyboard.giveToAgent();
+    }
+  }
+
+  #show(sheet: Sheet): void {
+    this.#sheet = sheet;
+  }
+
+  async #pickUp(typed: string): Promise<void> {
+    await this.#parts.pickUp(typed);
+    this.#parts.keyboard.giveToAgent((input) => input.type === 'key' && input.name === 'enter');
+  }
+
+  #dismiss(): void {
+    const { messages, keyboard } = this.#parts;
+    const offer = [...messages.offers].at(-1);
+    if (!offer) {
+      this.#parts.withdraw();
+      messages.say(undefined);
+      return;
+    }
+    offer.drop();
+    keyboard.giveToAgent();
+    messages.say(message('plain', 'Dropped.'));
+  }
+
+  async #point({ action, at }: Extract<Input, { type: 'mouse' }>): Promise<void> {
+    const { layout, screen } = this.#parts;
+    if (action !== 'click') return layout.focused ? this.#move(action === 'wheel-up' ? -1 : 1) : undefined;
+    const clicked = screen.targetAt('pane', at);
+    if (clicked !== undefined && clicked === this.#selectedId) return this.#perform('open');
+    if (!layout.focused) this.toggleFocus();
+    this.#selectedId = clicked;
+  }
+
+  async #passToSheet(sheet: Sheet, input: Input): Promise<void> {
+    if (!(await sheet.handle(input, this.#size()))) this.#sheet = undefined;
+  }
+
+  #size(): Size {
+    const { layout, terminal } = this.#parts;
+    return { ...terminal.size, columns: layout.columns(terminal.size) };
+  }
+
+  #mark(item: Item): void {
+    this.#parts.live.requireConversation().journal.changeMarks({ set: [item], unset: [] });
+  }
+
+  /** Moving up from the first row selects nothing, where `p` types a new rule. */
+  #move(distance: number): void {
+    const rows = this.#rows();
+    const index = rows.findIndex(({ id }) => id === this.#selectedId);
+    this.#selectedId = rows[clamp(index + distance, -1, rows.length - 1)]?.id;
+  }
+
+  #rows(): (Item | ShelfEntry | ArchiveEntry)[] {
+    const { session, archive = [] } = this.#parts.live.overview ?? {};
+    const shelved = this.#parts.shelves().flatMap(({ entries }) => entries);
+    return [...(session?.groups.flatMap((group) => group.items) ?? []), ...shelved, ...archive];
+  }
+
+  #selected(): Item | ShelfEntry | ArchiveEntry | undefined {
+    return this.#rows().find(({ id }) => id === this.#selectedId);
+  }
+
+  #setFocused(focused: boolean): void {
+    const { layout, terminal, screen } = this.#parts;
+    if (layout.focused === focused) return;
+    layout.focused = focused;
+    if (focused) layout.hidden = false;
+    this.#selectedId = undefined;
+    this.#help = false;
+    // What has been typed waits for the user's return.
+    if (this.#sheet?.view(this.#size()).type === 'page') this.#sheet = undefined;
+    terminal.layOut();
+    screen.redraw();
+  }
+}

@@ -1,0 +1,93 @@
+import { AGENTS } from '../../agents/registry.ts';
+import { type RunningSession, runningSessions } from '../../lifecycle/running-sessions.ts';
+import type { Entry } from '../../search/entry.ts';
+import type { Results, SearchRequest } from '../../search/query/searcher.ts';
+import { oneLine, plainText } from '../../text/plain-text.ts';
+import { clamp } from '../geometry.ts';
+import type { Row } from './picker-view.ts';
+
+export interface Page {
+  rows: Row[];
+  /** The cursor's place among them. */
+  index: number;
+  matching: number;
+  total: number;
+}
+
+interface Wanted {
+  query: string;
+  pageLength: number;
+  snippetLength: number;
+  /** The session that the picker was opened from. */
+  ownId?: string;
+}
+
+/** A window on the ranking, and the cursor in it. Only the rows in view are ever fetched. */
+export class ResultList {
+  /** What is on show. Keys act on this, however far the query has run ahead of it. */
+  page?: Page;
+  readonly #search: (request: SearchRequest) => Promise<Results>;
+  #cursor = 0;
+  #top = 0;
+  #query?: string;
+  /** Once the user has moved, the cursor keeps to its entry while the indexer adds others round it. */
+  #followed: 'top' | 'moving' | Entry = 'top';
+
+  constructor(search: (request: SearchRequest) => Promise<Results>) {
+    this.#search = search;
+  }
+
+  get selected(): Row | undefined {
+    return this.page?.rows[this.page.index];
+  }
+
+  moveBy(distance: number): void {
+    this.#cursor = clamp(this.#cursor + distance, 0, (this.page?.matching ?? 0) - 1);
+    this.#followed = 'moving';
+  }
+
+  /** Calls must not overlap. */
+  async fetch(wanted: Wanted): Promise<void> {
+    const { query, pageLength, snippetLength, ownId } = wanted;
+    if (query !== this.#query) {
+      this.#query = query;
+      this.#cursor = 0;
+      this.#followed = 'top';
+    }
+    const running = runningSessions().map(rowOf);
+    const head = query.trim() === '' ? running : [];
+    const cursor = this.#cursor;
+    const top = clamp(this.#top, cursor - pageLength + 1, cursor);
+    const shownHead = head.slice(top, top + pageLength);
+    const { hits, located, ...counts } = await this.#search({
+      query,
+      offset: Math.max(0, top - head.length),
+      limit: pageLength - shownHead.length,
+      omit: head.map(({ entry }) => entry.id).concat(ownId ?? []),
+      locate: typeof this.#followed === 'object' ? this.#followed.id : undefined,
+      snippets: { count: 1, length: snippetLength },
+    });
+    const matching = head.length + counts.matching;
+    this.#top = top;
+    if (cursor === this.#cursor) this.#cursor = located < 0 ? clamp(cursor, 0, matching - 1) : head.length + located;
+    if (cursor !== this.#cursor) return this.fetch(wanted);
+
+    const stateOf = ({ id }: Entry): Row['running'] => running.find(({ entry }) => entry.id === id)?.running;
+    const rows = [...shownHead, ...hits.map((hit) => ({ ...hit, running: stateOf(hit.entry) }))];
+    this.page = { rows, index: cursor - top, matching, total: Math.max(counts.total, matching) };
+    if (this.#followed !== 'top') this.#followed = this.selected?.entry ?? 'top';
+  }
+}
+
+/** From what its wrapper says of it, since the index may not have heard of it yet. */
+function rowOf({ pid, agentName, project, session, title, status, contextTokens, updatedAt }: RunningSession): Row {
+  const entry: Entry = {
+    ...{ kind: 'session', id: session?.id ?? `process-${pid}`, sessionId: session?.id, updatedAt },
+    ...{ path: session?.transcript ?? '', directory: session?.directory ?? project },
+    agent: AGENTS.find(({ name }) => name === agentName)?.id ?? '',
+    title: oneLine(plainText(title ?? 'No prompt yet')),
+    lead: oneLine(plainText(`${agentName} is running in ${project}`)),
+  };
+  const snippets = [{ text: entry.lead, spans: [] }];
+  return { entry, title: { text: entry.title, spans: [] }, snippets, running: { status, contextTokens } };
+}

@@ -1,0 +1,80 @@
+import type { Input, Terminal } from '../../terminal/terminal.ts';
+import type { Keyboard } from '../keyboard.ts';
+import type { Screen } from '../screen.ts';
+import type { ReviewView } from '../view.ts';
+import type { DialogOptions, Errands, ReviewDialog } from './review-dialog.ts';
+
+/** The one place where a review can be on show. It takes the keyboard for it, and gives it back. */
+export class ReviewWindow {
+  readonly #terminal: Terminal;
+  readonly #keyboard: Keyboard;
+  readonly #screen: Screen;
+  readonly #errands: Errands;
+  #dialog?: ReviewDialog;
+
+  constructor(terminal: Terminal, keyboard: Keyboard, screen: Screen, errands: Errands) {
+    this.#errands = errands;
+    this.#terminal = terminal;
+    this.#keyboard = keyboard;
+    this.#screen = screen;
+  }
+
+  get isOpen(): boolean {
+    return this.#dialog !== undefined;
+  }
+
+  view(): ReviewView | undefined {
+    return this.#dialog?.view();
+  }
+
+  /** Rejects, with nothing left open, if the review cannot be drawn. */
+  async open(wanted: Omit<DialogOptions, keyof Errands>): Promise<void> {
+    // The picker has a window too, and its first list must not wait for this.
+    const { ReviewDialog } = await import('./review-dialog.ts');
+    await this.#keyboard.pauseInTyping();
+    // Whoever waits on a review that has to make way hears of it as of an Esc.
+    await this.#dialog?.cancel();
+    const options = { ...wanted, ...this.#errands };
+    const dialog = new ReviewDialog(options, this.#terminal, this.#screen, (lastInput) => this.#closed(lastInput));
+    this.#dialog = dialog;
+    // Nobody can mean a key for a review that they have not seen.
+    this.#keyboard.giveTo(() => {});
+    try {
+      await this.#screen.painted();
+    } catch (error) {
+      dialog.close();
+      // No key can have been meant for it.
+      this.#keyboard.giveToAgent();
+      throw error;
+    }
+    if (this.#dialog !== dialog) return;
+    this.#keyboard.giveTo((input) => dialog.handle(input));
+    dialog.startCountdown();
+  }
+
+  async rehearse(): Promise<void> {
+    const [{ rehearsalOf }] = await Promise.all([import('./rehearsal.ts'), import('./review-dialog.ts')]);
+    if (!this.isOpen) this.#screen.rehearse({ review: rehearsalOf(this.#terminal.size) });
+  }
+
+  wantBrief(): void {
+    this.#dialog?.wantBrief();
+  }
+
+  handleMouse(input: Input): void {
+    this.#dialog?.handle(input);
+  }
+
+  close(): void {
+    this.#dialog?.close();
+  }
+
+  #closed(lastInput: Input | undefined): void {
+    this.#dialog = undefined;
+    // After a key, its repeats are stray. A review that closed by itself may have closed under the user's fingers.
+    this.#keyboard.giveToAgent(
+      (input) => lastInput?.type !== 'key' || (input.type === 'key' && ['enter', lastInput.name].includes(input.name)),
+    );
+    this.#screen.redraw();
+  }
+}
