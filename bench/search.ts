@@ -1,5 +1,6 @@
 // Searching sessions as you type, beside ripgrep over the same transcripts.
 // Usage: npm run bench:search [SESSIONS...]. It needs rg on PATH, and 6 GB of disk for 10,000 sessions.
+
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
@@ -8,7 +9,8 @@ import { listFiles } from '../src/platform/list-files.ts';
 import type { SearchSetup } from '../src/search/process/protocol.ts';
 import { type SearchProcess, startSearchProcess } from '../src/search/process/search-process.ts';
 import type { Results } from '../src/search/query/searcher.ts';
-import { DEFINITIONS, type Settings } from '../src/settings/definitions.ts';
+import type { Settings } from '../src/settings/definitions.ts';
+import { OWN_DEFINITIONS } from '../src/settings/definitions.ts';
 import { type Generated, mistype, writeSession } from './search/corpus.ts';
 import { timePicker } from './search/picker.ts';
 import { quantile } from './statistics.ts';
@@ -26,7 +28,7 @@ const MEGABYTE = 2 ** 20;
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'handoff-bench-')));
 for (const name of Object.keys(process.env)) if (name !== 'PATH') delete process.env[name];
 Object.assign(process.env, { HOME: home, USERPROFILE: home, TERM: 'xterm-256color' });
-const defaults = Object.entries(DEFINITIONS).map(([name, { parse, fallback }]) => [name, parse(fallback)]);
+const defaults = Object.entries(OWN_DEFINITIONS).map(([name, { parse, fallback }]) => [name, parse(fallback)]);
 const settings: Settings = Object.fromEntries(defaults);
 
 async function timed(work: () => unknown): Promise<number> {

@@ -40,6 +40,7 @@ const START_UP_FILES = [
 
 await rm('dist', { recursive: true, force: true });
 await cp('plugin', 'dist/plugin', { recursive: true, filter: (path) => !path.endsWith('.ts') });
+await cp('skills', 'dist/skills', { recursive: true });
 const results = await build([
   // CommonJS, because Node loads these few dozen files sooner that way.
   forNode(

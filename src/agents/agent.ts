@@ -20,6 +20,8 @@ export interface Launch {
   args: readonly string[];
   settings: Settings;
   socket: HostSocket;
+  /** For an agent that can load skills for one launch. A path starts with `skills/`. */
+  skills: { path: string; content: string }[];
 }
 
 export interface LinkContext extends Launch {
@@ -51,17 +53,23 @@ export interface AgentSetup {
   /** What to tell the user once hooks are installed. */
   afterInstalling: string;
   hooksToInstall(version: string | undefined): HookSpec[];
-  examine(found: { executable: string; version: string | undefined; settings: Settings }): Promise<Finding[]>;
+  /** `launcherName` is in the command of each installed hook. */
+  examine(found: {
+    executable: string;
+    version: string | undefined;
+    settings: Settings;
+    launcherName: string;
+  }): Promise<Finding[]>;
 }
 
 /** All that differs between agents. This is loaded before the agent starts, so the heavy parts are imported late. */
 export interface Agent {
   id: string;
   name: string;
-  /** The setting that names its executable. */
-  executableSetting: 'claudeBin' | 'codexBin';
-  /** How to get it, or to say where it is. */
-  installAdvice: string;
+  /** Its default name is the id, and so are its setting, flag and variable made of that. */
+  executable: { npmPackage: string; otherVariables?: string[] };
+  /** The variable in which its shell has the session's id. */
+  sessionVariable?: string;
   /** Older versions may speak a variant, which their hooks name. */
   dialect(variant?: string): HookDialect;
   /** Its model is not told what a skill is for. */

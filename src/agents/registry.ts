@@ -7,11 +7,16 @@ import { codex } from './codex/agent.ts';
 export const AGENTS: readonly Agent[] = [claude, codex];
 export const DEFAULT_AGENT: Agent = claude;
 
+/** Such as "claude or codex". */
+export function anyAgent(nameOf: (agent: Agent) => string = ({ id }) => id): string {
+  const names = AGENTS.map(nameOf);
+  return `${names.slice(0, -1).join(', ')} or ${names.at(-1)}`;
+}
+
 export function agentCalled(id: string = DEFAULT_AGENT.id): Agent {
   const agent = AGENTS.find((candidate) => candidate.id === id);
   if (agent) return agent;
-  const ids = AGENTS.map((candidate) => candidate.id).join(' or ');
-  throw new Failure(`There is no agent ${JSON.stringify(id)}: expected ${ids}.`, { exitCode: 2 });
+  throw new Failure(`There is no agent ${JSON.stringify(id)}: expected ${anyAgent()}.`, { exitCode: 2 });
 }
 
 export function loadTranscriptFormats(): Promise<TranscriptFormat[]> {

@@ -1,15 +1,16 @@
 import { findExecutable } from '../agents/find-executable.ts';
 import { AGENTS } from '../agents/registry.ts';
+import { loadSettings } from '../agents/settings.ts';
 import { annotate } from '../handoff/edits/annotate.ts';
 import type { KeptBrief } from '../handoff/edits/brief.ts';
 import { requestBrief } from '../handoff/edits/briefing.ts';
-import type { Handoff, SessionStatus } from '../handoff/model.ts';
+import type { Handoff } from '../handoff/model.ts';
 import { renderHandoff } from '../handoff/render/render.ts';
 import { Failure, messageOf } from '../platform/failure.ts';
 import { readRecordedSession } from '../search/recorded-session.ts';
 import type { Settings } from '../settings/definitions.ts';
-import { loadSettings } from '../settings/load-settings.ts';
 import { counted } from '../text/wording.ts';
+import type { SessionStatus } from '../transcript/session-stats.ts';
 import { complain, print } from './output.ts';
 
 export interface BuildOptions {

@@ -1,7 +1,7 @@
 import type { Finding } from '../agents/agent.ts';
 import { AGENTS, DEFAULT_AGENT } from '../agents/registry.ts';
+import { loadSettings } from '../agents/settings.ts';
 import { examineAgent, examineMachine, lookFor } from '../install/examine.ts';
-import { loadSettings } from '../settings/load-settings.ts';
 import { plainText } from '../text/plain-text.ts';
 import { print } from './output.ts';
 

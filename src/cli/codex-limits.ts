@@ -1,8 +1,8 @@
 import { codex } from '../agents/codex/agent.ts';
 import { planLimits } from '../agents/codex/limits.ts';
 import { findExecutable } from '../agents/find-executable.ts';
+import { loadSettings } from '../agents/settings.ts';
 import { Failure } from '../platform/failure.ts';
-import { loadSettings } from '../settings/load-settings.ts';
 import { plainText } from '../text/plain-text.ts';
 import { grouped } from '../text/wording.ts';
 import { complain, print } from './output.ts';

@@ -1,5 +1,7 @@
 import { Argument, Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { AGENTS, anyAgent, DEFAULT_AGENT } from '../agents/registry.ts';
+import { executableNames } from '../agents/settings.ts';
 import type { BuildOptions } from './build.ts';
 import type { LimitOptions } from './codex-limits.ts';
 import { SHELLS, type Shell } from './command-names.ts';
@@ -13,12 +15,15 @@ import { addSearchCommands } from './search-commands.ts';
 
 const USAGE_ERROR = 2;
 
+const EXECUTABLE_FLAGS = AGENTS.map(
+  (agent) => `${`${executableNames(agent).flag} PATH`.padEnd(19)} the ${agent.name} executable`,
+);
+
 const LAUNCH_HELP = `
-With no command, or with "claude" or "codex", runs that agent beside the Handoff pane.
+With no command, or with ${anyAgent(({ id }) => `"${id}"`)}, runs that agent beside the Handoff pane.
 Arguments go to it unchanged, but for:
   --no-rewrite        leave /compact alone
-  --claude-bin PATH   the Claude Code executable
-  --codex-bin PATH    the Codex executable
+  ${EXECUTABLE_FLAGS.join('\n  ')}
   --budget CHARS      the size of a handoff
   --draft             ask the agent's model for the brief at every review
   --quiet             with the pane hidden, show warnings only
@@ -75,7 +80,7 @@ export async function runCommand(args: readonly string[]): Promise<number> {
     .argument('[arguments...]', 'for the agent, after --')
     .option('--apply', 'apply its patch to this working tree, wholly or not at all')
     .option('--print', 'print the handoff instead of starting an agent, as it does with no terminal')
-    .option('--agent <id>', 'claude or codex', 'claude')
+    .option('--agent <id>', anyAgent(), DEFAULT_AGENT.id)
     .action(async (given: string | undefined, rest: string[], options: PickupOptions) => {
       exitCode = await (await import('./pickup.ts')).pickup(given, rest, options);
     });
@@ -84,14 +89,15 @@ export async function runCommand(args: readonly string[]): Promise<number> {
     exitCode = code;
   });
 
-  command('demo', 'try it with a scripted model: no account, no tokens', 'demo')
-    .option('--agent <id>', 'claude or codex', 'claude')
-    .option('--claude-bin <path>', 'the Claude Code executable')
+  const demo = command('demo', 'try it with a scripted model: no account, no tokens', 'demo')
+    .option('--agent <id>', anyAgent(), DEFAULT_AGENT.id)
     .action(async (options: DemoOptions) => {
       exitCode = await (await import('./demo/demo.ts')).demo(options);
     });
 
-  const hooks = command('hooks', 'hand off in plain claude and codex too', 'hooks install --dry-run');
+  for (const agent of AGENTS) demo.option(`${executableNames(agent).flag} <path>`, `the ${agent.name} executable`);
+
+  const hooks = command('hooks', 'hand off in plain agents too', 'hooks install --dry-run');
   const HOOK_ACTIONS = {
     install: "add our hooks to the agents' own settings",
     uninstall: 'take them out again',
@@ -102,7 +108,7 @@ export async function runCommand(args: readonly string[]): Promise<number> {
       .command(action)
       .description(HOOK_ACTIONS[action])
       .addHelpText('after', exampleOf(`hooks ${action} --agent codex`))
-      .option('--agent <id>', 'claude or codex; by default, all that are installed')
+      .option('--agent <id>', `${anyAgent()}; by default, all that are installed`)
       .action(async (options: HooksOptions) => (await import('./hooks.ts'))[action](options));
     if (action !== 'status') subcommand.option('--dry-run', 'say what would change, and change nothing');
   }

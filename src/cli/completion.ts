@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { AGENTS } from '../agents/registry.ts';
-import { SETTING_NAMES } from '../settings/definitions.ts';
+import { SETTING_NAMES } from '../agents/settings.ts';
 import { SHELLS, type Shell } from './command-names.ts';
 import { LAUNCH_FLAGS } from './launch-flags.ts';
 

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline/promises';
-import { loadSettings } from '../settings/load-settings.ts';
+import { loadSettings } from '../agents/settings.ts';
 import { offerToBonfire } from '../share/bonfire/offer.ts';
 import { exportBundle } from '../share/export-bundle.ts';
 import { exportLine } from '../share/export-line.ts';

@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Agent } from '../agents/agent.ts';
 import { AGENTS, agentCalled } from '../agents/registry.ts';
+import { loadSettings } from '../agents/settings.ts';
 import { examineAgent, lookFor, replacedToolFindings } from '../install/examine.ts';
 import { InstalledHooks } from '../install/installed-hooks.ts';
 import { InstalledSkill } from '../install/installed-skill.ts';
 import { Failure } from '../platform/failure.ts';
 import { installedPath } from '../platform/installation.ts';
 import { runPlainly } from '../platform/run-plainly.ts';
-import { loadSettings } from '../settings/load-settings.ts';
 import { printFindings } from './check.ts';
 import { complain, print } from './output.ts';
 

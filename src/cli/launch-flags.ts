@@ -1,10 +1,11 @@
+import { AGENTS } from '../agents/registry.ts';
+import { executableNames } from '../agents/settings.ts';
 import { Failure } from '../platform/failure.ts';
 import type { SettingName } from '../settings/definitions.ts';
-import type { SettingFlags } from '../settings/load-settings.ts';
+import type { SettingFlags } from '../settings/read-settings.ts';
 
 const VALUED_FLAGS = new Map<string, SettingName>([
-  ['--claude-bin', 'claudeBin'],
-  ['--codex-bin', 'codexBin'],
+  ...AGENTS.map(executableNames).map(({ flag, setting }) => [flag, setting] as const),
   ['--budget', 'budget'],
 ]);
 

@@ -1,8 +1,7 @@
+import { definitionOf, loadSettings } from '../agents/settings.ts';
 import { MemoryStore } from '../memory/store.ts';
 import { Failure } from '../platform/failure.ts';
 import { parseAgentId } from '../settings/agent-id.ts';
-import { DEFINITIONS } from '../settings/definitions.ts';
-import { loadSettings } from '../settings/load-settings.ts';
 
 export interface StoreOptions {
   root?: string;
@@ -20,7 +19,7 @@ export function openStore(
   isOn: boolean;
 } {
   if (agent !== undefined && !parseAgentId(agent)) {
-    throw new Failure(`Refusing the agent id ${JSON.stringify(agent)}: expected ${DEFINITIONS.agentId.expected}.`);
+    throw new Failure(`Refusing the agent id ${JSON.stringify(agent)}: expected ${definitionOf('agentId').expected}.`);
   }
   const { settings, warnings, rejected } = loadSettings({ root, agentId: agent, episodicDir, staleDays });
   if (rejected.agentId) throw new Failure(`Refusing the agent id in ${rejected.agentId}`);

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { AGENTS } from '../agents/registry.ts';
 import { projectAt } from '../git/project.ts';
 import type { Archived } from '../memory/archive.ts';
 import { consolidate, writeDigests } from '../memory/consolidate.ts';
@@ -42,7 +43,7 @@ export async function write(options: WriteOptions): Promise<void> {
     // The model that wrote it can cut it better than we can.
     throw overBudget(kind, body, budget);
   } else {
-    const sessionId = process.env.CLAUDE_CODE_SESSION_ID ?? process.env.CODEX_THREAD_ID;
+    const sessionId = AGENTS.map(({ sessionVariable = '' }) => process.env[sessionVariable]).find(Boolean);
     const remember = kind === 'active' ? writeLastState : addToShared;
     await remember(store, { ...entry, sessionId }, complain);
     announce({ path: shardPath(store, kind), written: true });

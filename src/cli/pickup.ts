@@ -1,9 +1,9 @@
 import { findExecutable } from '../agents/find-executable.ts';
 import { agentCalled } from '../agents/registry.ts';
+import { loadSettings } from '../agents/settings.ts';
 import { CONTINUE_PROMPT } from '../handoff/continue-prompt.ts';
 import { Failure } from '../platform/failure.ts';
 import type { Settings } from '../settings/definitions.ts';
-import { loadSettings } from '../settings/load-settings.ts';
 import { type Bundle, bundleFromText, LARGEST_README, loadBundle } from '../share/load-bundle.ts';
 import { pickUp } from '../share/pick-up.ts';
 import { grouped } from '../text/wording.ts';

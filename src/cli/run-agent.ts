@@ -1,8 +1,8 @@
 import { findExecutable } from '../agents/find-executable.ts';
 import { AGENTS, DEFAULT_AGENT } from '../agents/registry.ts';
+import { loadSettings } from '../agents/settings.ts';
 import { hostAgent } from '../hosts/wrapper/launch/host-agent.ts';
 import { runPlainly } from '../platform/run-plainly.ts';
-import { loadSettings } from '../settings/load-settings.ts';
 import { TOUR_VARIABLE, tourHint } from './demo/tour.ts';
 import { splitLaunchFlags } from './launch-flags.ts';
 import { complain, hasTerminal } from './output.ts';

@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
+import { anyAgent } from '../agents/registry.ts';
+import { loadSettings } from '../agents/settings.ts';
 import { Failure } from '../platform/failure.ts';
 import type { Progress } from '../search/index/refresh.ts';
 import { withSecondReader } from '../search/process/second-reader.ts';
 import type { Hit } from '../search/query/searcher.ts';
 import { SearchIndex } from '../search/search-index.ts';
-import { loadSettings } from '../settings/load-settings.ts';
 import { oneLine, plainText } from '../text/plain-text.ts';
 import { agoOf, counted, grouped } from '../text/wording.ts';
 import { complain, print } from './output.ts';
@@ -33,7 +34,7 @@ export async function search(words: readonly string[], options: SearchOptions): 
   if (options.json) return print(JSON.stringify(hits.map(forScripts), null, 2));
   if (hits.length > 0) print(hits.map(forReading).join('\n\n'));
   if (total === 0)
-    complain('There are no sessions yet. Those of Claude Code and Codex are found from their first prompt on.');
+    complain(`There are no sessions yet. One of ${anyAgent(({ name }) => name)} is found from its first prompt on.`);
   else if (matching === 0) complain(`Nothing matches, of ${grouped(total)}. Every word must be found: try fewer.`);
   else if (matching > hits.length)
     complain(`${grouped(matching - hits.length)} more match. Add a word, or raise --limit.`);

@@ -1,5 +1,5 @@
+import { loadSettings } from '../agents/settings.ts';
 import { startSearchProcess } from '../search/process/search-process.ts';
-import { loadSettings } from '../settings/load-settings.ts';
 import { oneLine, plainText } from '../text/plain-text.ts';
 import { complain, hasTerminal } from './output.ts';
 

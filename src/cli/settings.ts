@@ -1,6 +1,7 @@
+import { definitionOf, loadSettings, SETTING_NAMES } from '../agents/settings.ts';
 import { Failure } from '../platform/failure.ts';
-import { DEFINITIONS, SETTING_NAMES, type SettingName } from '../settings/definitions.ts';
-import { loadSettings, parseSetting } from '../settings/load-settings.ts';
+import type { SettingName } from '../settings/definitions.ts';
+import { parseSetting } from '../settings/read-settings.ts';
 import { writeSetting } from '../settings/write-setting.ts';
 import { complain, print } from './output.ts';
 
@@ -10,7 +11,8 @@ export function settings(name: string | undefined, value: string | undefined, op
   }
   const setting = name === undefined ? undefined : settingCalled(name);
   const changes = setting && (value !== undefined || options.unset);
-  if (changes) writeSetting(setting, value === undefined ? undefined : parseSetting(setting, value));
+  if (changes)
+    writeSetting(setting, value === undefined ? undefined : parseSetting(setting, definitionOf(setting), value));
 
   const { settings: values, sources, warnings } = loadSettings();
   warnings.forEach(complain);
@@ -19,7 +21,7 @@ export function settings(name: string | undefined, value: string | undefined, op
     for (const each of SETTING_NAMES) print(`${each.padEnd(width)}  ${values[each]}  (${sources[each]})`);
   } else if (!changes) {
     print(String(values[setting]));
-  } else if (DEFINITIONS[setting].variables.includes(sources[setting])) {
+  } else if (definitionOf(setting).variables.includes(sources[setting] ?? '')) {
     complain(`Saved, but ${sources[setting]} is set and overrides it.`);
   }
 }

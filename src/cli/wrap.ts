@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import which from 'which';
 import { PasteLink } from '../agents/link/paste-link.ts';
+import { loadSettings } from '../agents/settings.ts';
 import { hostProgram } from '../hosts/wrapper/launch/host-program.ts';
 import type { Program } from '../hosts/wrapper/launch/program.ts';
 import { Failure } from '../platform/failure.ts';
 import { runPlainly } from '../platform/run-plainly.ts';
 import { HostSocket } from '../platform/socket.ts';
-import { loadSettings } from '../settings/load-settings.ts';
 import { hasTerminal } from './output.ts';
 
 export async function wrap(command: string, args: readonly string[]): Promise<number> {

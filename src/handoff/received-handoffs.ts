@@ -1,8 +1,8 @@
 import type { SessionEvent } from '../transcript/events.ts';
 import { EXCERPT, excerpt } from '../transcript/excerpt.ts';
+import { findParts, type Part } from '../transcript/parts.ts';
+import type { SessionStatus } from '../transcript/session-stats.ts';
 import { CONTINUE_PROMPT } from './continue-prompt.ts';
-import type { SessionStatus } from './model.ts';
-import { findParts, type Part } from './parts.ts';
 import { findHandoff } from './render/parse.ts';
 
 /** Picks our own handoffs out of a session's events, by whichever way and in however many parts they came. */

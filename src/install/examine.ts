@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
 import type { Agent, Finding } from '../agents/agent.ts';
-import { findExecutable } from '../agents/find-executable.ts';
+import { findExecutable, installAdvice } from '../agents/find-executable.ts';
 import { askVersion } from '../agents/version.ts';
 import { directories } from '../platform/directories.ts';
 import { messageOf } from '../platform/failure.ts';
@@ -11,6 +11,7 @@ import type { Settings } from '../settings/definitions.ts';
 import { replaceFile } from '../store/files.ts';
 import { HOOK_LOG, readHookLog } from '../store/hook-log.ts';
 import { InstalledHooks } from './installed-hooks.ts';
+import { LAUNCHER_NAME } from './launcher.ts';
 
 const LOG_ENTRIES_SHOWN = 5;
 
@@ -56,11 +57,15 @@ export async function examineAgent(agent: Agent, settings: Settings, needed: boo
   const found = lookFor(agent, settings);
   const hooks = await examineInstalledHooks(agent, found?.version);
   if (!found)
-    return [{ subject: 'version', text: 'not found', ...(needed && { mend: agent.installAdvice }) }, ...hooks];
+    return [{ subject: 'version', text: 'not found', ...(needed && { mend: installAdvice(agent) }) }, ...hooks];
   const version: Finding = found.version
     ? { subject: 'version', text: `${found.version} at ${found.executable}` }
-    : { subject: 'version', text: `${found.executable} does not say its version`, mend: agent.installAdvice };
-  return [version, ...hooks, ...(await (await agent.loadSetup()).examine({ ...found, settings }))];
+    : { subject: 'version', text: `${found.executable} does not say its version`, mend: installAdvice(agent) };
+  return [
+    version,
+    ...hooks,
+    ...(await (await agent.loadSetup()).examine({ ...found, settings, launcherName: LAUNCHER_NAME })),
+  ];
 }
 
 function examineFolder(subject: string, folder: string, variable: string): Finding {

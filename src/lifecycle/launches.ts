@@ -42,3 +42,15 @@ export function takeUnfinished(project: string): LaunchRecord[] {
   }
   return unfinished.sort((one, other) => other.updatedAt - one.updatedAt);
 }
+
+/** The agents that run under a wrapper now, in any terminal, but for this process's own. The oldest comes first. */
+export function runningSessions(): LaunchRecord[] {
+  return launches
+    .all()
+    .filter((launch) => launch.pid !== process.pid && isRunning(launch))
+    .sort((one, other) => one.startedAt - other.startedAt);
+}
+
+export function nameOf({ agentName, project }: Pick<LaunchRecord, 'agentName' | 'project'>): string {
+  return `${agentName} in ${basename(project)}`;
+}

@@ -1,7 +1,8 @@
 import { projectAt } from '../git/project.ts';
 import { isProtected, isUsersMessage } from '../handoff/item.ts';
-import type { Handoff, Item, SessionStatus } from '../handoff/model.ts';
+import type { Handoff, Item } from '../handoff/model.ts';
 import { oneLine } from '../text/plain-text.ts';
+import type { SessionStatus } from '../transcript/session-stats.ts';
 import { isFarewell } from './farewell.ts';
 import { ALL_SHARED, sharedWords, writeLastState } from './remember.ts';
 import type { MemoryStore, Report } from './store.ts';

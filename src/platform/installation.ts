@@ -9,7 +9,8 @@ export function installedPath(
     | 'screen-worker.mjs'
     | 'search-process.cjs'
     | 'reader-worker.cjs'
-    | 'plugin',
+    | 'plugin'
+    | `skills/${string}`,
 ): string {
   return fileURLToPath(new URL(name, import.meta.url));
 }

@@ -1,6 +1,5 @@
 import { Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
-import { debug } from '../store/debug-log.ts';
 import { Failure, messageOf } from './failure.ts';
 
 /** A worker that dies this often will go on dying. */
@@ -14,6 +13,7 @@ export interface WorkerOptions<Local> {
   env?: NodeJS.ProcessEnv;
   /** What the worker may call on this thread. */
   local: Local;
+  log(what: string, details: object): void;
   /** The new worker knows nothing of what the last one was told. */
   onRestart?(): void;
 }
@@ -35,7 +35,7 @@ export class WorkerClient<Remote extends object, Local extends object> {
   }
 
   #start(): BirpcReturn<Remote, Local> {
-    const { path, data, env, local, onRestart } = this.#options;
+    const { path, data, env, local, log, onRestart } = this.#options;
     this.#starts++;
     // Whatever a worker prints must not land on the agent's screen.
     const worker = new Worker(path, { workerData: data, env, resourceLimits: LIMITS, stdout: true, stderr: true });
@@ -49,7 +49,7 @@ export class WorkerClient<Remote extends object, Local extends object> {
     let cause = 'it stopped';
     worker.on('error', (error) => {
       cause = messageOf(error);
-      debug('worker crashed', { path, stack: error.stack });
+      log('worker crashed', { path, stack: error.stack });
     });
     worker.on('exit', () => {
       const failure = new Failure(`A worker of handoff-tui crashed: ${cause}.`);

@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { claudeHome } from '../agents/claude/home.ts';
 import { decodeText } from '../text/decode-text.ts';
 import type { SettingName } from './definitions.ts';
 
@@ -29,8 +28,7 @@ const ENTRY = /^\s*(?:[-*+•]\s+)?([\w\s*`-]+?)[:：](?:\*\*|__)?(.*)/;
 const QUOTED = /^(?:`([^`]*)`|"([^"]*)"|'([^']*)'|“([^”]*)”|\*\*(.*?)\*\*)/;
 
 /** The "Session Handoff Config" block, which claude-session-handoff reads too. A project's beats the user's. */
-export function readClaudeMdBlock(directory: string, env: NodeJS.ProcessEnv, warn: (warning: string) => void): Block {
-  const userFile = join(claudeHome(env), 'CLAUDE.md');
+export function readClaudeMdBlock(directory: string, userFile: string, warn: (warning: string) => void): Block {
   const blocks = [blockIn(userFile)];
   for (const folder of foldersDownTo(directory)) {
     for (const file of PROJECT_FILES.map((name) => join(folder, name)).filter((file) => file !== userFile)) {

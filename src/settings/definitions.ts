@@ -37,8 +37,8 @@ interface NamedSettings extends Required<HandoffOptions> {
   codexHandoverDir: string;
   /** A file, or `off`. */
   debugLog: string;
-  claudeBin: string;
-  codexBin: string;
+  /** One for each agent. */
+  [executable: `${string}Bin`]: string;
 }
 
 export type SettingName = keyof NamedSettings;
@@ -79,13 +79,13 @@ const fraction: Format<number> = {
   parse: (text) => (/^\d*\.?\d+$/.test(text) && Number(text) <= 1 ? Number(text) : undefined),
 };
 
-const program: Format<string> = { expected: 'a program name or path', parse: withHome };
-
 export const MIN_PANE_WIDTH = 24;
 export const MAX_PANE_WIDTH = 120;
 const SECONDS_IN_A_DAY = 86_400;
 
-export const DEFINITIONS: { readonly [Name in SettingName]: Definition<Settings[Name]> } = {
+export type Definitions = { [Name in SettingName]: Definition<Settings[Name]> };
+
+export const OWN_DEFINITIONS: Definitions = {
   review: {
     expected: 'always, never or a number of seconds',
     parse: (text) => oneOf('always', 'never').parse(text) ?? wholeNumber(0, SECONDS_IN_A_DAY).parse(text),
@@ -254,18 +254,4 @@ export const DEFINITIONS: { readonly [Name in SettingName]: Definition<Settings[
     fallback: 'off',
     description: 'Where to log what the wrapper hears and does, for a bug report. It holds no conversation.',
   },
-  claudeBin: {
-    ...program,
-    variables: ['HANDOFF_CLAUDE_BIN', 'CLAUDE_BIN'],
-    fallback: 'claude',
-    description: 'The Claude Code executable.',
-  },
-  codexBin: {
-    ...program,
-    variables: ['HANDOFF_CODEX_BIN'],
-    fallback: 'codex',
-    description: 'The Codex executable.',
-  },
 };
-
-export const SETTING_NAMES = Object.keys(DEFINITIONS) as SettingName[];

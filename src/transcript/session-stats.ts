@@ -1,6 +1,26 @@
-import type { SessionStatus } from '../handoff/model.ts';
 import { safeText } from '../text/redact.ts';
 import type { SessionEvent } from './events.ts';
+
+/** What a transcript says of its session beyond the handoff. */
+export interface SessionStatus {
+  /** The session that the records themselves name. */
+  recordedId?: string;
+  /** Absent before the first reply, and between a compaction and the next reply. */
+  contextTokens?: number;
+  contextWindow?: number;
+  model?: string;
+  provider?: string;
+  /** When the model last replied, in milliseconds since the epoch. */
+  lastReplyAt?: number;
+  /** Grows with each prompt, reply and tool call, but not with bookkeeping records or built-in commands. */
+  activity: number;
+  /** Our handoffs that the transcript shows to have arrived, with every part. */
+  received: { id: string; characters: number }[];
+  /** The agent's own summary from its latest compaction, if that is readable. */
+  summary?: string;
+  /** What could not be read, in words for the user. */
+  notices: string[];
+}
 
 type Figures = Omit<SessionStatus, 'received' | 'notices'>;
 

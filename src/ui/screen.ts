@@ -1,6 +1,7 @@
 import { messageOf } from '../platform/failure.ts';
 import { installedPath } from '../platform/installation.ts';
 import { WorkerClient } from '../platform/worker-client.ts';
+import { debug } from '../store/debug-log.ts';
 import type { Point, Terminal } from '../terminal/terminal.ts';
 import { oneLine, plainText } from '../text/plain-text.ts';
 import { drawPicker } from './picker/draw/draw-picker.ts';
@@ -63,6 +64,7 @@ export class Screen {
   #drawInWorker(view: View): Promise<Pictures> {
     this.#worker ??= new WorkerClient({
       path: installedPath('screen-worker.mjs'),
+      log: debug,
       // A worker's output is no terminal, so Ink has to be told to style it.
       env: { ...process.env, FORCE_COLOR: '1' },
       local: {},

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { findParts } from '../../src/handoff/parts.ts';
+import { findParts } from '../../src/transcript/parts.ts';
 import { IS_OLDER } from '../rig/agent-screen.ts';
 import {
   besideHandoff,

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { CONTINUE_PROMPT } from '../../src/handoff/continue-prompt.ts';
 import { applyMarks } from '../../src/handoff/edits/marks.ts';
-import { splitIntoParts } from '../../src/handoff/parts.ts';
+import { splitIntoParts } from '../../src/transcript/parts.ts';
 import { AGENTS, read, render, save, session } from '../transcript/fixtures.ts';
 import { anyHandoff } from './handoffs.ts';
 

@@ -1,12 +1,13 @@
 // A made-up past, in the agents' own folders.
+
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { onTestFinished } from 'vitest';
+import { loadSettings } from '../../src/agents/settings.ts';
 import { directories } from '../../src/platform/directories.ts';
 import { SearchIndex } from '../../src/search/search-index.ts';
-import { loadSettings } from '../../src/settings/load-settings.ts';
 import { filesUnder } from '../rig/scenes.ts';
 import { DIRECTORY, save, session } from '../transcript/fixtures.ts';
 

@@ -2,6 +2,7 @@ import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileS
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { beforeEach, expect, it, onTestFinished } from 'vitest';
+import { loadSettings } from '../../src/agents/settings.ts';
 import { Journal } from '../../src/handoff/edits/journal.ts';
 import { saveHandoff } from '../../src/lifecycle/archive.ts';
 import { keepRolling } from '../../src/lifecycle/unreviewed.ts';
@@ -10,7 +11,6 @@ import { Database, INDEX_PATH } from '../../src/search/index/database.ts';
 import { Exclusions } from '../../src/search/record/exclusions.ts';
 import { readRecordedSession } from '../../src/search/recorded-session.ts';
 import { DEFAULT_HANDOFF_OPTIONS } from '../../src/settings/handoff-options.ts';
-import { loadSettings } from '../../src/settings/load-settings.ts';
 import { filesUnder } from '../rig/scenes.ts';
 import { read, save, session } from '../transcript/fixtures.ts';
 import { allKept, emptyHome, indexed, past } from './history.ts';

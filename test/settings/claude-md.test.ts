@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadSettings } from '../../src/settings/load-settings.ts';
+import { loadSettings } from '../../src/agents/settings.ts';
 import { put, scratch } from '../memory/fixtures.ts';
 
 const BLOCK = `# Me

@@ -6,18 +6,13 @@ import { copyPlugin } from './plugin-copy.ts';
 export const claude: Agent = {
   id: 'claude',
   name: 'Claude Code',
-  executableSetting: 'claudeBin',
-  installAdvice:
-    'Install it with "npm install -g @anthropic-ai/claude-code", or name it with --claude-bin PATH or CLAUDE_BIN.',
+  executable: { npmPackage: '@anthropic-ai/claude-code', otherVariables: ['CLAUDE_BIN'] },
+  sessionVariable: 'CLAUDE_CODE_SESSION_ID',
   dialect: () => claudeDialect,
   isInteractive,
   saysHeadless: ({ CLAUDE_CODE_ENTRYPOINT: entry }) => entry?.startsWith('sdk'),
   takesValue,
-  hookedArguments: ({ args, socket, settings }) => [
-    '--plugin-dir',
-    copyPlugin(socket.directory, settings.memory === 'on'),
-    ...args,
-  ],
+  hookedArguments: ({ args, socket, skills }) => ['--plugin-dir', copyPlugin(socket.directory, skills), ...args],
   resumeArguments: (sessionId) => ['--resume', sessionId],
   connect: async (context) => new (await import('./link.ts')).ClaudeLink(claude, context),
   askHeadless: async (call) => (await import('./headless-call.ts')).askHeadless(call),

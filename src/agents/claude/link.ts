@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { BriefRequest } from '../../handoff/edits/brief-request.ts';
 import { Failure, messageOf } from '../../platform/failure.ts';
 import type { Agent, LinkContext } from '../agent.ts';
 import type { HookRelay } from '../hooks/hook-relay.ts';
@@ -7,6 +6,7 @@ import type {
   AgentInput,
   AgentLink,
   AgentStatus,
+  BriefRequest,
   LinkListener,
   Route,
   SessionModel,

@@ -9,9 +9,8 @@ const HAS_DAEMON_FROM = '0.156.0';
 export const codex: Agent = {
   id: 'codex',
   name: 'Codex',
-  executableSetting: 'codexBin',
-  installAdvice:
-    'Install it with "npm install -g @openai/codex", or name it with --codex-bin PATH or HANDOFF_CODEX_BIN.',
+  executable: { npmPackage: '@openai/codex' },
+  sessionVariable: 'CODEX_THREAD_ID',
   dialect: codexDialect,
   listsSkillsByName: true,
   isInteractive,

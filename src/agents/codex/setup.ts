@@ -1,13 +1,12 @@
-import { LAUNCHER_NAME } from '../../install/launcher.ts';
 import type { AgentSetup, Finding } from '../agent.ts';
 import { HOOK_VARIABLES } from '../hooks/hook-protocol.ts';
 import { inCodexHome } from './home.ts';
 import { listHooks } from './hook-trust.ts';
 import { installedHooks, launchHookArguments } from './hooks.ts';
 
-const KINDS = [
+const kindsOf = (launcherName: string): { whose: string; sign: string; command: string; isOptional: boolean }[] => [
   { whose: "the wrapper's hooks", sign: HOOK_VARIABLES.hook, command: 'handoff-tui codex', isOptional: true },
-  { whose: 'the installed hooks', sign: LAUNCHER_NAME, command: 'codex', isOptional: false },
+  { whose: 'the installed hooks', sign: launcherName, command: 'codex', isOptional: false },
 ];
 
 export const codexSetup: AgentSetup = {
@@ -15,14 +14,14 @@ export const codexSetup: AgentSetup = {
   afterInstalling: 'They do nothing until you start codex and trust them when it asks.',
   hooksToInstall: installedHooks,
 
-  async examine({ executable, version }): Promise<Finding[]> {
+  async examine({ executable, version, launcherName }): Promise<Finding[]> {
     const route = { subject: 'route', text: 'by clearing' };
     const listed = await listHooks(executable, launchHookArguments(version));
     if (!listed?.length) {
       const mend = 'Run "codex doctor", and see that the "hooks" feature is on.';
       return [route, { subject: 'trust', text: 'Codex lists no hooks', mend }];
     }
-    const trust = KINDS.flatMap(({ whose, sign, command, isOptional }): Finding[] => {
+    const trust = kindsOf(launcherName).flatMap(({ whose, sign, command, isOptional }): Finding[] => {
       const hooks = listed.filter((hook) => hook.command.includes(sign));
       if (hooks.length === 0) return [];
       if (hooks.every(({ trustStatus }) => trustStatus === 'trusted'))

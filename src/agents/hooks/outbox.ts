@@ -1,5 +1,5 @@
 import { rmSync, writeFileSync } from 'node:fs';
-import { splitIntoParts } from '../../handoff/parts.ts';
+import { splitIntoParts } from '../../transcript/parts.ts';
 import type { Handover } from '../link/agent-link.ts';
 import type { HookDialect } from './hook-event.ts';
 

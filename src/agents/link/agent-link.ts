@@ -1,5 +1,4 @@
 import type { EventEmitter } from 'node:events';
-import type { BriefRequest } from '../../handoff/edits/brief-request.ts';
 import type { Trigger } from '../hooks/hook-event.ts';
 import type { Outbox } from '../hooks/outbox.ts';
 
@@ -82,6 +81,13 @@ export interface SessionModel {
 export interface Handover {
   id: string;
   text: string;
+}
+
+export interface BriefRequest {
+  /** For a model that still has the conversation. */
+  inConversation: string;
+  /** For one that has not. Made only if it is needed. */
+  withLog(): string;
 }
 
 export type AgentInput = { command: 'compact' | 'clear'; args?: string } | { prompt: string };

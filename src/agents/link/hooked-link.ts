@@ -1,10 +1,17 @@
 import { EventEmitter } from 'node:events';
-import type { BriefRequest } from '../../handoff/edits/brief-request.ts';
 import type { Agent, LinkContext } from '../agent.ts';
 import type { HookDialect } from '../hooks/hook-event.ts';
 import { HookRelay } from '../hooks/hook-relay.ts';
 import { Outbox } from '../hooks/outbox.ts';
-import type { AgentStatus, HookState, LinkEvents, LinkListener, SessionModel, Usage } from './agent-link.ts';
+import type {
+  AgentStatus,
+  BriefRequest,
+  HookState,
+  LinkEvents,
+  LinkListener,
+  SessionModel,
+  Usage,
+} from './agent-link.ts';
 import { type BoxShape, PromptBox } from './prompt-box.ts';
 
 /** What the links to all agents share: hooks to hear them by, and a prompt box to type into. */

@@ -1,27 +1,24 @@
 import { findExecutable } from '../../agents/find-executable.ts';
 import { agentCalled } from '../../agents/registry.ts';
+import { executableNames, loadSettings } from '../../agents/settings.ts';
 import { Failure } from '../../platform/failure.ts';
 import { installedPath } from '../../platform/installation.ts';
 import { runPlainly } from '../../platform/run-plainly.ts';
-import { DEFINITIONS } from '../../settings/definitions.ts';
-import { loadSettings } from '../../settings/load-settings.ts';
+import type { SettingFlags } from '../../settings/read-settings.ts';
 import { hasTerminal, print } from '../output.ts';
 import { startModelServer } from './model-server.ts';
 import { createSandbox } from './sandbox.ts';
 import { PROJECT_FILES, story } from './story.ts';
 import { TOUR_VARIABLE } from './tour.ts';
 
-export interface DemoOptions {
-  agent?: string;
-  claudeBin?: string;
-}
+export type DemoOptions = { agent?: string } & SettingFlags;
 
 /** All that the demo takes from the user's environment: how their terminal and editor work. */
 const KEPT_VARIABLES = /^(TERM|COLORTERM|TERM_PROGRAM|LANG|LC_\w+|NO_COLOR|VISUAL|EDITOR)$/;
 
 export async function demo(options: DemoOptions): Promise<number> {
   const agent = agentCalled(options.agent);
-  const { settings } = loadSettings({ claudeBin: options.claudeBin });
+  const { settings } = loadSettings(options);
   const executable = findExecutable(agent, settings);
   if (!hasTerminal()) throw new Failure('The demo needs a terminal.');
   const standIn = await agent.loadStandIn();
@@ -34,7 +31,7 @@ export async function demo(options: DemoOptions): Promise<number> {
         ...env,
         ...Object.fromEntries(Object.entries(process.env).filter(([name]) => KEPT_VARIABLES.test(name))),
         ...standIn.prepare({ home, project, modelUrl: server.url }),
-        [DEFINITIONS[agent.executableSetting].variables[0]]: executable,
+        [executableNames(agent).variable]: executable,
         [TOUR_VARIABLE]: '1',
         HANDOFF_HOTKEY: settings.hotkey,
       },

@@ -1,4 +1,5 @@
-import type { Handoff, SessionStatus } from '../model.ts';
+import type { SessionStatus } from '../../transcript/session-stats.ts';
+import type { Handoff } from '../model.ts';
 import { type Annotations, annotated } from './annotations.ts';
 
 /** A handoff as the transcript and git alone give it. */

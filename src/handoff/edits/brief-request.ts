@@ -1,3 +1,4 @@
+import type { BriefRequest } from '../../agents/link/agent-link.ts';
 import { grouped } from '../../text/wording.ts';
 import { isProtected } from '../item.ts';
 import type { Handoff } from '../model.ts';
@@ -9,13 +10,6 @@ import { BRIEF_LENGTH } from './brief-reply.ts';
 /** For the whole request, when it carries the log. */
 export const LONGEST_REQUEST = 60_000;
 const MOST_KNOWN = 30;
-
-export interface BriefRequest {
-  /** For a model that still has the conversation. */
-  inConversation: string;
-  /** For one that has not. Made only if it is needed. */
-  withLog(): string;
-}
 
 export function briefRequest(handoff: Handoff, focus?: string): BriefRequest {
   const instructions = instructionsFor(handoff, focus);

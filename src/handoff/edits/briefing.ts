@@ -1,9 +1,10 @@
+import type { BriefRequest } from '../../agents/link/agent-link.ts';
 import { Failure, messageOf } from '../../platform/failure.ts';
 import type { Handoff } from '../model.ts';
 import { clipped } from '../render/quoting.ts';
 import { itemsOfBrief, type KeptBrief } from './brief.ts';
 import { parseBrief } from './brief-reply.ts';
-import { type BriefRequest, briefRequest } from './brief-request.ts';
+import { briefRequest } from './brief-request.ts';
 
 /** A native summary takes about half a minute; a brief that takes three times that is not coming. */
 const TIMEOUT_SECONDS = 90;

@@ -3,7 +3,7 @@ import { partsOf } from '../../agents/hooks/outbox.ts';
 import type { Handover } from '../../agents/link/agent-link.ts';
 import { annotate } from '../../handoff/edits/annotate.ts';
 import { Journal } from '../../handoff/edits/journal.ts';
-import type { Handoff, SessionStatus } from '../../handoff/model.ts';
+import type { Handoff } from '../../handoff/model.ts';
 import { prune } from '../../lifecycle/prune.ts';
 import type { Occasion } from '../../lifecycle/rolling-handoff.ts';
 import { composeHandover, keepRolling } from '../../lifecycle/unreviewed.ts';
@@ -12,6 +12,7 @@ import { readRecordedSession } from '../../search/recorded-session.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { logHookTrouble } from '../../store/hook-log.ts';
 import { fileHolds } from '../../transcript/jsonl/file-holds.ts';
+import type { SessionStatus } from '../../transcript/session-stats.ts';
 import { sizeOf, type Thread } from './thread.ts';
 
 /** Makes a session's handoff from its transcript, cold, and lines it up in the thread for the hooks to fetch. */

@@ -3,10 +3,10 @@
 import { contextOutput, type HookDialect, type HookEvent } from '../../agents/hooks/hook-event.ts';
 import { takeParts } from '../../agents/hooks/outbox.ts';
 import { agentCalled } from '../../agents/registry.ts';
+import { loadSettings } from '../../agents/settings.ts';
 import { messageOf } from '../../platform/failure.ts';
 import { callingAgent } from '../../platform/processes.ts';
 import type { Settings } from '../../settings/definitions.ts';
-import { loadSettings } from '../../settings/load-settings.ts';
 import { logHookTrouble } from '../../store/hook-log.ts';
 import type { Courier } from './courier.ts';
 import { isHeadless, startWithMemory } from './opening.ts';

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { installedPath } from '../../platform/installation.ts';
 import { WorkerClient } from '../../platform/worker-client.ts';
+import { debug } from '../../store/debug-log.ts';
 import type { SessionReader } from '../sources/read-session.ts';
 
 /** Starting a thread costs as much as reading this many sessions, and most refreshes have fewer. */
@@ -16,7 +17,7 @@ export function withSecondReader(here: SessionReader): SessionReader {
   let queued = 0;
   return (transcript) => {
     if (++begun <= WORTHWHILE_FROM || queued === QUEUE_LENGTH) return here(transcript);
-    worker ??= new WorkerClient({ path: installedPath('reader-worker.cjs'), local: {} });
+    worker ??= new WorkerClient({ path: installedPath('reader-worker.cjs'), local: {}, log: debug });
     queued++;
     return worker.call((remote) => remote.readSession(transcript)).finally(() => queued--);
   };

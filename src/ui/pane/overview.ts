@@ -1,9 +1,10 @@
-import type { Handoff, Item, SessionStatus } from '../../handoff/model.ts';
+import type { Handoff, Item } from '../../handoff/model.ts';
 import type { ArchiveEntry } from '../../lifecycle/archive.ts';
-import type { RunningSession } from '../../lifecycle/running-sessions.ts';
+import type { LaunchRecord } from '../../lifecycle/launches.ts';
 import { composeHandover } from '../../lifecycle/unreviewed.ts';
 import { isCorrection } from '../../memory/lessons.ts';
 import type { Settings } from '../../settings/definitions.ts';
+import type { SessionStatus } from '../../transcript/session-stats.ts';
 
 const GROUP_NAMES = ['goal', 'pinned', 'task', 'changed-file', 'failure', 'job'] as const;
 export type GroupName = (typeof GROUP_NAMES)[number];
@@ -31,7 +32,7 @@ export interface SessionOverview {
 export interface Overview {
   session?: SessionOverview;
   /** The other sessions under a wrapper. */
-  running: RunningSession[];
+  running: LaunchRecord[];
   archive: ArchiveEntry[];
 }
 

@@ -1,7 +1,6 @@
+import type { Journal } from '../../handoff/edits/journal.ts';
 import { newItem, withPinToggled } from '../../handoff/edits/marking.ts';
 import type { Item } from '../../handoff/model.ts';
-import type { Undo } from '../../hosts/wrapper/flows/undo.ts';
-import type { LiveSession } from '../../hosts/wrapper/live/live-session.ts';
 import type { ArchiveEntry } from '../../lifecycle/archive.ts';
 import type { Input, Size, Terminal } from '../../terminal/terminal.ts';
 import { clamp } from '../geometry.ts';
@@ -10,6 +9,7 @@ import { commandFor, PANE_KEYS, type PaneCommand } from '../keys.ts';
 import { type Messages, message, problem } from '../messages.ts';
 import type { Screen } from '../screen.ts';
 import type { PaneView } from '../view.ts';
+import type { Overview } from './overview.ts';
 import { prompt, type Sheet } from './pane-dialog.ts';
 import type { PaneLayout } from './pane-layout.ts';
 import type { Shelf, ShelfEntry } from './pane-list.ts';
@@ -21,7 +21,7 @@ export interface PaneParts {
   terminal: Terminal;
   keyboard: Keyboard;
   screen: Screen;
-  live: LiveSession;
+  live: { overview?: Overview; requireConversation(): { journal: Journal } };
   messages: Messages;
   review(itemId?: string): Promise<void>;
   reviewArchived(entry: ArchiveEntry): Promise<void>;
@@ -31,7 +31,7 @@ export interface PaneParts {
   shelves(): Shelf[];
   reviewForExport(): Promise<unknown>;
   pickUp(typed: string): Promise<unknown>;
-  undo: Pick<Undo, 'isPossible' | 'perform'>;
+  undo: { isPossible: boolean; perform(): Promise<void> };
 }
 
 /** What the user's keys and clicks do in the side pane. */

@@ -1,4 +1,4 @@
-import type { RunningSession } from '../../lifecycle/running-sessions.ts';
+import type { LaunchRecord } from '../../lifecycle/launches.ts';
 import type { IndexStatus } from '../../search/process/protocol.ts';
 import type { Hit } from '../../search/query/searcher.ts';
 import type { Size } from '../../terminal/terminal.ts';
@@ -7,7 +7,7 @@ import type { Typed } from '../text-editor.ts';
 import type { Message } from '../view.ts';
 
 export interface Row extends Hit {
-  running?: Pick<RunningSession, 'status' | 'contextTokens'>;
+  running?: Pick<LaunchRecord, 'status' | 'contextTokens'>;
 }
 
 export interface MenuView {

@@ -1,5 +1,6 @@
 import { AGENTS } from '../../agents/registry.ts';
-import { type RunningSession, runningSessions } from '../../lifecycle/running-sessions.ts';
+import type { LaunchRecord } from '../../lifecycle/launches.ts';
+import { runningSessions } from '../../lifecycle/launches.ts';
 import type { Entry } from '../../search/entry.ts';
 import type { Results, SearchRequest } from '../../search/query/searcher.ts';
 import { oneLine, plainText } from '../../text/plain-text.ts';
@@ -80,7 +81,7 @@ export class ResultList {
 }
 
 /** From what its wrapper says of it, since the index may not have heard of it yet. */
-function rowOf({ pid, agentName, project, session, title, status, contextTokens, updatedAt }: RunningSession): Row {
+function rowOf({ pid, agentName, project, session, title, status, contextTokens, updatedAt }: LaunchRecord): Row {
   const entry: Entry = {
     ...{ kind: 'session', id: session?.id ?? `process-${pid}`, sessionId: session?.id, updatedAt },
     ...{ path: session?.transcript ?? '', directory: session?.directory ?? project },

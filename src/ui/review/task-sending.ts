@@ -1,17 +1,17 @@
 import { STATUS_WORDS } from '../../agents/link/agent-link.ts';
 import { newItem } from '../../handoff/edits/marking.ts';
 import type { HandoffOrigin, Item } from '../../handoff/model.ts';
-import { nameOf } from '../../hosts/wrapper/flows/delegation.ts';
-import { type RunningSession, runningSessions } from '../../lifecycle/running-sessions.ts';
+import type { LaunchRecord } from '../../lifecycle/launches.ts';
+import { nameOf, runningSessions } from '../../lifecycle/launches.ts';
 import { Failure } from '../../platform/failure.ts';
 import { counted, inThousands } from '../../text/wording.ts';
 import { message } from '../messages.ts';
 import type { Review } from './review.ts';
 import type { ReviewDocument } from './review-document.ts';
 
-export type SendTasks = (parcel: { origin: HandoffOrigin; tasks: Item[]; to: RunningSession }) => Promise<void>;
+export type SendTasks = (parcel: { origin: HandoffOrigin; tasks: Item[]; to: LaunchRecord }) => Promise<void>;
 
-function describe(session: RunningSession): string {
+function describe(session: LaunchRecord): string {
   const { status, contextTokens, title } = session;
   const facts = [nameOf(session), status && STATUS_WORDS[status], contextTokens && inThousands(contextTokens), title];
   return facts.filter(Boolean).join(' · ');

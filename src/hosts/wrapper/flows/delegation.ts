@@ -1,8 +1,8 @@
-import { basename } from 'node:path';
 import * as v from 'valibot';
 import type { HandoffOrigin, Item } from '../../../handoff/model.ts';
 import { renderHandoff } from '../../../handoff/render/render.ts';
-import type { RunningSession } from '../../../lifecycle/running-sessions.ts';
+import type { LaunchRecord } from '../../../lifecycle/launches.ts';
+import { nameOf } from '../../../lifecycle/launches.ts';
 import { newHandoffId } from '../../../lifecycle/unreviewed.ts';
 import { askSocket } from '../../../platform/ask-socket.ts';
 import { Failure, messageOf } from '../../../platform/failure.ts';
@@ -18,14 +18,10 @@ const RECEIPT_PATH = '/tasks-receipt';
 const Tasks = v.object({ id: v.string(), text: v.string(), source: v.string(), from: v.string() });
 const Question = v.object({ id: v.string() });
 
-export function nameOf({ agentName, project }: Pick<RunningSession, 'agentName' | 'project'>): string {
-  return `${agentName} in ${basename(project)}`;
-}
-
 /** Resolves once the other wrapper has the tasks. Its receipt is told to the user whenever that comes. */
 export async function sendTasks(
   context: Pick<SessionContext, 'agentName' | 'project' | 'messages'>,
-  { origin, tasks, to }: { origin: HandoffOrigin; tasks: Item[]; to: RunningSession },
+  { origin, tasks, to }: { origin: HandoffOrigin; tasks: Item[]; to: LaunchRecord },
 ): Promise<void> {
   const id = newHandoffId();
   const receiver = nameOf(to);

@@ -1,5 +1,6 @@
 import type { Agent } from '../../../agents/agent.ts';
 import { HOOK_VARIABLES } from '../../../agents/hooks/hook-protocol.ts';
+import { SKILL_PATH, skillText } from '../../../memory/skill.ts';
 import { installedPath } from '../../../platform/installation.ts';
 import { HostSocket } from '../../../platform/socket.ts';
 import { hostProgram } from './host-program.ts';
@@ -13,7 +14,9 @@ export function hostAgent(
   options: HostOptions,
 ): Promise<number> {
   const socket = new HostSocket();
-  const launch = { executable, args, settings: options.settings, socket };
+  const { settings } = options;
+  const skills = settings.memory === 'on' ? [{ path: SKILL_PATH, content: skillText() }] : [];
+  const launch = { executable, args, settings, socket, skills };
   const program: Program = {
     name: agent.name,
     isAgent: true,

@@ -2,10 +2,12 @@ import { EventEmitter } from 'node:events';
 import type { SessionRef } from '../../../agents/link/agent-link.ts';
 import { annotate, type Reading } from '../../../handoff/edits/annotate.ts';
 import { Journal } from '../../../handoff/edits/journal.ts';
-import type { Handoff, SessionStatus } from '../../../handoff/model.ts';
+import type { Handoff } from '../../../handoff/model.ts';
 import { Failure } from '../../../platform/failure.ts';
 import { installedPath } from '../../../platform/installation.ts';
 import { WorkerClient } from '../../../platform/worker-client.ts';
+import { debug } from '../../../store/debug-log.ts';
+import type { SessionStatus } from '../../../transcript/session-stats.ts';
 import type { Overview } from '../../../ui/pane/overview.ts';
 import type { DataFunctions, DataListener, DataWorkerSetup } from './protocol.ts';
 
@@ -32,6 +34,7 @@ export class LiveSession extends EventEmitter<LiveEvents> {
     this.#agentName = agentName;
     this.#worker = new WorkerClient({
       path: installedPath('data-worker.cjs'),
+      log: debug,
       data: setup,
       local: {
         overviewChanged: (overview) => {

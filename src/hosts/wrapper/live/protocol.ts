@@ -1,7 +1,8 @@
 import type { Reading } from '../../../handoff/edits/annotate.ts';
 import type { Annotations } from '../../../handoff/edits/annotations.ts';
-import type { Handoff, SessionStatus } from '../../../handoff/model.ts';
+import type { Handoff } from '../../../handoff/model.ts';
 import type { Settings } from '../../../settings/definitions.ts';
+import type { SessionStatus } from '../../../transcript/session-stats.ts';
 import type { Overview } from '../../../ui/pane/overview.ts';
 import type { Subject } from './session-watcher.ts';
 

@@ -1,4 +1,5 @@
 // The data worker: transcripts, git and the archive are read here, so that they never delay a keystroke.
+
 import { unwatchFile, watchFile } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { workerData } from 'node:worker_threads';
@@ -6,7 +7,7 @@ import { loadTranscriptFormats } from '../../../agents/registry.ts';
 import { annotate, type Reading } from '../../../handoff/edits/annotate.ts';
 import type { Annotations } from '../../../handoff/edits/annotations.ts';
 import { type ArchiveEntry, listArchive } from '../../../lifecycle/archive.ts';
-import { runningSessions } from '../../../lifecycle/running-sessions.ts';
+import { runningSessions } from '../../../lifecycle/launches.ts';
 import { serveMainThread } from '../../../platform/worker-server.ts';
 import { readRecordedSession } from '../../../search/recorded-session.ts';
 import { overviewOf } from '../../../ui/pane/overview.ts';

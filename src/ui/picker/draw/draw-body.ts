@@ -8,7 +8,7 @@ import { drawRow } from './draw-row.ts';
 import { fitted, joined, type Styled, spread, style, styled } from './styled.ts';
 
 const NO_SESSIONS =
-  'No sessions yet.\n\nEvery conversation with Claude Code or Codex will be listed here, from any project, with your handoffs, bundles and memories. They stay here after the agent has deleted its own transcripts.';
+  'No sessions yet.\n\nEvery conversation with a coding agent will be listed here, from any project, with your handoffs, bundles and memories. They stay here after the agent has deleted its own transcripts.';
 const NO_MATCH = 'Nothing matches. Every word must be found, so try fewer.';
 const DIVIDER = ' │ ';
 const KEY_GAP = 3;

@@ -1,6 +1,6 @@
 import { Failure, messageOf } from '../platform/failure.ts';
 import { readClaudeMdBlock } from './claude-md.ts';
-import { DEFINITIONS, SETTING_NAMES, type SettingName, type Settings } from './definitions.ts';
+import type { Definition, Definitions, SettingName, Settings } from './definitions.ts';
 import { DEFAULT_ADDED_BUDGET } from './handoff-options.ts';
 import { readSettingsFile, SETTINGS_FILE } from './settings-file.ts';
 
@@ -15,24 +15,28 @@ export interface LoadedSettings {
   rejected: Partial<Record<SettingName, string>>;
 }
 
+interface Places {
+  flags: SettingFlags;
+  env: NodeJS.ProcessEnv;
+  directory: string;
+  userClaudeMd: string;
+}
+
 /** Parses a value that the user gave just now, where a mistake is a usage error. */
-export function parseSetting<Name extends SettingName>(name: Name, text: string): Settings[Name] {
-  const value = text.trim() === '' ? undefined : DEFINITIONS[name].parse(text.trim());
+export function parseSetting<Value>(name: SettingName, { parse, expected }: Definition<Value>, text: string): Value {
+  const value = text.trim() === '' ? undefined : parse(text.trim());
   if (value !== undefined) return value;
-  throw new Failure(`${name} cannot be ${JSON.stringify(text)}: expected ${DEFINITIONS[name].expected}.`, {
-    exitCode: 2,
-  });
+  throw new Failure(`${name} cannot be ${JSON.stringify(text)}: expected ${expected}.`, { exitCode: 2 });
 }
 
 /** A flag beats a variable, then our file, then CLAUDE.md. A malformed value, but for a flag's, warns and is passed over. */
-export function loadSettings(
-  flags: SettingFlags = {},
-  env: NodeJS.ProcessEnv = process.env,
-  directory: string = process.cwd(),
+export function readSettings(
+  definitions: Definitions,
+  { flags, env, directory, userClaudeMd }: Places,
 ): LoadedSettings {
   const warnings: string[] = [];
   const rejected: LoadedSettings['rejected'] = {};
-  const block = readClaudeMdBlock(directory, env, (warning) => warnings.push(warning));
+  const block = readClaudeMdBlock(directory, userClaudeMd, (warning) => warnings.push(warning));
   let stored: Record<string, unknown> = {};
   try {
     stored = readSettingsFile();
@@ -40,10 +44,13 @@ export function loadSettings(
     warnings.push(messageOf(error));
   }
 
-  function choose(name: SettingName): { source: string; value: Settings[SettingName] } {
+  function choose(
+    name: SettingName,
+    definition: Definition<Settings[SettingName]>,
+  ): { source: string; value: Settings[SettingName] } {
     const flag = flags[name];
-    if (flag !== undefined) return { source: 'flag', value: parseSetting(name, flag) };
-    const { variables, parse, expected, fallback } = DEFINITIONS[name];
+    if (flag !== undefined) return { source: 'flag', value: parseSetting(name, definition, flag) };
+    const { variables, parse, expected, fallback } = definition;
     const candidates = [
       ...variables.map((variable) => ({ source: variable, label: variable, given: env[variable] })),
       { source: 'file', label: `${name} in ${SETTINGS_FILE}`, given: stored[name] },
@@ -57,10 +64,13 @@ export function loadSettings(
       rejected[name] = `${label}: expected ${expected}, not ${JSON.stringify(given)}.`;
       warnings.push(`Ignoring ${rejected[name]}`);
     }
-    return { source: 'default', value: parseSetting(name, fallback) };
+    return { source: 'default', value: parseSetting(name, definition, fallback) };
   }
 
-  const chosen = SETTING_NAMES.map((name) => ({ name, ...choose(name) }));
+  const chosen = Object.entries(definitions).map(([name, definition]) => ({
+    name,
+    ...choose(name as SettingName, definition),
+  }));
   const settings = Object.fromEntries(chosen.map(({ name, value }) => [name, value])) as unknown as Settings;
   const sources = Object.fromEntries(chosen.map(({ name, source }) => [name, source])) as LoadedSettings['sources'];
   settings.addedBudget = sources.budget === 'default' ? DEFAULT_ADDED_BUDGET : settings.budget;
