@@ -1,8 +1,8 @@
 // Reads one transcript in a process of its own, so that time and memory are its alone, and prints both as JSON.
 import { appendFileSync, createReadStream, readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
-import { claudeTranscript } from '../../src/agents/claude/transcript/format.ts';
-import { codexTranscript } from '../../src/agents/codex/transcript/format.ts';
+import { claudeSource } from '../../src/agents/claude/transcript/format.ts';
+import { codexSource } from '../../src/agents/codex/transcript/format.ts';
 import { renderHandoff } from '../../src/handoff/render/render.ts';
 import { HandoffTracker } from '../../src/handoff/tracker.ts';
 import { DEFAULT_HANDOFF_OPTIONS as options } from '../../src/settings/handoff-options.ts';
@@ -17,7 +17,7 @@ export interface Measurement {
 }
 
 const [contender, transcript = '', ...appendices] = process.argv.slice(2);
-const tracker = new HandoffTracker({ transcript, formats: [claudeTranscript, codexTranscript], options });
+const tracker = new HandoffTracker({ transcript, sources: [claudeSource, codexSource], options });
 
 async function buildHandoff(): Promise<void> {
   if (!(await tracker.catchUp())) throw new Error('nothing was read');

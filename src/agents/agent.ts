@@ -1,7 +1,7 @@
 import type { HostSocket } from '../platform/socket.ts';
 import type { Settings } from '../settings/definitions.ts';
 import type { Terminal } from '../terminal/terminal.ts';
-import type { TranscriptFormat } from '../transcript/jsonl/transcript-format.ts';
+import type { SessionSource } from '../transcript/session-source.ts';
 import type { HookDialect } from './hooks/hook-event.ts';
 import type { HookSpec } from './hooks/hook-protocol.ts';
 import type { AgentLink, SessionModel } from './link/agent-link.ts';
@@ -87,7 +87,7 @@ export interface Agent {
   connect(context: LinkContext): Promise<AgentLink>;
   /** Asks the session's own model from a separate process that has only the prompt, can run no tool or hook, and leaves no session. */
   askHeadless(call: HeadlessCall): Promise<string>;
-  loadTranscriptFormat(): Promise<TranscriptFormat>;
+  loadSource(): Promise<SessionSource>;
   loadSetup(): Promise<AgentSetup>;
   loadStandIn(): Promise<StandIn>;
 }

@@ -1,5 +1,5 @@
 import { Failure } from '../platform/failure.ts';
-import type { TranscriptFormat } from '../transcript/jsonl/transcript-format.ts';
+import type { SessionSource } from '../transcript/session-source.ts';
 import type { Agent } from './agent.ts';
 import { claude } from './claude/agent.ts';
 import { codex } from './codex/agent.ts';
@@ -19,6 +19,6 @@ export function agentCalled(id: string = DEFAULT_AGENT.id): Agent {
   throw new Failure(`There is no agent ${JSON.stringify(id)}: expected ${anyAgent()}.`, { exitCode: 2 });
 }
 
-export function loadTranscriptFormats(): Promise<TranscriptFormat[]> {
-  return Promise.all(AGENTS.map((agent) => agent.loadTranscriptFormat()));
+export function loadSources(): Promise<SessionSource[]> {
+  return Promise.all(AGENTS.map((agent) => agent.loadSource()));
 }

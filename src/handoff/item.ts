@@ -14,7 +14,7 @@ export interface ItemFields extends Partial<Omit<Item, 'id' | 'section' | 'kind'
   family?: string;
 }
 
-/** Every item is made here, so no text gets into a handoff unredacted. */
+/** Redacts, for what comes from git or a note, and for a secret that only shows once its lines have been joined. */
 export function makeItem(topic: Topic, text: string, { key = text, family = topic, ...fields }: ItemFields = {}): Item {
   const { section, kind } = TOPICS[topic];
   return { id: idOf(family, key), section, kind, topic, text: safeText(text).trim(), origin: 'extracted', ...fields };

@@ -1,17 +1,24 @@
+import { shortenMiddle } from '../text/shorten.ts';
 import type { SessionEvent } from '../transcript/events.ts';
-import { EXCERPT, excerpt } from '../transcript/excerpt.ts';
 import { findParts, type Part } from '../transcript/parts.ts';
 import type { SessionStatus } from '../transcript/session-stats.ts';
 import { CONTINUE_PROMPT } from './continue-prompt.ts';
 import { findHandoff } from './render/parse.ts';
 
+const LONGEST_MESSAGE = 20_000;
+
 /** Picks our own handoffs out of a session's events, by whichever way and in however many parts they came. */
-export class Reception {
+export class ReceivedHandoffs {
   readonly #charactersById = new Map<string, number>();
+  /** What redaction took out of the text that a handoff came in. It had arrived, all the same. */
+  readonly #lostById = new Map<string, number>();
   readonly #bodiesById = new Map<string, Map<number, string>>();
 
   get received(): SessionStatus['received'] {
-    return [...this.#charactersById].map(([id, characters]) => ({ id, characters }));
+    return [...this.#charactersById].map(([id, characters]) => ({
+      id,
+      characters: characters + (this.#lostById.get(id) ?? 0),
+    }));
   }
 
   /** Past here, an `injected` event is one whole handoff, and the user's words hold nothing of ours. */
@@ -22,16 +29,21 @@ export class Reception {
     const handoffs = [...parts.map((part) => findHandoff(this.#assemble(part))), embedded].flatMap(
       (found) => found ?? [],
     );
+    const carried = parts[0]?.id ?? embedded?.id;
+    if (carried && event.lostCharacters)
+      this.#lostById.set(carried, event.lostCharacters + (this.#lostById.get(carried) ?? 0));
     const events = handoffs.map(({ id, text }): SessionEvent => {
       if (id) this.#charactersById.set(id, Math.max(text.length, this.#charactersById.get(id) ?? 0));
-      return { type: 'injected', text, source: event.source };
+      return { ...event, type: 'injected', text, at: undefined };
     });
     // One hook may carry several handoffs.
     if (event.type === 'injected')
-      return embedded ? [...events, ...this.sort({ ...event, text: embedded.after })] : events;
+      return embedded ? [...events, ...this.sort({ ...event, text: embedded.after, lostCharacters: 0 })] : events;
     const words = (embedded ? embedded.before + embedded.after : rest).replace(CONTINUE_PROMPT, '').trim();
     const isBareCommand = event.channel === 'command' && handoffs.length === 0;
-    return words || isBareCommand ? [...events, { ...event, text: excerpt(words, EXCERPT.message) }] : events;
+    return words || isBareCommand
+      ? [...events, { ...event, text: structuredClone(shortenMiddle(words, LONGEST_MESSAGE)) }]
+      : events;
   }
 
   /** The whole handoff if this part completes it, and otherwise nothing. */

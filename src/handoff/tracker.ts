@@ -5,31 +5,21 @@ import { codeOf, Failure } from '../platform/failure.ts';
 import type { HandoffOptions } from '../settings/handoff-options.ts';
 import type { SessionEvent } from '../transcript/events.ts';
 import { EmptyTranscript } from '../transcript/jsonl/read-records.ts';
-import { SessionFollower } from '../transcript/jsonl/session-follower.ts';
-import type { ReadWindow, SessionLabels, TranscriptFormat } from '../transcript/jsonl/transcript-format.ts';
+import type { OpenSession } from '../transcript/open-session.ts';
+import { openSession } from '../transcript/open-session.ts';
+import type { Growth, ReadProgress, ReadWindow, SessionLabels, SessionSource } from '../transcript/session-source.ts';
 import type { SessionStatus } from '../transcript/session-stats.ts';
-import { Vitals } from '../transcript/session-stats.ts';
+import { SessionStats } from '../transcript/session-stats.ts';
 import { Timeline } from '../transcript/timeline.ts';
 import { unreadable } from '../transcript/unreadable.ts';
 import { Conversation } from './facts/conversation.ts';
 import { factsOf } from './facts/facts.ts';
 import type { Handoff } from './model.ts';
-import { Reception } from './received-handoffs.ts';
+import { ReceivedHandoffs } from './received-handoffs.ts';
 import { carriedIn } from './render/carried.ts';
 import { contentOf } from './render/content.ts';
 
-/** Two full contexts or so. Commands and look-ups from further back would not reach a handoff anyway. */
-const RECENT_BYTES = 6 * 2 ** 20;
-const DISTANT_STEP_BYTES = 2 * 2 ** 20;
 const DEFAULT_WINDOW: ReadWindow = { headLines: 30_000, tailBytes: 16 * 2 ** 20 };
-
-/**
- * Where the distant past of a transcript of this size ends. It moves in steps, and at each a running session is read
- * anew, so that its handoff is the one that a cold reading gives.
- */
-export function distantEnd(size: number): number {
-  return Math.max(0, Math.floor((size - RECENT_BYTES) / DISTANT_STEP_BYTES)) * DISTANT_STEP_BYTES;
-}
 
 function windowOf({ headLines, tailBytes }: HandoffOptions): ReadWindow | undefined {
   if (!headLines && !tailBytes) return undefined;
@@ -39,20 +29,20 @@ function windowOf({ headLines, tailBytes }: HandoffOptions): ReadWindow | undefi
 /** Every event of one session, its distant past included. None is kept. */
 export async function readWhole(
   path: string,
-  format: TranscriptFormat,
+  source: SessionSource,
   options: HandoffOptions,
   onEvent: (event: SessionEvent) => void,
 ): Promise<void> {
-  const reception = new Reception();
-  const follower = await SessionFollower.open(path, [format], { window: windowOf(options) });
-  await follower.advance((event) => reception.sort(event).forEach(onEvent));
+  const handoffs = new ReceivedHandoffs();
+  const session = await openSession(path, [source], { window: windowOf(options) });
+  await session.advance((event) => handoffs.sort(event).forEach(onEvent));
 }
 
 export interface TrackerSetup {
   transcript: string;
   /** The transcripts of the sessions that this one continues, oldest first. */
   earlier?: readonly string[];
-  formats: readonly TranscriptFormat[];
+  sources: readonly SessionSource[];
   options: HandoffOptions;
   /** What is known of a running session, whose transcript may not exist yet. Trouble is then a notice, not an error. */
   live?: { agent: string; sessionId: string; directory: string };
@@ -65,11 +55,11 @@ export class BlankSession extends Failure {}
 
 /** All that has been read. It is thrown away if a transcript is rewritten. */
 class Progress {
-  readonly reception = new Reception();
+  readonly handoffs = new ReceivedHandoffs();
   readonly timeline = new Timeline();
-  readonly vitals = new Vitals();
-  earlier?: SessionFollower[];
-  own?: SessionFollower;
+  readonly stats = new SessionStats();
+  earlier?: OpenSession[];
+  own?: OpenSession;
   conversation = new Conversation();
 }
 
@@ -85,15 +75,24 @@ export class HandoffTracker {
 
   get sessionId(): string {
     const { live, transcript } = this.#setup;
-    return live?.sessionId ?? this.#progress.own?.sessionId ?? basename(transcript).replace(/\.jsonl(?:\.zst)?$/, '');
+    return live?.sessionId ?? this.#own?.sessionId ?? basename(transcript).replace(/\.jsonl(?:\.zst)?$/, '');
   }
 
   get directory(): string {
-    return this.#setup.live?.directory ?? this.#progress.own?.directory ?? dirname(this.#setup.transcript);
+    return this.#setup.live?.directory ?? this.#own?.directory ?? dirname(this.#setup.transcript);
   }
 
   get labels(): SessionLabels {
-    return this.#progress.own?.labels ?? {};
+    return this.#own?.labels ?? {};
+  }
+
+  /** Whether `onEvent` has missed some of the distant past. */
+  get hasSkimmed(): boolean {
+    return this.#own?.hasSkimmed ?? false;
+  }
+
+  get #own(): ReadProgress | undefined {
+    return this.#progress.own?.progress();
   }
 
   /** Reads what is new. True if the handoff or the status may have changed. Calls must not overlap. */
@@ -110,73 +109,75 @@ export class HandoffTracker {
       const notBegun = !this.#progress.own && (codeOf(error) === 'ENOENT' || error instanceof EmptyTranscript);
       if (!notBegun) this.#trouble = unreadable(transcript, error).message;
     }
-    if (!live && this.#progress.vitals.isBlank) throw new BlankSession(this.#nothingKnown());
+    if (!live && this.#progress.stats.isBlank) throw new BlankSession(this.#nothingKnown());
     return grew || this.#trouble !== troubleBefore;
   }
 
   handoff(git: GitState): Handoff {
-    const { formats, live, transcript, options } = this.#setup;
-    const format = this.#progress.own?.format ?? formats.find(({ agent }) => agent === live?.agent);
+    const { live, transcript, options } = this.#setup;
     const origin = {
       machine: hostname().split('.', 1)[0] ?? '',
-      agent: format?.displayName ?? live?.agent ?? '',
+      agent: this.#progress.own?.source.displayName ?? live?.agent ?? '',
       sessionId: this.sessionId,
       directory: this.directory,
       transcript,
-      contextTokens: this.#progress.vitals.status().contextTokens,
+      contextTokens: this.#progress.stats.status().contextTokens,
     };
     return { origin, ...contentOf(factsOf(this.#conversation(), this.directory, options), git, options) };
   }
 
   status(): SessionStatus {
-    const { earlier = [], own, reception, vitals } = this.#progress;
-    const notices = [...earlier, own].flatMap((follower) => follower?.notices() ?? []);
+    const { earlier = [], own, handoffs, stats } = this.#progress;
+    const notices = [...earlier, own].flatMap((session) => session?.progress().notices ?? []);
     // No agent writes this many records before the first prompt.
-    if (vitals.isBlank && (own?.records ?? 0) > 50) notices.unshift(this.#nothingKnown());
+    if (stats.isBlank && (this.#own?.records ?? 0) > 50) notices.unshift(this.#nothingKnown());
     if (this.#trouble) notices.unshift(this.#trouble);
-    return { ...vitals.status(), recordedId: own?.sessionId, received: reception.received, notices };
+    return { ...stats.status(), recordedId: this.#own?.sessionId, received: handoffs.received, notices };
   }
 
   /** Only the unbroken end of the chain: for what lies before a gap, the handoff that crossed it is the later word. */
   async #readEarlier(): Promise<boolean> {
     if (this.#progress.earlier) return false;
-    const followers: SessionFollower[] = [];
-    this.#progress.earlier = followers;
+    const sessions: OpenSession[] = [];
+    this.#progress.earlier = sessions;
     for (const path of this.#setup.earlier?.toReversed() ?? []) {
-      const follower = await this.#open(path).catch(() => undefined);
-      if (!follower) break;
-      followers.unshift(follower);
+      const session = await this.#open(path).catch(() => undefined);
+      if (!session) break;
+      sessions.unshift(session);
     }
-    for (const follower of followers) {
-      await this.#advance(follower);
-      const boundary = { type: 'next-session', source: { transcript: this.#setup.transcript, offset: 0 } } as const;
-      this.#progress.vitals.take(boundary);
+    for (const session of sessions) {
+      await this.#advance(session);
+      const boundary = {
+        type: 'next-session',
+        source: { transcript: this.#setup.transcript, offset: 0 },
+      } as SessionEvent;
+      this.#progress.stats.take(boundary);
       this.#progress.timeline.add(boundary);
     }
-    return followers.length > 0;
+    return sessions.length > 0;
   }
 
   async #readOwn(): Promise<boolean> {
     this.#progress.own ??= await this.#open(this.#setup.transcript);
     const growth = await this.#advance(this.#progress.own);
-    if (growth !== 'replaced') return growth === 'grew';
+    if (growth !== 'rewritten') return growth === 'grew';
     this.#progress = new Progress();
     await this.#readEarlier();
     await this.#readOwn();
     return true;
   }
 
-  #open(path: string): Promise<SessionFollower> {
-    return SessionFollower.open(path, this.#setup.formats, { window: windowOf(this.#setup.options), distantEnd });
+  #open(path: string): Promise<OpenSession> {
+    return openSession(path, this.#setup.sources, { window: windowOf(this.#setup.options), maySkim: true });
   }
 
-  #advance(follower: SessionFollower): ReturnType<SessionFollower['advance']> {
-    const { reception, timeline, vitals } = this.#progress;
-    return follower.advance((read) => {
-      for (const event of reception.sort(read)) {
-        vitals.take(event);
+  #advance(session: OpenSession): Promise<Growth> {
+    const { handoffs, timeline, stats } = this.#progress;
+    return session.advance((read) => {
+      for (const event of handoffs.sort(read)) {
+        stats.take(event);
         timeline.add(event);
-        if (follower === this.#progress.own) this.#setup.onEvent?.(event);
+        if (session === this.#progress.own) this.#setup.onEvent?.(event);
       }
     });
   }
@@ -185,9 +186,9 @@ export class HandoffTracker {
     const progress = this.#progress;
     const { events, revised } = progress.timeline.take();
     if (revised) progress.conversation = new Conversation();
-    const isRead = (sessionId: string): boolean =>
-      sessionId === this.sessionId ||
-      [...(progress.earlier ?? []), progress.own].some((follower) => follower?.hasRead(sessionId));
+    const read = [...(progress.earlier ?? []), progress.own].flatMap((session) => session?.progress() ?? []);
+    const readIds = [this.sessionId, ...read.flatMap(({ sessionId, ancestors }) => [sessionId, ...ancestors])];
+    const isRead = (sessionId: string): boolean => readIds.includes(sessionId);
     for (const event of events) {
       const taken = event.type === 'injected' ? carriedIn(event, isRead) : event;
       if (taken) progress.conversation.take(taken);
@@ -196,7 +197,7 @@ export class HandoffTracker {
   }
 
   #nothingKnown(): string {
-    const agent = this.#progress.own?.format.displayName;
+    const agent = this.#progress.own?.source.displayName;
     return `${this.#setup.transcript} holds no prompt, reply or tool call that this version can read. Either the session has not begun, or ${agent} has changed its format and handoff-tui needs an update.`;
   }
 }

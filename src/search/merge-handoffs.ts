@@ -1,5 +1,5 @@
 import { AGENTS } from '../agents/registry.ts';
-import { annotate, type Reading, readingOf } from '../handoff/edits/annotate.ts';
+import { annotate, readingOf, type Snapshot } from '../handoff/edits/annotate.ts';
 import { Journal } from '../handoff/edits/journal.ts';
 import { idOf } from '../handoff/item.ts';
 import type { Handoff, Item } from '../handoff/model.ts';
@@ -14,7 +14,7 @@ import type { Recollection } from './recollect.ts';
 const TITLE_IN_LEGEND = 60;
 
 export interface Composition {
-  reading: Reading;
+  reading: Snapshot;
   journal: Journal;
 }
 

@@ -8,9 +8,13 @@ import type { Passage, Voice } from './entry.ts';
 const MOST_CHARACTERS = 1_000_000;
 const LONGEST_LABEL = 160;
 
-/** Redacted while it still has its lines, since some secrets are known by them. */
+export function passageText(text: string): string {
+  return oneLine(text).normalize();
+}
+
+/** For text that comes from no session. Redacted while it still has its lines, since some secrets are known by them. */
 export function searchable(text: string): string {
-  return oneLine(safeText(text)).normalize();
+  return passageText(safeText(text));
 }
 
 export function labelFrom(text: string): string {
@@ -26,7 +30,7 @@ export class Passages {
   }
 
   all(): Passage[] {
-    const passages = Array.from(this.#voices, ([text, voice]): Passage => [voice, searchable(text)]);
+    const passages = Array.from(this.#voices, ([text, voice]): Passage => [voice, passageText(text)]);
     return withinLimit(passages.filter(([, text]) => text !== ''));
   }
 }

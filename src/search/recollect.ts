@@ -1,4 +1,4 @@
-import { annotate, type Reading, readingOf } from '../handoff/edits/annotate.ts';
+import { annotate, readingOf, type Snapshot } from '../handoff/edits/annotate.ts';
 import { makeItem } from '../handoff/item.ts';
 import type { Item } from '../handoff/model.ts';
 import { inPrintedOrder, renderHandoff } from '../handoff/render/render.ts';
@@ -25,7 +25,7 @@ export interface Recollection extends Past {
 
 interface Past {
   entry: Entry;
-  reading: Reading;
+  reading: Snapshot;
   journal: JournalName;
 }
 

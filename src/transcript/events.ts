@@ -1,4 +1,4 @@
-/** Where a record starts in a transcript, in bytes (of the decompressed text, if the file is compressed). */
+/** A session's location, and a number by which its source finds one record. In JSONL, the byte at which that starts. */
 export interface SourcePointer {
   transcript: string;
   offset: number;
@@ -22,8 +22,8 @@ export type Channel =
   /** The answer to the question in `about`. */
   | 'answer';
 
-/** What happened in a session, in terms that hold for every agent. Text is not yet redacted. */
-export type Happening =
+/** What happened in a session, in terms that hold for every agent. */
+export type EventBody =
   | { type: 'user-words'; channel: Channel; text: string; about?: string }
   /** The user took a queued message back before the agent saw it. */
   | { type: 'withdrawn'; text: string }
@@ -85,16 +85,26 @@ export type Happening =
   /** What follows comes from the next session in a chain. */
   | { type: 'next-session' };
 
-export type SessionEvent = Happening & {
+/** As an agent's source gives it: whole, and not yet redacted. */
+export type RawEvent = EventBody & {
   source: SourcePointer;
   /** In milliseconds since the epoch. */
   at?: number;
   /** From a subagent's own transcript, or from a turn that was rewound. Only `at` says where it belongs. */
   isAside?: boolean;
 };
-export type EventOf<Type extends Happening['type']> = Extract<SessionEvent, { type: Type }>;
+declare const isSafe: unique symbol;
+
+/** Redacted, plain and cut to size. Only `openSession` makes one. */
+export type SessionEvent = RawEvent & {
+  [isSafe]: true;
+  /** How much redaction has taken from a text that may hold one of our handoffs. */
+  lostCharacters?: number;
+};
+
+export type EventOf<Type extends EventBody['type']> = Extract<SessionEvent, { type: Type }>;
 
 /** A subagent's prompts and todos are its own, but it shares the working tree and the task board. */
-export function concernsParent(happening: Happening): boolean {
-  return happening.type === 'file-change' || happening.type === 'task';
+export function concernsParent({ type }: EventBody): boolean {
+  return type === 'file-change' || type === 'task';
 }

@@ -1,41 +1,30 @@
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { openingRecords } from './jsonl/read-records.ts';
-import type { Environment, SessionFile, TranscriptFormat } from './jsonl/transcript-format.ts';
+import type { Environment, SessionInfo, SessionSource } from './session-source.ts';
 
-/** The transcript of the session with that id, or of the latest session in that directory. */
+/**
+ * The session with that id, or the latest in that directory. A headless run, such as a script's or a git hook's,
+ * counts only where there has been no conversation.
+ */
 export async function findSession(
-  formats: readonly TranscriptFormat[],
+  sources: readonly SessionSource[],
   env: Environment,
   wanted: { id: string } | { directory: string },
-): Promise<string | undefined> {
-  const directories = 'directory' in wanted ? await spellingsOf(wanted.directory) : [];
-  let newest: SessionFile | undefined;
-  for (const format of formats) {
-    for (const session of await format.listSessions(env)) {
-      if (newest && session.modifiedAt <= newest.modifiedAt) break;
-      const matches =
-        'id' in wanted ? session.id === wanted.id : directories.includes(await directoryOf(session.path, format));
-      if (matches && !(await format.isSideThread?.(session.path))) newest = session;
-    }
+): Promise<SessionInfo | undefined> {
+  const directories = 'directory' in wanted ? await spellingsOf(wanted.directory) : undefined;
+  const lists = sources.map(async (source) => (await source.list(env)).map((session) => ({ source, session })));
+  const newestFirst = (await Promise.all(lists)).flat().sort((a, b) => b.session.modifiedAt - a.session.modifiedAt);
+  let headless: SessionInfo | undefined;
+  for (const { source, session } of newestFirst) {
+    if ('id' in wanted && session.id !== wanted.id) continue;
+    const { kind, directory = '' } = await source.describe(session.location);
+    if (kind === 'side' || directories?.includes(directory) === false) continue;
+    if (kind === 'main') return session;
+    headless ??= session;
   }
-  return newest?.path;
+  return headless;
 }
 
 async function spellingsOf(directory: string): Promise<string[]> {
   return [resolve(directory), await realpath(directory).catch(() => resolve(directory))];
-}
-
-/** From the records: the name of the folder that holds a transcript is shared by different directories. */
-async function directoryOf(path: string, format: TranscriptFormat): Promise<string> {
-  const reader = format.createReader(path);
-  try {
-    for await (const record of openingRecords(path, [format])) {
-      reader.read(record, 0);
-      if (reader.directory) return reader.directory;
-    }
-  } catch {
-    // One unreadable transcript must not hide the others.
-  }
-  return '';
 }

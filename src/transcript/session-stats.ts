@@ -1,4 +1,3 @@
-import { safeText } from '../text/redact.ts';
 import type { SessionEvent } from './events.ts';
 
 /** What a transcript says of its session beyond the handoff. */
@@ -25,11 +24,10 @@ export interface SessionStatus {
 type Figures = Omit<SessionStatus, 'received' | 'notices'>;
 
 /** A session's figures. Unlike its handoff, they do not go back with a rewind. */
-export class Vitals {
+export class SessionStats {
   /** Until there is anything to hand off. */
   isBlank = true;
   readonly #figures: Figures = { activity: 0 };
-  #unredactedSummary?: string;
 
   take(event: SessionEvent): void {
     const figures = this.#figures;
@@ -55,14 +53,12 @@ export class Vitals {
       case 'next-session':
       case 'clear':
         figures.contextTokens = undefined;
-        figures.summary = undefined;
-        this.#unredactedSummary = event.type === 'compaction' ? event.summary : undefined;
+        figures.summary = event.type === 'compaction' ? event.summary : undefined;
         break;
     }
   }
 
   status(): Figures {
-    if (this.#unredactedSummary) this.#figures.summary ??= safeText(this.#unredactedSummary);
     return { ...this.#figures };
   }
 }

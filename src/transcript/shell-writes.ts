@@ -1,4 +1,4 @@
-import type { Happening } from './events.ts';
+import type { EventBody } from './events.ts';
 import { editExcerpt } from './excerpt.ts';
 import { absolute } from './paths.ts';
 
@@ -7,9 +7,9 @@ const WRITE =
 const TEMPORARY = /^\/(?:private\/)?(?:tmp|var|dev)\//;
 
 /** The files that a command, which succeeded in `directory`, wrote from here-documents: edits in all but name. */
-export function filesWrittenBy(command: string, directory: string): Happening[] {
+export function filesWrittenBy(command: string, directory: string): EventBody[] {
   if (!command.includes('<<')) return [];
-  const changes: Happening[] = [];
+  const changes: EventBody[] = [];
   let readTo = 0;
   let hasMoved = false;
   for (const { 0: opening, 1: before, 2: first, 3: second, 4: after, index } of command.matchAll(WRITE)) {

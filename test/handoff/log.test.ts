@@ -3,10 +3,10 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { SyntheticSession } from '../../bench/transcripts/generate.ts';
 import { cutOutput, cutProse, cutToStart, printedLength } from '../../src/handoff/render/cuts.ts';
-import { distantEnd } from '../../src/handoff/tracker.ts';
 import { digestSession } from '../../src/search/sources/digest-session.ts';
 import { DEFAULT_HANDOFF_OPTIONS } from '../../src/settings/handoff-options.ts';
-import { AGENTS, FORMATS, NO_GIT, read, render, save, session, trackerOf } from '../transcript/fixtures.ts';
+import { distantEnd } from '../../src/transcript/jsonl/session-follower.ts';
+import { AGENTS, NO_GIT, read, render, SOURCES, save, session, trackerOf } from '../transcript/fixtures.ts';
 
 const logIn = (text) => text.slice(text.indexOf('Turn 1'), text.lastIndexOf('\n\n'));
 
@@ -72,8 +72,8 @@ Turn 2 (current). User: yes
     await live.catchUp();
     const { handoff } = await read(path);
     expect(live.handoff(NO_GIT)).toEqual(handoff);
-    const format = FORMATS.find((candidate) => candidate.agent === agent);
-    const digest = await digestSession({ id: 's', path, modifiedAt: 0 }, format, DEFAULT_HANDOFF_OPTIONS);
+    const format = SOURCES.find((candidate) => candidate.agent === agent);
+    const digest = await digestSession({ id: 's', location: path, modifiedAt: 0 }, format, DEFAULT_HANDOFF_OPTIONS);
     const withoutGit = ({ items }) => items.filter(({ section }) => section !== 'C');
     expect(withoutGit(digest.handoff)).toEqual(withoutGit(handoff));
     expect(digest.passages.length).toBeGreaterThan(handoff.items.length);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { redact } from '../../src/text/redact.ts';
-import { AGENTS, read, session } from '../transcript/fixtures.ts';
+import { AGENTS, read, render, session } from '../transcript/fixtures.ts';
 
 // Put together here, so that no scanner takes this file for a leak.
 const RANDOM = 'q7Zx9Lm2Vb4Nc8Rt6Yw1Hk3Jd5Fs0GpAe';
@@ -103,4 +103,25 @@ test.each([
       .prompt('End'),
   );
   expect(text).toContain('> Goal: End');
+});
+
+test.each(AGENTS)('in %s, every event has left its secrets behind before anything hears of it', async (agent) => {
+  const secret = `ghp_${RANDOM}`;
+  const scribe = session(agent)
+    .prompt(`Use ${secret}`)
+    .todos([{ text: secret, status: 'pending' }]);
+  scribe
+    .run(`./deploy ${secret}`, { output: `${'line\n'.repeat(900)}${secret}` })
+    .edit('a.ts', secret)
+    .conclude(secret);
+  const events = [];
+  await read(scribe, { onEvent: (event) => events.push(JSON.stringify(event)) });
+  expect(events.join()).not.toContain(RANDOM);
+  expect(events.filter((event) => event.includes('[redacted]')).length).toBeGreaterThan(4);
+});
+
+test('a handoff counts as whole though redaction shortens it on its way back', async () => {
+  const { handoff } = await read(session().prompt('Use PLACE here'));
+  const text = render(handoff, { id: '0badf00d' }).text.replaceAll('PLACE', `ghp_${RANDOM}`);
+  expect((await read(session().inject(text))).status.received).toEqual([{ id: '0badf00d', characters: text.length }]);
 });

@@ -2,7 +2,7 @@ import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findSession } from '../../src/transcript/find-session.ts';
-import { FORMATS, save, scratchFolder, session } from './fixtures.ts';
+import { SOURCES, save, scratchFolder, session } from './fixtures.ts';
 
 function machine() {
   const home = scratchFolder();
@@ -17,7 +17,7 @@ function machine() {
     codex: (name, directory, meta) =>
       put(session('codex', { directory, meta }), `.codex/sessions/2026/01/05/rollout-2026-01-05T${name}.jsonl`),
     put,
-    find: (wanted) => findSession(FORMATS, { HOME: home }, wanted),
+    find: async (wanted) => (await findSession(SOURCES, { HOME: home }, wanted))?.location,
   };
 }
 
@@ -45,4 +45,11 @@ test('a rewound thread is found by its newest file, though the old one was writt
   const wanted = codex('09-05-00-main_again', '/shop');
   codex('09-00-00-main', '/shop');
   expect(await find({ id: 'main' })).toBe(wanted);
+});
+
+test("a session on a preview model is not taken for a reviewer's", async () => {
+  const { put, find } = machine();
+  const scribe = session('codex', { directory: '/shop' }).record('turn_context', { model: 'gpt-7-preview' });
+  const wanted = put(scribe, '.codex/sessions/2026/01/05/rollout-2026-01-05T09-02-00-main.jsonl');
+  expect(await find({ directory: '/shop' })).toBe(wanted);
 });

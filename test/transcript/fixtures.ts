@@ -3,14 +3,15 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { SCRIBES } from '../../bench/transcripts/generate.ts';
-import { claudeTranscript } from '../../src/agents/claude/transcript/format.ts';
-import { codexTranscript } from '../../src/agents/codex/transcript/format.ts';
+import { claudeFormat, claudeSource } from '../../src/agents/claude/transcript/format.ts';
+import { codexFormat, codexSource } from '../../src/agents/codex/transcript/format.ts';
 import { renderHandoff } from '../../src/handoff/render/render.ts';
 import { HandoffTracker } from '../../src/handoff/tracker.ts';
 import { DEFAULT_HANDOFF_OPTIONS } from '../../src/settings/handoff-options.ts';
 
 export const AGENTS = ['claude', 'codex'];
-export const FORMATS = [claudeTranscript, codexTranscript];
+export const FORMATS = [claudeFormat, codexFormat];
+export const SOURCES = [claudeSource, codexSource];
 export const NO_GIT = { type: 'no-repository' };
 export const NOW = new Date(2026, 0, 5, 9, 30);
 export const DIRECTORY = '/home/dev/shop';
@@ -41,7 +42,7 @@ export function save(content, path = join(scratchFolder(), 'session.jsonl')) {
 export function trackerOf(transcript, { options, ...setup } = {}) {
   return new HandoffTracker({
     transcript,
-    formats: FORMATS,
+    sources: SOURCES,
     options: { ...DEFAULT_HANDOFF_OPTIONS, ...options },
     ...setup,
   });

@@ -4,9 +4,20 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { SyntheticSession } from '../../bench/transcripts/generate.ts';
 import { MAX_LINE_BYTES } from '../../src/transcript/jsonl/line-splitter.ts';
-import { readSourceRecord } from '../../src/transcript/jsonl/source-record.ts';
 import { TranscriptTail } from '../../src/transcript/jsonl/transcript-tail.ts';
-import { AGENTS, contentOf, FORMATS, NO_GIT, read, save, scratchFolder, session, trackerOf } from './fixtures.ts';
+import { readSourceRecord } from '../../src/transcript/source-record.ts';
+import {
+  AGENTS,
+  contentOf,
+  FORMATS,
+  NO_GIT,
+  read,
+  SOURCES,
+  save,
+  scratchFolder,
+  session,
+  trackerOf,
+} from './fixtures.ts';
 
 const LIVE = { agent: 'claude', sessionId: 's', directory: '/home/dev/shop' };
 
@@ -115,12 +126,12 @@ describe.each(AGENTS)('%s', (agent) => {
     const { handoff } = await read(path.replace('.zst', ''));
     expect(contentOf(handoff)).toEqual(contentOf((await read(save(plain))).handoff));
     const latest = handoff.items.findLast(({ log }) => log?.role === 'request');
-    expect(await readSourceRecord(latest.source)).toContain(latest.text);
+    expect(await readSourceRecord(latest.source, SOURCES)).toContain(latest.text);
   });
 
   test('each item leads to the record that it came from, with secrets redacted', async () => {
     const { handoff } = await read(session(agent).prompt('Fix it').run('DB_PASSWORD=hunter22 ./migrate'));
-    const record = await readSourceRecord(handoff.items.find(({ log }) => log?.role === 'call').source);
+    const record = await readSourceRecord(handoff.items.find(({ log }) => log?.role === 'call').source, SOURCES);
     expect(record).toContain('DB_PASSWORD=[redacted] ./migrate');
     expect(record).not.toContain('hunter22');
   });

@@ -16,7 +16,7 @@ export const claude: Agent = {
   resumeArguments: (sessionId) => ['--resume', sessionId],
   connect: async (context) => new (await import('./link.ts')).ClaudeLink(claude, context),
   askHeadless: async (call) => (await import('./headless-call.ts')).askHeadless(call),
-  loadTranscriptFormat: async () => (await import('./transcript/format.ts')).claudeTranscript,
+  loadSource: async () => (await import('./transcript/format.ts')).claudeSource,
   loadSetup: async () => (await import('./setup.ts')).claudeSetup,
   loadStandIn: async () => (await import('./mock-model.ts')).claudeStandIn,
 };

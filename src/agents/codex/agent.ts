@@ -24,7 +24,7 @@ export const codex: Agent = {
   resumeArguments: (sessionId) => ['resume', sessionId],
   connect: async (context) => new (await import('./link.ts')).CodexLink(codex, context),
   askHeadless: async (call) => (await import('./headless-call.ts')).askHeadless(call),
-  loadTranscriptFormat: async () => (await import('./transcript/format.ts')).codexTranscript,
+  loadSource: async () => (await import('./transcript/format.ts')).codexSource,
   loadSetup: async () => (await import('./setup.ts')).codexSetup,
   loadStandIn: async () => (await import('./mock-model.ts')).codexStandIn,
 };

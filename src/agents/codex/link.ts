@@ -8,7 +8,7 @@ import { rememberedVersion } from '../version.ts';
 import { resumedBy } from './arguments.ts';
 import { codexBox, isBlankThread, modesOn } from './box-shape.ts';
 import { variantOf } from './hooks.ts';
-import { codexTranscript } from './transcript/format.ts';
+import { codexSource } from './transcript/format.ts';
 import { TrustWatch } from './trust-watch.ts';
 
 const REPORTED: Record<string, AgentStatus> = { idle: 'idle', done: 'idle', working: 'busy', blocked: 'waiting' };
@@ -94,10 +94,9 @@ export class CodexLink extends HookedLink implements AgentLink {
   /** Fills the pane before the first prompt. A fork shows its parent until then, which holds the same. */
   async #openResumed(): Promise<void> {
     const wanted = resumedBy(this.context.args);
-    const transcript = wanted && (await findSession([codexTranscript], process.env, wanted));
-    const id = transcript && /([\da-f-]{36})(_[\da-f-]{36})?\.jsonl/.exec(transcript)?.[1];
-    if (!transcript || !id || this.relay?.session?.id) return;
+    const found = wanted && (await findSession([codexSource], process.env, wanted));
+    if (!found || this.relay?.session?.id) return;
     this.#threadIsFresh = false;
-    await this.relay?.open({ id, transcript, directory: process.cwd() }, 'resumed');
+    await this.relay?.open({ id: found.id, transcript: found.location, directory: process.cwd() }, 'resumed');
   }
 }

@@ -1,5 +1,3 @@
-// Lays the model's brief over a handoff.
-import { safeText } from '../../text/redact.ts';
 import { sentencesOf } from '../../text/sentences.ts';
 import { idOf, isProtected, isUsersMessage, makeItem, taskFrom } from '../item.ts';
 import { says } from '../language/cues.ts';
@@ -46,7 +44,7 @@ export function itemsOfBrief(brief: Brief, handoff: Handoff): Item[] {
   return [
     makeItem('goal', brief.goal, { origin }),
     makeItem('standing', brief.state, { origin }),
-    ...brief.tasks.map((task) => taskFrom(safeText(task), { origin })),
+    ...brief.tasks.map((task) => taskFrom(task, { origin })),
     ...rules,
     ...reasoning('', brief.decisions),
     ...reasoning(LEADS.deadEnds, brief.deadEnds),

@@ -1,5 +1,6 @@
 import type { BriefRequest } from '../../agents/link/agent-link.ts';
 import { Failure, messageOf } from '../../platform/failure.ts';
+import { safeText } from '../../text/redact.ts';
 import type { Handoff } from '../model.ts';
 import { clipped } from '../render/quoting.ts';
 import { itemsOfBrief, type KeptBrief } from './brief.ts';
@@ -31,7 +32,7 @@ export async function requestBrief(
     return { items: itemsOfBrief(parseBrief(reply), handoff), position, focus };
   } catch (error) {
     const cause = overdue.signal.aborted ? `it took more than ${TIMEOUT_SECONDS} seconds` : messageOf(error);
-    throw new Failure(`No brief from the model: ${clipped(cause, LONGEST_CAUSE).replace(/\.$/, '')}.`);
+    throw new Failure(`No brief from the model: ${clipped(safeText(cause), LONGEST_CAUSE).replace(/\.$/, '')}.`);
   } finally {
     clearTimeout(timer);
   }

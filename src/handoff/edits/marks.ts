@@ -58,6 +58,8 @@ function placeMarks(items: readonly Item[], marks: Marks, isFinished: (mark: Ite
       (ids.has(mark.id) && items.find(({ id }) => id === mark.id)) ||
       // An item that was recovered from a handoff's text, or that an earlier release worded otherwise, has a new id.
       items.find(({ section, text }) => section === mark.section && text === mark.text) ||
+      // An earlier release made ids of commands before it redacted them.
+      withSameCommand(mark, items) ||
       (family === 'task' && !isFinished(mark) && ofFamily.length === 1 && ofFamily.find(isLike));
     if (!item) continue;
     placed.set(item, mark);
@@ -67,6 +69,16 @@ function placeMarks(items: readonly Item[], marks: Marks, isFinished: (mark: Ite
     for (const quotation of quotations) if (!marks.has(quotation.id)) placed.set(quotation, mark);
   }
   return placed;
+}
+
+function withSameCommand(mark: Item, items: readonly Item[]): Item | undefined {
+  const commandOf = ({ text }: Item): string | undefined => /`[^`]*\[redacted\][^`]*`/.exec(text)?.[0];
+  return items.find(
+    (item) =>
+      familyOf(item) === familyOf(mark) &&
+      commandOf(item) !== undefined &&
+      (commandOf(item) === commandOf(mark) || recordOf(item) === recordOf(mark)),
+  );
 }
 
 /** A dropped or reworded rule must not live on where its message is quoted. Only the header is never emptied. */

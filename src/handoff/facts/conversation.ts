@@ -1,4 +1,3 @@
-import { safeText } from '../../text/redact.ts';
 import type { SessionEvent } from '../../transcript/events.ts';
 import type { Carried } from './carried.ts';
 import { intentOf, type Message, messageOf } from './message.ts';
@@ -73,7 +72,7 @@ export class Conversation {
 
   take(event: SessionEvent | Carried): void {
     if (event.type === 'user-words') this.#hear(messageOf(event));
-    else if (event.type === 'withdrawn') this.#withdraw(safeText(event.text).trim());
+    else if (event.type === 'withdrawn') this.#withdraw(event.text.trim());
     else if (event.type === 'carried') this.#receive(event);
     else if (event.isAside) this.#index(event);
     else this.#follow(event);

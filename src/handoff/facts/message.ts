@@ -1,4 +1,3 @@
-import { safeText } from '../../text/redact.ts';
 import { isQuestion, sentencesOf } from '../../text/sentences.ts';
 import { shorten } from '../../text/shorten.ts';
 import type { Channel, EventOf, SourcePointer } from '../../transcript/events.ts';
@@ -26,7 +25,7 @@ export interface Message {
 }
 
 export function messageOf({ channel, text, about, source, at }: EventOf<'user-words'>): Message {
-  const said = safeText(text).trim();
+  const said = text.trim();
   const isScheduled = SCHEDULED_RUN.test(said);
   const words = isScheduled ? shorten(said.split('\n', 1)[0] ?? '', 300) : said;
   return { type: 'message', channel, words, about, isScheduled, source, at };

@@ -1,4 +1,3 @@
-import { safeText } from '../../text/redact.ts';
 import { proseLines, withoutMarkup } from '../../text/sentences.ts';
 import { closingQuestion } from '../language/questions.ts';
 import { isAbout, subjectOf } from '../language/words.ts';
@@ -27,7 +26,7 @@ export interface Plan {
 export function planOf(conversation: Conversation, board: TaskBoard): Plan | undefined {
   const entry = conversation.all('plan').at(-1);
   if (!entry) return undefined;
-  const text = safeText(entry.text).trim();
+  const text = entry.text.trim();
   const plan = { entry, text, title: /^# +(?!Plan$)(.+)/m.exec(text)?.[1] };
   const prompts = conversation
     .all('message')

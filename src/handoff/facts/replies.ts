@@ -1,4 +1,3 @@
-import { safeText } from '../../text/redact.ts';
 import { type Report, reportIn } from '../language/reports.ts';
 import { type Subject, subjectOf } from '../language/words.ts';
 import type { EntryOf } from './conversation.ts';
@@ -11,9 +10,9 @@ const FILE_LINK = /\[([^\]\n]{1,200})\]\((?!https?:)[^)\n]{1,400}\)/g;
 
 type Reply = EntryOf<'reply'>;
 
-/** A reply as its reader saw it. Redacted only when it is needed, which for most old turns is never. */
+/** A reply as its reader saw it. */
 export const spoken = memoised(({ text }: Reply): string =>
-  safeText(text).replace(THINKING, '').replace(DIRECTIVE, '').replace(FILE_LINK, '$1').trim(),
+  text.replace(THINKING, '').replace(DIRECTIVE, '').replace(FILE_LINK, '$1').trim(),
 );
 
 export const reportOf = memoised((reply: Reply): Report => reportIn(spoken(reply)));

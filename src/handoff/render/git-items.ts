@@ -1,5 +1,6 @@
 import type { GitState, Repository } from '../../git/git-state.ts';
 import type { DirtyFile } from '../../git/status.ts';
+import { safeText } from '../../text/redact.ts';
 import { counted } from '../../text/wording.ts';
 import type { ChangedFile } from '../facts/changed-files.ts';
 import { isScratch, shownPath } from '../facts/paths.ts';
@@ -25,7 +26,11 @@ export function gitItems(git: GitState, changed: readonly ChangedFile[]): Item[]
   return [
     makeItem('git', `${position(git)}. ${dirt(files, git.stashes)}.`, { key: 'branch' }),
     ...(git.commit
-      ? [makeItem('git', `Last commit: ${git.commit.slice(0, 7)} ${quoted(git.subject ?? '', 100)}`, { key: 'commit' })]
+      ? [
+          makeItem('git', `Last commit: ${git.commit.slice(0, 7)} ${quoted(safeText(git.subject ?? ''), 100)}`, {
+            key: 'commit',
+          }),
+        ]
       : []),
     ...listing('Uncommitted, edited in this session', files.filter(isOurs)),
     ...listing(

@@ -1,7 +1,6 @@
 // The conversation, in section E.
 
 import type { HandoffOptions } from '../../settings/handoff-options.ts';
-import { safeText } from '../../text/redact.ts';
 import { shorten } from '../../text/shorten.ts';
 import { counted } from '../../text/wording.ts';
 import type { EntryOf } from '../facts/conversation.ts';
@@ -43,7 +42,7 @@ const replyItem = memoised(
 );
 
 const outputOf = memoised(({ output }: { output: string }): string =>
-  withoutBlankLines(safeText(output))
+  withoutBlankLines(output)
     .trim()
     .replace(LONG_LINE, (line) => shorten(line, LONGEST_LINE)),
 );
@@ -172,6 +171,6 @@ function stepItem(step: Step, { earlier = [], role }: LogEntry, directory: strin
 
 /** In a long answer they would be lost to the first cut. */
 function identifiersIn(output: string): string {
-  const identifiers = output.length > SHORT_OUTPUT ? [...new Set(safeText(output).match(IDENTIFIER))].slice(0, 4) : [];
+  const identifiers = output.length > SHORT_OUTPUT ? [...new Set(output.match(IDENTIFIER))].slice(0, 4) : [];
   return identifiers.length > 0 ? `${identifiers.join(' ')}\n` : '';
 }

@@ -1,5 +1,4 @@
 import { oneLine } from '../../text/plain-text.ts';
-import { safeText } from '../../text/redact.ts';
 import { sentencesOf } from '../../text/sentences.ts';
 import { ELLIPSIS, shorten, shortenMiddle } from '../../text/shorten.ts';
 import type { Message } from '../facts/message.ts';
@@ -12,9 +11,8 @@ const QUOTED_DOCUMENT = /"\$\(cat <<-? ?['"]?(\w+)['"]?\n(.*)\n[\s\S]*?\1\s*\)"/
 
 const STAGING = /^git add [^&|;]+&& (?=git commit)/;
 
-/** Redacted before it is cut: no rule knows half a secret. */
 export function clipped(text: string, length: number): string {
-  return shorten(oneLine(safeText(text)), length);
+  return shorten(oneLine(text), length);
 }
 
 /** A plain dash would end a task's subject. */
@@ -28,12 +26,12 @@ export function quoted(text: string, length: number): string {
 
 /** For a message or a reply, whose end often matters most. */
 export function bothEnds(text: string, length: number): string {
-  return shortenMiddle(oneLine(safeText(text).replace(/\*\*|```\w*/g, '')), length);
+  return shortenMiddle(oneLine(text.replace(/\*\*|```\w*/g, '')), length);
 }
 
 /** In whole sentences from both ends, where that is possible. */
 export function quotedToItsEnd(text: string, length: number): string {
-  const sentences = sentencesOf(safeText(text)).map(oneLine);
+  const sentences = sentencesOf(text).map(oneLine);
   const last = sentences.at(-1) ?? '';
   if (oneLine(text).length <= length || last === '' || last.length > length) return inQuotes(bothEnds(text, length));
   const [start, end]: [string[], string[]] = [[], sentences.splice(-1)];
@@ -46,7 +44,7 @@ export function quotedToItsEnd(text: string, length: number): string {
 
 /** Of a script, only the first line that does something. */
 export function commandLine(command: string, length: number): string {
-  const lines = safeText(command)
+  const lines = command
     .replace(QUOTED_DOCUMENT, '"$2"')
     .replace(/\\\n\s*|(?<=\s)\\ /g, '')
     .split('\n');
@@ -88,9 +86,7 @@ export function messageText({ channel, words, about = '', isScheduled }: Message
 
 /** The line or two of a command's output that say how it went. */
 export function gistOf(output: string, failed: boolean): string {
-  const lines = safeText(output)
-    .split('\n')
-    .filter((line) => /[\w\u0080-\uffff]/.test(line));
+  const lines = output.split('\n').filter((line) => /[\w\u0080-\uffff]/.test(line));
   const verdicts = lines.filter(isVerdict);
   const counts = verdicts.filter((line) => /\d [a-z]/.test(line));
   const telling = failed ? errorsIn(lines).slice(0, 2) : (counts.length > 0 ? counts : verdicts).slice(-1);

@@ -62,7 +62,7 @@ export class Courier {
   async confirm(thread: Thread): Promise<void> {
     const { sent, session } = thread;
     if (!sent || thread.parts.length > 0 || sizeOf(session.transcript) === 0) return;
-    if (await fileHolds(session.transcript, sent.id, sent.offset)) {
+    if (await fileHolds(session.transcript, sent.id)) {
       thread.sent = undefined;
       return;
     }

@@ -47,5 +47,6 @@ async function remember(session: SessionRef, ended: EndedSession, settings: Sett
 async function keepDigest({ id, transcript: path }: SessionRef, agentName: string, options: Settings): Promise<void> {
   const agent = AGENTS.find(({ name }) => name === agentName)?.id;
   const { size, mtimeMs: modifiedAt } = statSync(path);
-  if (agent && size <= LARGEST_DIGESTED) await readSession({ agent, file: { id, path, modifiedAt }, options });
+  if (agent && size <= LARGEST_DIGESTED)
+    await readSession({ agent, file: { id, location: path, modifiedAt }, options });
 }

@@ -1,17 +1,16 @@
 import { createHash } from 'node:crypto';
-import { statSync } from 'node:fs';
 import { Journal } from '../../handoff/edits/journal.ts';
 import { shownPath } from '../../handoff/facts/paths.ts';
 import { makeItem } from '../../handoff/item.ts';
 import type { Handoff, LogRole, Topic } from '../../handoff/model.ts';
 import { inReadingOrder } from '../../handoff/topics.ts';
-import { BlankSession, distantEnd, HandoffTracker, readWhole } from '../../handoff/tracker.ts';
+import { BlankSession, HandoffTracker, readWhole } from '../../handoff/tracker.ts';
 import type { HandoffOptions } from '../../settings/handoff-options.ts';
 import type { SessionEvent } from '../../transcript/events.ts';
 import { EmptyTranscript } from '../../transcript/jsonl/read-records.ts';
-import type { SessionFile, TranscriptFormat } from '../../transcript/jsonl/transcript-format.ts';
+import type { SessionInfo, SessionSource } from '../../transcript/session-source.ts';
 import { type Entry, type Passage, TRAIL_STEP } from '../entry.ts';
-import { labelFrom, Passages, searchable } from '../passages.ts';
+import { labelFrom, Passages, passageText } from '../passages.ts';
 import type { Digest } from '../record/digests.ts';
 
 /** A shorter prompt is a greeting or a go-ahead, and names nothing. */
@@ -20,30 +19,30 @@ const REPLIES: readonly LogRole[] = ['conclusion', 'accepted', 'remark'];
 
 /** Reads a transcript once, for both its handoff and its text. Nothing, if no conversation began in it. */
 export async function digestSession(
-  file: SessionFile,
-  format: TranscriptFormat,
+  file: SessionInfo,
+  source: SessionSource,
   options: HandoffOptions,
 ): Promise<Omit<Digest, 'stamp'> | undefined> {
-  const gathered = new Passages();
-  const changed = new Set<string>();
+  let [gathered, changed] = [new Passages(), new Set<string>()];
   const onEvent = (event: SessionEvent): void => {
     if (event.type === 'file-change') changed.add(event.path);
     else gathered.take(event);
   };
   const { earlier } = Journal.ofSession(file.id);
-  // The handoff passes over a long session's distant past, as it does everywhere. The text is then read apart.
-  const isLong = distantEnd(statSync(file.path).size) > 0;
-  const setup = { transcript: file.path, earlier, formats: [format], options };
-  const tracker = new HandoffTracker({ ...setup, onEvent: isLong ? undefined : onEvent });
+  const tracker = new HandoffTracker({ transcript: file.location, earlier, sources: [source], options, onEvent });
   try {
     await tracker.catchUp();
-    if (isLong) await readWhole(file.path, format, options, onEvent);
+    // The handoff passes over a long session's distant past, as it does everywhere. The text is then read apart.
+    if (tracker.hasSkimmed) {
+      [gathered, changed] = [new Passages(), new Set()];
+      await readWhole(file.location, source, options, onEvent);
+    }
   } catch (error) {
     if (error instanceof BlankSession || error instanceof EmptyTranscript) return undefined;
     throw error;
   }
   const { directory, labels } = tracker;
-  const files = Array.from(changed, (path): Passage => ['file', searchable(shownPath(path, directory))]);
+  const files = Array.from(changed, (path): Passage => ['file', passageText(shownPath(path, directory))]);
   const passages = [...gathered.all(), ...files];
   if (passages.length === 0) return undefined;
 
@@ -54,7 +53,15 @@ export async function digestSession(
   const opening = passages[0]?.[1] ?? '';
   const request = passages.find(([voice, text]) => voice === 'user' && text.length >= SHORTEST_TITLE)?.[1];
   const entry: Entry = {
-    ...{ kind: 'session', id: file.id, sessionId: file.id, agent: format.agent, path: file.path, directory, branch },
+    ...{
+      kind: 'session',
+      id: file.id,
+      sessionId: file.id,
+      agent: source.agent,
+      path: file.location,
+      directory,
+      branch,
+    },
     title: labelFrom(file.title ?? labels.title ?? request ?? said('goal') ?? opening),
     updatedAt: Date.parse(labels.activeAt ?? '') || Math.round(file.modifiedAt),
     lead: labelFrom(lastReply ?? said('latest') ?? said('goal') ?? opening),

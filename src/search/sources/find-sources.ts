@@ -1,4 +1,4 @@
-import { loadTranscriptFormats } from '../../agents/registry.ts';
+import { loadSources } from '../../agents/registry.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import type { Source } from '../entry.ts';
 import type { Indexed } from '../index/index-writer.ts';
@@ -21,7 +21,7 @@ export async function findSources(
   const entries = indexed.flatMap(({ entry }) => entry ?? []);
   const known = new Set(indexed.filter(({ entry }) => entry).map(({ key }) => key));
   const sessions = await sessionSources({
-    formats: await loadTranscriptFormats(),
+    sources: await loadSources(),
     options: settings,
     known,
     readSession: shareReading?.(readSession) ?? readSession,

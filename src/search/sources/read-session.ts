@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { agentCalled } from '../../agents/registry.ts';
 import type { HandoffOptions } from '../../settings/handoff-options.ts';
-import type { SessionFile } from '../../transcript/jsonl/transcript-format.ts';
+import type { SessionInfo } from '../../transcript/session-source.ts';
 import type { Document } from '../entry.ts';
 import { findDigest, sessionKey, writeDigest } from '../record/digests.ts';
 import { Exclusions } from '../record/exclusions.ts';
@@ -10,7 +10,7 @@ import { digestSession } from './digest-session.ts';
 /** Plain data, so that it can be read on another thread. */
 export interface Transcript {
   agent: string;
-  file: SessionFile;
+  file: SessionInfo;
   options: HandoffOptions;
 }
 
@@ -19,8 +19,8 @@ export type SessionReader = (transcript: Transcript) => Promise<Document | undef
 /** A session's events are all in memory while it is read, so a thread reads two at most, however many it is given. */
 const inTurn = pLimit(2);
 
-export function stampOf({ path, modifiedAt, title }: SessionFile): string {
-  return JSON.stringify([path, modifiedAt, title]);
+export function stampOf({ location, modifiedAt, title }: SessionInfo): string {
+  return JSON.stringify([location, modifiedAt, title]);
 }
 
 /** From the session's digest if that is up to date. Otherwise from its transcript, and the digest is made anew. */
@@ -28,9 +28,9 @@ export const readSession: SessionReader = async ({ agent, file, options }) => {
   const stamp = stampOf(file);
   const kept = findDigest(sessionKey({ agent, id: file.id }));
   if (kept?.stamp === stamp) return documentIn(kept);
-  const format = await agentCalled(agent).loadTranscriptFormat();
-  if (await format.isSideThread?.(file.path)) return undefined;
-  const made = await inTurn(digestSession, file, format, options).catch((error: unknown) => {
+  const source = await agentCalled(agent).loadSource();
+  if ((await source.describe(file.location)).kind === 'side') return undefined;
+  const made = await inTurn(digestSession, file, source, options).catch((error: unknown) => {
     // A transcript that has been damaged does not take with it what we had read of it.
     if (!kept) throw error;
   });

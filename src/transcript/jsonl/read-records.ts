@@ -1,10 +1,10 @@
 import { closeSync } from 'node:fs';
 import { Failure } from '../../platform/failure.ts';
 import type { JsonObject } from '../../platform/json.ts';
+import type { JsonlFormat } from './jsonl-format.ts';
 import { type Line, LineSplitter } from './line-splitter.ts';
 import { parseLine } from './parse-line.ts';
 import { openTranscript, readBytes } from './read-bytes.ts';
-import type { TranscriptFormat } from './transcript-format.ts';
 
 /** Agents name themselves and their directory within their first few records. */
 const OPENING_RECORDS = 500;
@@ -23,8 +23,10 @@ export async function* readLines(path: string, from = 0): AsyncGenerator<Line> {
   }
 }
 
-export async function* openingRecords(path: string, formats: readonly TranscriptFormat[]): AsyncGenerator<JsonObject> {
-  const isRecord = (record: JsonObject): boolean => formats.some((format) => format.recognises(record));
+export async function* openingRecords(
+  path: string,
+  isRecord: (record: JsonObject) => boolean,
+): AsyncGenerator<JsonObject> {
   let count = 0;
   for await (const { bytes } of readLines(path)) {
     for (const record of bytes ? parseLine(bytes, isRecord).records : []) {
@@ -34,22 +36,20 @@ export async function* openingRecords(path: string, formats: readonly Transcript
   }
 }
 
-/** Tells the agent by the file's content, or throws a `Failure` that says what the file is instead. */
-export async function identify(
-  path: string,
-  formats: readonly TranscriptFormat[],
-): Promise<{ format: TranscriptFormat; firstRecord: JsonObject }> {
-  let holdsJson = false;
-  for await (const firstRecord of openingRecords(path, formats)) {
-    const format = formats.find((candidate) => candidate.recognises(firstRecord));
-    if (format) return { format, firstRecord };
-    holdsJson = true;
+/** The first that only this agent writes. */
+export async function firstRecordOf(path: string, { recognises }: JsonlFormat): Promise<JsonObject | undefined> {
+  for await (const record of openingRecords(path, recognises)) if (recognises(record)) return record;
+  return undefined;
+}
+
+/** What a file is that none of `agents` wrote. Rejects if it cannot be read at all. */
+export async function whyNoTranscript(path: string, agents: string): Promise<Failure> {
+  for await (const _record of openingRecords(path, () => false)) {
+    return new Failure(`${path} is JSON, but not a transcript of ${agents}.`);
   }
-  const agents = formats.map((format) => format.displayName).join(' or ');
-  if (holdsJson) throw new Failure(`${path} is JSON, but not a transcript of ${agents}.`);
   for await (const { bytes } of readLines(path)) {
     if (bytes?.toString().trim() === '') continue;
-    throw new Failure(`${path} holds no whole JSON record: it is torn, or is not a JSONL transcript of ${agents}.`);
+    return new Failure(`${path} holds no whole JSON record: it is torn, or is not a JSONL transcript of ${agents}.`);
   }
-  throw new EmptyTranscript(`${path} is empty. An agent writes its transcript from the first prompt on.`);
+  return new EmptyTranscript(`${path} is empty. An agent writes its transcript from the first prompt on.`);
 }

@@ -1,17 +1,29 @@
 import type { JsonObject } from '../../platform/json.ts';
 import { concernsParent } from '../events.ts';
+import type { Growth, ReadOptions, ReadProgress, SessionCursor } from '../session-source.ts';
 import { unreadable } from '../unreadable.ts';
-import { identify } from './read-records.ts';
-import type { SessionLabels, TranscriptFormat } from './transcript-format.ts';
-import { type Emit, type Growth, type TailLimits, TranscriptTail } from './transcript-tail.ts';
+import type { JsonlFormat } from './jsonl-format.ts';
+import { firstRecordOf } from './read-records.ts';
+import { type Emit, type TailLimits, TranscriptTail } from './transcript-tail.ts';
 
 /** A session can have hundreds of subagents. Those that have been quiet this long are looked at only now and then. */
 const QUIET_MS = 60_000;
 const SWEEP_MS = 5000;
+/** Two full contexts or so. Commands and look-ups from further back would not reach a handoff anyway. */
+const RECENT_BYTES = 6 * 2 ** 20;
+const DISTANT_STEP_BYTES = 2 * 2 ** 20;
+
+/**
+ * Where the distant past of a transcript of this size ends. It moves in steps, and at each a running session is read
+ * anew, so that its handoff is the one that a cold reading gives.
+ */
+export function distantEnd(size: number): number {
+  return Math.max(0, Math.floor((size - RECENT_BYTES) / DISTANT_STEP_BYTES)) * DISTANT_STEP_BYTES;
+}
 
 /** Follows one session through all its files: the history that it forked from, its own, and its subagents'. */
-export class SessionFollower {
-  readonly format: TranscriptFormat;
+export class SessionFollower implements SessionCursor {
+  readonly #format: JsonlFormat;
   readonly #distantEnd?: TailLimits['distantEnd'];
   readonly #own: TranscriptTail;
   /** Oldest first, ending with the session's own file. */
@@ -20,50 +32,28 @@ export class SessionFollower {
   readonly #trouble = new Map<string, string>();
   #sweptAt = 0;
 
-  static async open(
-    path: string,
-    formats: readonly TranscriptFormat[],
-    limits: Omit<TailLimits, 'endOffset'> = {},
-  ): Promise<SessionFollower> {
-    const { format, firstRecord } = await identify(path, formats);
-    const follower = new SessionFollower(path, format, limits);
-    await follower.#findHistory(firstRecord, path);
+  static async open(path: string, format: JsonlFormat, options: ReadOptions): Promise<SessionFollower> {
+    const follower = new SessionFollower(path, format, options);
+    await follower.#findHistory((await firstRecordOf(path, format)) ?? {}, path);
     return follower;
   }
 
-  private constructor(path: string, format: TranscriptFormat, limits: Omit<TailLimits, 'endOffset'> = {}) {
-    this.format = format;
-    this.#own = new TranscriptTail(path, format, limits);
-    this.#distantEnd = limits.distantEnd;
+  private constructor(path: string, format: JsonlFormat, { window, maySkim }: ReadOptions) {
+    this.#format = format;
+    this.#distantEnd = maySkim ? distantEnd : undefined;
+    this.#own = new TranscriptTail(path, format, { window, distantEnd: this.#distantEnd });
     this.#thread = [this.#own];
   }
 
-  get sessionId(): string | undefined {
-    return this.#own.reader.sessionId;
-  }
-
-  get directory(): string | undefined {
-    return this.#own.reader.directory;
-  }
-
-  get labels(): SessionLabels {
-    return this.#own.reader.labels;
-  }
-
-  get records(): number {
-    return this.#own.records;
-  }
-
-  /** Whether this session holds, or builds on, the records of that one. */
-  hasRead(sessionId: string): boolean {
-    return this.#thread.some((tail) => tail.reader.sessionId === sessionId);
-  }
-
-  notices(): string[] {
-    return [
-      ...this.#trouble.values(),
-      ...[...this.#thread, ...this.#subagents.values()].flatMap((tail) => tail.notices()),
-    ];
+  progress(): ReadProgress {
+    const { reader, records } = this.#own;
+    const tails = [...this.#thread, ...this.#subagents.values()];
+    return {
+      ...{ records, sessionId: reader.sessionId, directory: reader.directory, labels: reader.labels },
+      ancestors: this.#thread.slice(0, -1).flatMap((tail) => tail.reader.sessionId ?? []),
+      hasSkimmed: this.#thread.some((tail) => tail.hasSkimmed),
+      notices: [...this.#trouble.values(), ...tails.flatMap((tail) => tail.notices())],
+    };
   }
 
   async advance(emit: Emit): Promise<Growth> {
@@ -84,7 +74,7 @@ export class SessionFollower {
       if (growth === 'grew') await this.#findSubagents(tail);
       growths.push(growth);
     }
-    return growths.includes('replaced') ? 'replaced' : growths.includes('grew') ? 'grew' : 'none';
+    return growths.includes('rewritten') ? 'rewritten' : growths.includes('grew') ? 'grew' : 'none';
   }
 
   async #advanceIfReadable(tail: TranscriptTail, emit: Emit): Promise<Growth> {
@@ -100,21 +90,21 @@ export class SessionFollower {
   async #findSubagents(parent: TranscriptTail): Promise<void> {
     for (const path of await parent.reader.subagentTranscripts()) {
       if (path === this.#own.path || this.#subagents.has(path)) continue;
-      this.#subagents.set(path, new TranscriptTail(path, this.format));
+      this.#subagents.set(path, new TranscriptTail(path, this.#format));
     }
   }
 
   async #findHistory(firstRecord: JsonObject, path: string): Promise<void> {
-    const base = await this.format.historyBase?.(firstRecord, path);
+    const base = await this.#format.historyBase?.(firstRecord, path);
     if (!base || this.#thread.some((tail) => tail.path === base.path)) return;
-    const opened = base.path && (await identify(base.path, [this.format]).catch(() => undefined));
-    if (!base.path || !opened) {
+    const first = base.path && (await firstRecordOf(base.path, this.#format).catch(() => undefined));
+    if (!base.path || !first) {
       this.#trouble.set(`before ${path}`, `${path} continues a transcript that is gone, so its start is missing.`);
       return;
     }
     this.#thread.unshift(
-      new TranscriptTail(base.path, this.format, { endOffset: base.endOffset, distantEnd: this.#distantEnd }),
+      new TranscriptTail(base.path, this.#format, { endOffset: base.endOffset, distantEnd: this.#distantEnd }),
     );
-    await this.#findHistory(opened.firstRecord, base.path);
+    await this.#findHistory(first, base.path);
   }
 }

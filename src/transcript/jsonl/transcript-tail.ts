@@ -1,12 +1,13 @@
 import { closeSync, fstatSync, readSync } from 'node:fs';
 import { type JsonObject, timeIn } from '../../platform/json.ts';
 import { counted } from '../../text/wording.ts';
-import type { SessionEvent } from '../events.ts';
+import type { RawEvent } from '../events.ts';
+import type { Growth, ReadWindow } from '../session-source.ts';
+import { type JsonlFormat, NOTHING, type RecordReader } from './jsonl-format.ts';
 import { LINE_FEED, type Line, LineSplitter, MAX_LINE_BYTES } from './line-splitter.ts';
 import { parseLine } from './parse-line.ts';
 import { openTranscript, readBytes } from './read-bytes.ts';
 import { readLines } from './read-records.ts';
-import { NOTHING, type ReadWindow, type RecordReader, type TranscriptFormat } from './transcript-format.ts';
 
 /** Enough of a file's two ends to hold a record's id or time. */
 const FINGERPRINT_BYTES = 1024;
@@ -15,13 +16,12 @@ const SKIM_FROM_BYTES = 300;
 const CLOSING_BRACE = 0x7d;
 const SPACE = 0x20;
 
-export type Emit = (event: SessionEvent) => void;
-export type Growth = 'none' | 'grew' | 'replaced';
+export type Emit = (event: RawEvent) => void;
 
 export interface TailLimits {
   endOffset?: number;
   window?: ReadWindow;
-  /** Up to which byte a file of this size is read as the distant past. Whenever that moves, the file counts as replaced. */
+  /** Up to which byte a file of this size is read as the distant past. Whenever that moves, the file counts as rewritten. */
   distantEnd?: (size: number) => number;
 }
 
@@ -30,7 +30,7 @@ export class TranscriptTail {
   readonly path: string;
   readonly reader: RecordReader;
   records = 0;
-  readonly #format: TranscriptFormat;
+  readonly #format: JsonlFormat;
   readonly #endOffset: number;
   readonly #distantEnd: (size: number) => number;
   readonly #window?: ReadWindow;
@@ -44,7 +44,7 @@ export class TranscriptTail {
 
   constructor(
     path: string,
-    format: TranscriptFormat,
+    format: JsonlFormat,
     { endOffset = Number.POSITIVE_INFINITY, window, distantEnd = () => 0 }: TailLimits = {},
   ) {
     this.path = path;
@@ -55,20 +55,24 @@ export class TranscriptTail {
     this.#window = format.honoursReadWindow ? window : undefined;
   }
 
+  get hasSkimmed(): boolean {
+    return this.#recentFrom > 0;
+  }
+
   /** When the file had last been written to, as of the last `advance`. */
   get modifiedAt(): number | undefined {
     return this.#seen?.mtimeMs;
   }
 
-  /** After 'replaced', what was emitted no longer describes the file, and this tail is of no further use. */
+  /** After 'rewritten', what was emitted no longer describes the file, and this tail is of no further use. */
   async advance(emit: Emit): Promise<Growth> {
     const file = openTranscript(this.path);
     try {
       const { size, mtimeMs } = fstatSync(file);
       if (this.#seen?.size === size && this.#seen.mtimeMs === mtimeMs) return 'none';
-      if (this.#seen && !this.#seen.fingerprint.equals(fingerprint(file, this.#seen.size))) return 'replaced';
+      if (this.#seen && !this.#seen.fingerprint.equals(fingerprint(file, this.#seen.size))) return 'rewritten';
       const recentFrom = this.#distantEnd(Math.min(size, this.#endOffset));
-      if (this.#seen && recentFrom !== this.#recentFrom) return 'replaced';
+      if (this.#seen && recentFrom !== this.#recentFrom) return 'rewritten';
       const seen = { size, mtimeMs, fingerprint: fingerprint(file, size) };
       const before = this.records + this.#tornLines + this.#overlongLines;
       this.#recentFrom = recentFrom;
@@ -136,9 +140,9 @@ export class TranscriptTail {
     if (torn) this.#tornLines++;
     for (const record of records) {
       this.records++;
-      for (const reading of this.reader.read(record, offset)) {
-        const event = reading as SessionEvent;
-        event.source = { transcript: this.path, offset: reading.offset ?? offset };
+      for (const read of this.reader.read(record, offset)) {
+        const event = read as RawEvent;
+        event.source = { transcript: this.path, offset: read.offset ?? offset };
         event.at ??= timeIn(record.timestamp);
         emit(event);
       }

@@ -1,8 +1,9 @@
+import { loadSources } from '../../agents/registry.ts';
 import { marksFromMarkdown } from '../../handoff/edits/edited-markdown.ts';
 import type { HandoffOrigin, Item } from '../../handoff/model.ts';
 import type { Input, Terminal } from '../../terminal/terminal.ts';
 import { counted } from '../../text/wording.ts';
-import { readSourceRecord } from '../../transcript/jsonl/source-record.ts';
+import { readSourceRecord } from '../../transcript/source-record.ts';
 import { copyAndTell } from '../clipboard.ts';
 import { message, problem } from '../messages.ts';
 import type { Screen } from '../screen.ts';
@@ -214,7 +215,8 @@ export class ReviewDialog {
 
   async #showSource(): Promise<void> {
     const source = this.#review.selected?.source;
-    if (source) this.#review.read(`Source record, at byte ${source.offset}`, await readSourceRecord(source));
+    if (source)
+      this.#review.read(`Source record, at byte ${source.offset}`, await readSourceRecord(source, await loadSources()));
     else this.#review.message = message('plain', 'This item does not come from a transcript record.');
   }
 

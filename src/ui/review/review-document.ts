@@ -1,5 +1,5 @@
 import type { Trigger } from '../../agents/hooks/hook-event.ts';
-import { annotate, type Reading } from '../../handoff/edits/annotate.ts';
+import { annotate, type Snapshot } from '../../handoff/edits/annotate.ts';
 import { isCurrent, type KeptBrief } from '../../handoff/edits/brief.ts';
 import type { Journal, MarkChange } from '../../handoff/edits/journal.ts';
 import type { Handoff, Item, Rendering } from '../../handoff/model.ts';
@@ -21,7 +21,7 @@ export interface Revision {
 }
 
 export interface DocumentSource {
-  reading: Reading;
+  reading: Snapshot;
   journal: Journal;
   focus?: string;
   purpose?: RenderOptions['purpose'];

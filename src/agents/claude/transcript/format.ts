@@ -1,10 +1,12 @@
 import { basename, join } from 'node:path';
 import { listFiles, newestFirst } from '../../../platform/list-files.ts';
-import type { TranscriptFormat } from '../../../transcript/jsonl/transcript-format.ts';
+import type { JsonlFormat } from '../../../transcript/jsonl/jsonl-format.ts';
+import { jsonlSource } from '../../../transcript/jsonl/jsonl-source.ts';
+import type { SessionSource } from '../../../transcript/session-source.ts';
 import { claudeHome } from '../home.ts';
 import { ClaudeReader } from './reader.ts';
 
-export const claudeTranscript: TranscriptFormat = {
+export const claudeFormat: JsonlFormat = {
   agent: 'claude',
   displayName: 'Claude Code',
 
@@ -16,10 +18,16 @@ export const claudeTranscript: TranscriptFormat = {
 
   createReader: (transcript) => new ClaudeReader(transcript),
 
-  async listSessions(env) {
+  async list(env) {
     const projects = join(claudeHome(env), 'projects');
     // Early 2.x versions kept subagents' transcripts beside the sessions, as agent-<id>.jsonl.
     const paths = (await listFiles(projects, 1)).filter((path) => /^(?!agent-).+\.jsonl$/.test(basename(path)));
-    return newestFirst(paths).map((file) => ({ id: basename(file.path, '.jsonl'), ...file }));
+    return newestFirst(paths).map(({ path, modifiedAt }) => ({
+      id: basename(path, '.jsonl'),
+      location: path,
+      modifiedAt,
+    }));
   },
 };
+
+export const claudeSource: SessionSource = jsonlSource(claudeFormat);

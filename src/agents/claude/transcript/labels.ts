@@ -1,5 +1,5 @@
 import { type JsonObject, stringIn } from '../../../platform/json.ts';
-import type { SessionLabels } from '../../../transcript/jsonl/transcript-format.ts';
+import type { SessionLabels } from '../../../transcript/session-source.ts';
 
 export class ClaudeLabels implements SessionLabels {
   title?: string;

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { type JsonObject, numberIn, objectIn, objectsIn, stringIn, textIn, timeIn } from '../../../platform/json.ts';
 import { listFiles } from '../../../platform/list-files.ts';
 import { concernsParent } from '../../../transcript/events.ts';
-import { EXCERPT, excerpt } from '../../../transcript/excerpt.ts';
-import type { Reading, RecordReader } from '../../../transcript/jsonl/transcript-format.ts';
+import type { RecordEvent, RecordReader } from '../../../transcript/jsonl/jsonl-format.ts';
+import type { SessionKind } from '../../../transcript/session-source.ts';
 import { ClaudeLabels } from './labels.ts';
 import { readAttachment, readQueueOperation } from './side-records.ts';
 import { type PendingCalls, skimDistantLine, skimLine } from './skim.ts';
@@ -20,6 +20,7 @@ const UNSEEN_CALL: ToolCall = { name: 'a tool call', input: {}, offset: 0, direc
 export class ClaudeReader implements RecordReader {
   sessionId: string | undefined;
   directory: string | undefined;
+  kind: SessionKind | undefined;
   readonly labels = new ClaudeLabels();
   readonly #transcript: string;
   /** A resume or a compaction writes old records again, under their old uuids. */
@@ -48,10 +49,11 @@ export class ClaudeReader implements RecordReader {
     return this.directory ? skimDistantLine(line, this.#calls) : undefined;
   }
 
-  read(record: JsonObject, offset: number): Reading[] {
+  read(record: JsonObject, offset: number): RecordEvent[] {
     // A fork starts with copies of its parent's records, so the last id is the file's own.
     this.sessionId = stringIn(record.sessionId) || this.sessionId;
     this.directory ??= stringIn(record.cwd) || undefined;
+    if (record.cwd) this.kind ??= stringIn(record.entrypoint).startsWith('sdk') ? 'headless' : 'main';
     this.labels.take(record);
     const progress = objectIn(record.data);
     // Early 2.1 versions nest a subagent's records in the parent's progress records.
@@ -64,15 +66,15 @@ export class ClaudeReader implements RecordReader {
     return (await listFiles(folder, 2)).filter((path) => path.endsWith('.jsonl'));
   }
 
-  #readOnce(record: JsonObject, offset: number, bySubagent: boolean): Reading[] {
+  #readOnce(record: JsonObject, offset: number, bySubagent: boolean): RecordEvent[] {
     const uuid = stringIn(record.uuid);
     if (this.#seen.has(uuid)) return [];
-    const readings = this.#readByType(record, offset, bySubagent);
-    if (uuid && readings.length > 0) this.#seen.add(uuid);
-    return bySubagent ? readings.filter(concernsParent) : readings;
+    const events = this.#readByType(record, offset, bySubagent);
+    if (uuid && events.length > 0) this.#seen.add(uuid);
+    return bySubagent ? events.filter(concernsParent) : events;
   }
 
-  #readByType(record: JsonObject, offset: number, bySubagent: boolean): Reading[] {
+  #readByType(record: JsonObject, offset: number, bySubagent: boolean): RecordEvent[] {
     switch (record.type) {
       case 'assistant':
         return this.#readAssistant(record, offset);
@@ -88,14 +90,14 @@ export class ClaudeReader implements RecordReader {
         if (record.subtype === 'compact_boundary') return [{ type: 'compaction' }];
         if (record.subtype !== 'local_command') return [];
         return readUserText(stringIn(record.content), 'prompt').filter(
-          (reading) => reading.type === 'goal-ended' || (reading.type === 'user-words' && reading.channel === 'goal'),
+          (event) => event.type === 'goal-ended' || (event.type === 'user-words' && event.channel === 'goal'),
         );
       default:
         return [];
     }
   }
 
-  #readAssistant(record: JsonObject, offset: number): Reading[] {
+  #readAssistant(record: JsonObject, offset: number): RecordEvent[] {
     const message = objectIn(record.message);
     if (record.isApiErrorMessage) return [{ type: 'turn-broken', cause: 'error' }];
     if (message.model === SYNTHETIC_MODEL) return [];
@@ -105,11 +107,11 @@ export class ClaudeReader implements RecordReader {
     if (!text && calls.length === 0) return [];
     if (text.startsWith('API Error')) return [{ type: 'turn-broken', cause: 'error' }];
 
-    const readings: Reading[] = [
+    const events: RecordEvent[] = [
       { type: 'usage', tokens: contextTokens(message), model: stringIn(message.model) || undefined, repliedAt: at },
     ];
     const final = message.stop_reason ? message.stop_reason === 'end_turn' : undefined;
-    if (text) readings.push({ type: 'reply', text: excerpt(text, EXCERPT.reply), final });
+    if (text) events.push({ type: 'reply', text: text, final });
     for (const block of calls) {
       const call = {
         name: stringIn(block.name),
@@ -119,12 +121,12 @@ export class ClaudeReader implements RecordReader {
         directory: stringIn(record.cwd),
       };
       this.#pendingCalls.set(stringIn(block.id), call);
-      readings.push(...readToolCall(call));
+      events.push(...readToolCall(call));
     }
-    return readings;
+    return events;
   }
 
-  #readResults(record: JsonObject): Reading[] | undefined {
+  #readResults(record: JsonObject): RecordEvent[] | undefined {
     const blocks = objectsIn(objectIn(record.message).content).filter((block) => block.type === 'tool_result');
     if (blocks.length === 0) return undefined;
     const wasAllowed = objectIn(record.permissionDecision).decision === 'accept';
@@ -137,22 +139,22 @@ export class ClaudeReader implements RecordReader {
     });
   }
 
-  #readUser(record: JsonObject, offset: number): Reading[] {
+  #readUser(record: JsonObject, offset: number): RecordEvent[] {
     // A transcript that starts with /clear has nothing to clear, and may continue an earlier one.
-    const readings = readUserRecord(record).filter(({ type }) => type !== 'clear' || this.#userHasSpoken);
+    const events = readUserRecord(record).filter(({ type }) => type !== 'clear' || this.#userHasSpoken);
     const mode = this.#readMode(record);
-    if (!readings.some((reading) => reading.type === 'user-words' && reading.channel !== 'focus')) {
-      return [...readings, ...mode];
+    if (!events.some((event) => event.type === 'user-words' && event.channel !== 'focus')) {
+      return [...events, ...mode];
     }
     this.#userHasSpoken = true;
     this.labels.takePrompt(record);
     const parent = stringIn(record.parentUuid) || (objectIn(record.turnPosition).promptIndex === 1 ? 'start' : '');
     const sibling = this.#promptOffsetByParent.get(parent);
     if (parent) this.#promptOffsetByParent.set(parent, offset);
-    return [...(sibling === undefined ? [] : [{ type: 'rewind', to: sibling } as const]), ...readings, ...mode];
+    return [...(sibling === undefined ? [] : [{ type: 'rewind', to: sibling } as const]), ...events, ...mode];
   }
 
-  #readMode(record: JsonObject): Reading[] {
+  #readMode(record: JsonObject): RecordEvent[] {
     const mode = stringIn(record.permissionMode);
     if (!mode || (mode === this.#mode && mode !== 'plan')) return [];
     this.#mode = mode;

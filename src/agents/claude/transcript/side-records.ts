@@ -1,17 +1,17 @@
 import { idIn, type JsonObject, objectIn, objectsIn, stringIn, textIn, textsIn } from '../../../platform/json.ts';
-import type { Reading } from '../../../transcript/jsonl/transcript-format.ts';
+import type { RecordEvent } from '../../../transcript/jsonl/jsonl-format.ts';
 import { readUserText } from './user-text.ts';
 
-export function readAttachment(attachment: JsonObject): Reading[] {
+export function readAttachment(attachment: JsonObject): RecordEvent[] {
   switch (attachment.type) {
     case 'queued_command': {
       const origin = stringIn(objectIn(attachment.origin).kind) || 'human';
       const byUser = origin === 'human' && (attachment.commandMode ?? 'prompt') === 'prompt';
       const text = textIn(attachment.prompt);
-      const readings = readUserText(text, 'mid-turn');
+      const events = readUserText(text, 'mid-turn');
       return byUser
-        ? readings
-        : [{ type: 'injected', text }, ...readings.filter(({ type }) => type === 'job-end' || type === 'report')];
+        ? events
+        : [{ type: 'injected', text }, ...events.filter(({ type }) => type === 'job-end' || type === 'report')];
     }
     // This repeats what the hook printed, whether or not the model was given it.
     case 'hook_success':
@@ -30,7 +30,7 @@ export function readAttachment(attachment: JsonObject): Reading[] {
 }
 
 /** Before `queued_command`, the queue was the only record of a message typed while the agent worked. */
-export function readQueueOperation(record: JsonObject): Reading[] {
+export function readQueueOperation(record: JsonObject): RecordEvent[] {
   const text = textIn(record.content).trim();
   if (record.operation === 'popAll') return [{ type: 'withdrawn', text }];
   if (record.operation !== 'enqueue' || /^(?:\/[\w:-]+(?:\s|$)|[{!])/.test(text)) return [];
@@ -41,9 +41,9 @@ export function readQueueOperation(record: JsonObject): Reading[] {
   );
 }
 
-function readCarriedCrons(attachment: JsonObject): Reading[] {
+function readCarriedCrons(attachment: JsonObject): RecordEvent[] {
   const started = objectsIn(attachment.tasks).map(
-    (cron): Reading => ({
+    (cron): RecordEvent => ({
       type: 'job-start',
       id: idIn(cron.id),
       kind: 'cron',
@@ -51,5 +51,5 @@ function readCarriedCrons(attachment: JsonObject): Reading[] {
       schedule: stringIn(cron.cron),
     }),
   );
-  return [...started, ...textsIn(attachment.ended).map((id): Reading => ({ type: 'job-end', id, failed: false }))];
+  return [...started, ...textsIn(attachment.ended).map((id): RecordEvent => ({ type: 'job-end', id, failed: false }))];
 }

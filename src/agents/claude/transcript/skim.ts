@@ -1,5 +1,5 @@
 import { type JsonObject, objectIn, objectsIn, parseObject } from '../../../platform/json.ts';
-import { NOTHING } from '../../../transcript/jsonl/transcript-format.ts';
+import { NOTHING } from '../../../transcript/jsonl/jsonl-format.ts';
 
 // Inside a JSON string every quote is escaped, so none of these patterns can match a file's or a command's text.
 

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../platform/json.ts';
-import type { Reading } from '../../../transcript/jsonl/transcript-format.ts';
+import type { RecordEvent } from '../../../transcript/jsonl/jsonl-format.ts';
 
 export interface ToolCall {
   name: string;
@@ -22,4 +22,4 @@ export interface ToolResult {
   wasAllowed: boolean;
 }
 
-export type ResultReader = (call: ToolCall, result: ToolResult) => Reading[];
+export type ResultReader = (call: ToolCall, result: ToolResult) => RecordEvent[];

@@ -1,7 +1,7 @@
 import { idIn, type JsonObject, objectIn, objectsIn, stringIn } from '../../../platform/json.ts';
 import type { TaskStatus } from '../../../transcript/events.ts';
-import { EXCERPT, editExcerpt, excerpt, outputExcerpt } from '../../../transcript/excerpt.ts';
-import type { Reading } from '../../../transcript/jsonl/transcript-format.ts';
+import { editExcerpt } from '../../../transcript/excerpt.ts';
+import type { RecordEvent } from '../../../transcript/jsonl/jsonl-format.ts';
 import { filesWrittenBy } from '../../../transcript/shell-writes.ts';
 import { JOB_TOOLS } from './job-tools.ts';
 import type { ResultReader, ToolCall, ToolResult } from './tool-call.ts';
@@ -35,29 +35,29 @@ export function needsResultBody({ name, input }: ToolCall): boolean {
   return !BODY_IS_IRRELEVANT.has(name) && readerOf(name) !== undefined;
 }
 
-export function readToolCall({ name, input }: ToolCall): Reading[] {
-  const call: Reading = {
+export function readToolCall({ name, input }: ToolCall): RecordEvent[] {
+  const call: RecordEvent = {
     type: 'tool-call',
-    command: SHELL_TOOLS.has(name) ? commandIn(input) : undefined,
+    command: SHELL_TOOLS.has(name) ? stringIn(input.command) : undefined,
     edit: EDIT_TOOLS.has(name) ? editIn(input) : undefined,
   };
   if (name === 'ExitPlanMode' && input.plan) return [call, planOf(input.plan, false, input.planFilePath)];
   const questions = name === 'AskUserQuestion' ? objectsIn(input.questions) : [];
-  return [call, ...questions.map(({ question }): Reading => ({ type: 'question', text: stringIn(question) }))];
+  return [call, ...questions.map(({ question }): RecordEvent => ({ type: 'question', text: stringIn(question) }))];
 }
 
 /** A call counts by its result: one that was refused or failed changed nothing. */
-export function readToolResult(call: ToolCall, result: ToolResult): Reading[] {
+export function readToolResult(call: ToolCall, result: ToolResult): RecordEvent[] {
   if (result.failed) return readFailure(call, result);
-  const readings = readerOf(call.name)?.(call, result) ?? [];
-  for (const reading of readings) {
-    if (reading.type !== 'user-words') Object.assign(reading, { offset: call.offset, at: call.at });
+  const events = readerOf(call.name)?.(call, result) ?? [];
+  for (const event of events) {
+    if (event.type !== 'user-words') Object.assign(event, { offset: call.offset, at: call.at });
   }
-  return readings;
+  return events;
 }
 
-function planOf(text: unknown, approved: boolean, path?: unknown): Reading {
-  return { type: 'plan', approved, text: excerpt(stringIn(text), EXCERPT.plan), path: stringIn(path) || undefined };
+function planOf(text: unknown, approved: boolean, path?: unknown): RecordEvent {
+  return { type: 'plan', approved, text: stringIn(text), path: stringIn(path) || undefined };
 }
 
 function readerOf(name: string): ResultReader | undefined {
@@ -76,9 +76,7 @@ const TOOLS = new Map<string, ResultReader>(
         output: readsPassage(input) ? outputIn(text).replace(LINE_NUMBER, '') : '',
       },
     ],
-    Grep: ({ input }, { text }) => [
-      { type: 'search', pattern: excerpt(stringIn(input.pattern), EXCERPT.label), output: outputIn(text) },
-    ],
+    Grep: ({ input }, { text }) => [{ type: 'search', pattern: stringIn(input.pattern), output: outputIn(text) }],
     WebFetch: readServiceCall,
     WebSearch: readServiceCall,
     Skill: ({ input }) => [{ type: 'skill', name: stringIn(input.skill ?? input.command) }],
@@ -117,7 +115,7 @@ const TOOLS = new Map<string, ResultReader>(
 function taskFields(task: JsonObject): { subject?: string; detail?: string; status?: TaskStatus } {
   return {
     subject: stringIn(task.subject) || undefined,
-    detail: excerpt(stringIn(task.description), EXCERPT.output) || undefined,
+    detail: stringIn(task.description) || undefined,
     status: STATUSES[stringIn(task.status)],
   };
 }
@@ -129,14 +127,14 @@ function editIn(input: JsonObject): { path: string; lines: string } {
   return { path: pathIn(input), lines: editExcerpt(before, after) };
 }
 
-function readEdit({ input }: ToolCall, { details, text }: ToolResult): Reading[] {
+function readEdit({ input }: ToolCall, { details, text }: ToolResult): RecordEvent[] {
   const { path, lines } = editIn(input);
   const change = details.type === 'create' || text.startsWith('File created') ? 'added' : 'updated';
   return [{ type: 'file-change', path, change, lines, memory: MEMORY_FILE.test(path) }];
 }
 
-function readShell({ input, directory }: ToolCall, { details, text }: ToolResult): Reading[] {
-  const command = commandIn(input);
+function readShell({ input, directory }: ToolCall, { details, text }: ToolResult): RecordEvent[] {
+  const command = stringIn(input.command);
   const announced = input.run_in_background ? /^Command running in background with ID: (\w+)/.exec(text) : undefined;
   const id = stringIn(details.backgroundTaskId) || announced?.[1];
   if (id) {
@@ -146,17 +144,16 @@ function readShell({ input, directory }: ToolCall, { details, text }: ToolResult
   }
   return [
     { type: 'command', command, outcome: 'passed', output: outputIn(text), directory },
-    ...filesWrittenBy(stringIn(input.command), directory),
+    ...filesWrittenBy(command, directory),
   ];
 }
 
-function readServiceCall({ name, input }: ToolCall, { failed, text }: ToolResult): Reading[] {
+function readServiceCall({ name, input }: ToolCall, { failed, text }: ToolResult): RecordEvent[] {
   const service = name.replace(/^mcp__/, '').replace('__', '.');
-  const asked = excerpt(JSON.stringify(input), EXCERPT.label);
-  return [{ type: 'service-call', name: service, input: asked, failed, output: outputIn(text) }];
+  return [{ type: 'service-call', name: service, input: JSON.stringify(input), failed, output: outputIn(text) }];
 }
 
-function readFailure(call: ToolCall, result: ToolResult): Reading[] {
+function readFailure(call: ToolCall, result: ToolResult): RecordEvent[] {
   const { name, input, directory } = call;
   const { text } = result;
   const isService = name.startsWith('mcp__');
@@ -169,33 +166,28 @@ function readFailure(call: ToolCall, result: ToolResult): Reading[] {
   if (EDIT_TOOLS.has(name)) {
     // Version 2.0 records the reason that the user typed as the bare error.
     const own = tagged(text, 'tool_use_error').split('\n', 1)[0];
-    const reason = excerpt(own || text, EXCERPT.output);
-    return [{ type: 'edit-failed', path: pathIn(input), reason, isUnexplained: !own }];
+    return [{ type: 'edit-failed', path: pathIn(input), reason: own || text, isUnexplained: !own }];
   }
   if (!SHELL_TOOLS.has(name) || NEVER_RAN.test(text)) return [];
   // Version 1 gives no exit code.
   const exit = /^(?:Error: )?Exit code (\d+)\n?/.exec(text);
   const exitCode = exit ? Number(exit[1]) : undefined;
   const output = outputIn(text.slice(exit?.[0].length));
-  return [{ type: 'command', command: commandIn(input), outcome: 'failed', exitCode, output, directory }];
+  return [{ type: 'command', command: stringIn(input.command), outcome: 'failed', exitCode, output, directory }];
 }
 
 function readsPassage({ limit }: JsonObject): boolean {
   return typeof limit === 'number' && limit <= LONGEST_PASSAGE;
 }
 
-function commandIn(input: JsonObject): string {
-  return excerpt(stringIn(input.command), EXCERPT.command);
-}
-
 function outputIn(text: string): string {
-  return NO_OUTPUT.test(text) ? '' : outputExcerpt(text.replace(ATTACHED_CONTEXT, ''));
+  return NO_OUTPUT.test(text) ? '' : text.replace(ATTACHED_CONTEXT, '');
 }
 
 function describe({ name, input }: ToolCall): string {
   if (name === 'ExitPlanMode') return 'the plan';
   if (EDIT_TOOLS.has(name)) return `an edit of ${pathIn(input).split(/[\\/]/).at(-1)}`;
-  return SHELL_TOOLS.has(name) ? excerpt(stringIn(input.description || input.command), EXCERPT.label) : name;
+  return SHELL_TOOLS.has(name) ? stringIn(input.description || input.command) : name;
 }
 
 function pathIn(input: JsonObject): string {

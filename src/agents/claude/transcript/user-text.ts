@@ -1,6 +1,5 @@
 import { type JsonObject, objectIn, stringIn, textsIn } from '../../../platform/json.ts';
-import { EXCERPT, excerpt } from '../../../transcript/excerpt.ts';
-import type { Reading } from '../../../transcript/jsonl/transcript-format.ts';
+import type { RecordEvent } from '../../../transcript/jsonl/jsonl-format.ts';
 import { reportOf } from '../../../transcript/report.ts';
 
 export const ATTACHED_CONTEXT = /<(system-reminder|ide_opened_file|ide_selection|ide_diagnostics)>[\s\S]*?<\/\1>/g;
@@ -15,7 +14,7 @@ const SETTINGS_COMMANDS = new Set(
 );
 
 /** Claude Code files many things as "user": only some are the user's words. */
-export function readUserRecord(record: JsonObject): Reading[] {
+export function readUserRecord(record: JsonObject): RecordEvent[] {
   const texts = textsIn(objectIn(record.message).content);
   const text = texts.join('\n');
   // A native summary may quote a handoff, which is no sign that it arrived.
@@ -28,17 +27,17 @@ export function readUserRecord(record: JsonObject): Reading[] {
     const isDelivery = !record.isMeta || record.rowSource === 'hook' || DELIVERED.test(text);
     return isDelivery ? [{ type: 'injected', text }] : [];
   }
-  const plan = excerpt(stringIn(record.planContent), EXCERPT.plan);
+  const plan = stringIn(record.planContent);
   return [...readUserText(text, 'prompt'), ...(plan ? [{ type: 'plan', approved: true, text: plan } as const] : [])];
 }
 
-export function readUserText(written: string, channel: 'prompt' | 'mid-turn'): Reading[] {
+export function readUserText(written: string, channel: 'prompt' | 'mid-turn'): RecordEvent[] {
   const reminders = written.match(ATTACHED_CONTEXT)?.filter((text) => DELIVERED.test(text)) ?? [];
-  const attached = reminders.map((text): Reading => ({ type: 'injected', text }));
+  const attached = reminders.map((text): RecordEvent => ({ type: 'injected', text }));
   return [...attached, ...readOwnText(written.replace(ATTACHED_CONTEXT, '').replace(PASTE_TAG, '').trim(), channel)];
 }
 
-function readOwnText(text: string, channel: 'prompt' | 'mid-turn'): Reading[] {
+function readOwnText(text: string, channel: 'prompt' | 'mid-turn'): RecordEvent[] {
   if (text.startsWith('[Request interrupted')) return [{ type: 'turn-broken', cause: 'interrupt' }];
   if (text.startsWith('<task-notification>')) return text.split('<task-notification>').flatMap(readJobNotice);
   if (/^<command-(?:name|message)>/.test(text)) return readTypedCommand(text);
@@ -49,7 +48,7 @@ function readOwnText(text: string, channel: 'prompt' | 'mid-turn'): Reading[] {
 }
 
 /** A skill's record starts with its message, and a built-in command's with its name. */
-function readTypedCommand(record: string): Reading[] {
+function readTypedCommand(record: string): RecordEvent[] {
   const written = tagged(record, 'command-name');
   const text = tagged(record, 'command-args');
   const name = written.replace(/^\//, '');
@@ -62,7 +61,7 @@ function readTypedCommand(record: string): Reading[] {
   ];
 }
 
-function readCommand(written: string, text: string): Reading[] {
+function readCommand(written: string, text: string): RecordEvent[] {
   const name = written.replace(/^\//, '');
   if (name === 'clear') return [{ type: 'clear' }];
   if (name === 'goal' && /^(?:clear|stop|off|cancel)$/.test(text)) return [{ type: 'goal-ended' }];
@@ -72,7 +71,7 @@ function readCommand(written: string, text: string): Reading[] {
   return [{ type: 'user-words', channel: 'command', text, about: `/${name}` }];
 }
 
-function readJobNotice(notice: string): Reading[] {
+function readJobNotice(notice: string): RecordEvent[] {
   const id = tagged(notice, 'task-id');
   const status = tagged(notice, 'status');
   if (!id || !status || status === 'running') return [];

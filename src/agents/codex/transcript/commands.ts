@@ -1,6 +1,5 @@
 import { stringIn, textsIn } from '../../../platform/json.ts';
-import { EXCERPT, excerpt, outputExcerpt } from '../../../transcript/excerpt.ts';
-import type { Reading } from '../../../transcript/jsonl/transcript-format.ts';
+import type { RecordEvent } from '../../../transcript/jsonl/jsonl-format.ts';
 import type { Outcome } from './output.ts';
 
 /** The exit code of a process that was ended from outside, by an interrupt or by quitting. */
@@ -21,16 +20,15 @@ export class Commands {
   readonly #runningById = new Map<string, string>();
   readonly #lastEnded: string[] = [];
 
-  started(command: string, outcome: Outcome): Reading[] {
+  started(command: string, outcome: Outcome): RecordEvent[] {
     const { processId } = outcome;
     if (!processId) return [resultOf(command, outcome)];
     if (this.#lastEnded.includes(processId)) return [];
-    const description = excerpt(command, EXCERPT.command);
-    this.#runningById.set(processId, description);
-    return [{ type: 'job-start', id: processId, kind: 'command', description }];
+    this.#runningById.set(processId, command);
+    return [{ type: 'job-start', id: processId, kind: 'command', description: command }];
   }
 
-  polled(processId: string, outcome: Outcome): Reading[] {
+  polled(processId: string, outcome: Outcome): RecordEvent[] {
     const command = this.#runningById.get(processId);
     if (command === undefined) return [];
     if (outcome.exitCode !== undefined) return this.ended(processId, command, outcome);
@@ -40,18 +38,17 @@ export class Commands {
   }
 
   /** `unobserved` if the agent was not waiting for it, and so may not know. */
-  ended(processId: string, command: string, outcome: Outcome, unobserved = false): Reading[] {
+  ended(processId: string, command: string, outcome: Outcome, unobserved = false): RecordEvent[] {
     if (processId && this.#lastEnded.includes(processId)) return [];
     if (this.#lastEnded.push(processId) > REMEMBERED_ENDS) this.#lastEnded.shift();
     const failed = unobserved && outcome.exitCode !== KILLED && Boolean(outcome.exitCode);
-    const end: Reading = { type: 'job-end', id: processId, failed, summary: `exit code ${outcome.exitCode}` };
+    const end: RecordEvent = { type: 'job-end', id: processId, failed, summary: `exit code ${outcome.exitCode}` };
     const job = this.#runningById.delete(processId) ? [end] : [];
     return outcome.exitCode === KILLED ? job : [resultOf(command, outcome), ...job];
   }
 }
 
-function resultOf(written: string, { exitCode, text, directory }: Outcome): Reading {
-  const command = excerpt(written, EXCERPT.command);
+function resultOf(command: string, { exitCode, text, directory }: Outcome): RecordEvent {
   const outcome = exitCode === undefined ? 'unknown' : exitCode === 0 ? 'passed' : 'failed';
-  return { type: 'command', command, outcome, exitCode: exitCode || undefined, output: outputExcerpt(text), directory };
+  return { type: 'command', command, outcome, exitCode: exitCode || undefined, output: text, directory };
 }

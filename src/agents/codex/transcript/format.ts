@@ -1,11 +1,13 @@
 import { isObject, numberIn, objectIn, stringIn } from '../../../platform/json.ts';
-import type { TranscriptFormat } from '../../../transcript/jsonl/transcript-format.ts';
+import type { JsonlFormat } from '../../../transcript/jsonl/jsonl-format.ts';
+import { jsonlSource } from '../../../transcript/jsonl/jsonl-source.ts';
+import type { SessionSource } from '../../../transcript/session-source.ts';
 import { CodexReader } from './reader.ts';
-import { findRollout, isSideThread, listThreads } from './rollouts.ts';
+import { findRollout, listThreads } from './rollouts.ts';
 
 const ENVELOPES = new Set(['session_meta', 'turn_context', 'response_item', 'event_msg', 'compacted']);
 
-export const codexTranscript: TranscriptFormat = {
+export const codexFormat: JsonlFormat = {
   agent: 'codex',
   displayName: 'Codex',
   honoursReadWindow: true,
@@ -15,8 +17,7 @@ export const codexTranscript: TranscriptFormat = {
 
   createReader: (transcript) => new CodexReader(transcript),
 
-  listSessions: listThreads,
-  isSideThread: (path) => isSideThread(path, codexTranscript),
+  list: listThreads,
 
   async historyBase(firstRecord, transcript) {
     const base = objectIn(objectIn(firstRecord.payload).history_base);
@@ -25,3 +26,5 @@ export const codexTranscript: TranscriptFormat = {
     return { path: await findRollout(stringIn(base.thread_id), transcript), endOffset };
   },
 };
+
+export const codexSource: SessionSource = jsonlSource(codexFormat);

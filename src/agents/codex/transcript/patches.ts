@@ -1,7 +1,7 @@
 import { type JsonObject, objectIn, stringIn } from '../../../platform/json.ts';
 import type { FileChange } from '../../../transcript/events.ts';
-import { diffExcerpt, EXCERPT, editExcerpt, excerpt } from '../../../transcript/excerpt.ts';
-import type { Reading } from '../../../transcript/jsonl/transcript-format.ts';
+import { diffExcerpt, editExcerpt } from '../../../transcript/excerpt.ts';
+import type { RecordEvent } from '../../../transcript/jsonl/jsonl-format.ts';
 import { absolute } from '../../../transcript/paths.ts';
 
 const FILE_HEADER = /^\*\*\* (Add|Update|Delete) File: (.+)$/m;
@@ -10,7 +10,7 @@ const REJECTION = /apply_patch verification failed: (.*)|^patch rejected: (.*)/m
 const CHANGES: Record<string, FileChange> = { add: 'added', update: 'updated', delete: 'deleted' };
 
 /** From Codex's own record of an applied patch. */
-export function readChanges(changes: JsonObject, directory: string): Reading[] {
+export function readChanges(changes: JsonObject, directory: string): RecordEvent[] {
   return Object.entries(changes).flatMap(([path, value]) => {
     const { type, content, unified_diff, move_path } = objectIn(value);
     const lines = content ? editExcerpt('', stringIn(content)) : diffExcerpt(stringIn(unified_diff));
@@ -19,7 +19,7 @@ export function readChanges(changes: JsonObject, directory: string): Reading[] {
 }
 
 /** From the patch as the model wrote it, in versions that kept no other record. */
-export function readPatch(patch: string, directory: string): Reading[] {
+export function readPatch(patch: string, directory: string): RecordEvent[] {
   return patch.split(/^(?=\*\*\* \w+ File: )/m).flatMap((section) => {
     const [header = '', type = '', path] = FILE_HEADER.exec(section) ?? [];
     return path
@@ -34,17 +34,17 @@ export function readPatch(patch: string, directory: string): Reading[] {
   });
 }
 
-export function readRejection(output: string, patch: string, directory: string): Reading[] {
+export function readRejection(output: string, patch: string, directory: string): RecordEvent[] {
   const [, mismatch, refusal] = REJECTION.exec(output) ?? [];
   const reason = mismatch ?? refusal;
   const named = /(?: in| update| read) ((?:\/|[A-Za-z]:\\).+?):/.exec(reason ?? '')?.[1];
   const path = named ?? FILE_HEADER.exec(patch)?.[2];
   if (!reason || !path) return [];
   const cause = named ? reason.replace(named, 'it').replace(/:$/, '') : reason;
-  return [{ type: 'edit-failed', path: absolute(path, directory), reason: excerpt(cause, EXCERPT.label) }];
+  return [{ type: 'edit-failed', path: absolute(path, directory), reason: cause }];
 }
 
-function changeOf(type: string, path: string, excerpted: string, movedTo: string, directory: string): Reading[] {
+function changeOf(type: string, path: string, excerpted: string, movedTo: string, directory: string): RecordEvent[] {
   const change = CHANGES[type] ?? 'updated';
   const lines = change === 'deleted' ? '' : excerpted;
   if (!movedTo) return [{ type: 'file-change', path: absolute(path, directory), change, lines }];

@@ -1,6 +1,7 @@
 import { type JsonObject, numberIn, objectIn, stringIn, textIn, textsIn, timeIn } from '../../../platform/json.ts';
-import { EXCERPT, excerpt, outputExcerpt } from '../../../transcript/excerpt.ts';
-import type { Reading, RecordReader, SessionLabels } from '../../../transcript/jsonl/transcript-format.ts';
+import type { RecordEvent, RecordReader } from '../../../transcript/jsonl/jsonl-format.ts';
+import type { SessionKind, SessionLabels } from '../../../transcript/session-source.ts';
+import { isReviewModel } from '../review-model.ts';
 import { findRollout, isSubagent } from './rollouts.ts';
 import { skimDistantLine, skimLine } from './skim.ts';
 import { Tools } from './tools.ts';
@@ -15,6 +16,7 @@ type Copy = 'item' | 'event';
 export class CodexReader implements RecordReader {
   sessionId: string | undefined;
   directory: string | undefined;
+  kind: SessionKind | undefined;
   readonly labels: SessionLabels = {};
   readonly #transcript: string;
   readonly #tools = new Tools();
@@ -24,6 +26,7 @@ export class CodexReader implements RecordReader {
   #unpaired?: { text: string; copy: Copy };
   #speaker: 'user' | 'user-until-brief' | 'parent' = 'user';
   #turn: 'none' | 'empty' | 'under-way' = 'none';
+  #isHeadless = false;
   #goal = '';
   #isPlanning?: boolean;
 
@@ -39,14 +42,14 @@ export class CodexReader implements RecordReader {
     return this.sessionId ? skimDistantLine(line, this.#tools) : undefined;
   }
 
-  read(record: JsonObject, offset: number): Reading[] {
+  read(record: JsonObject, offset: number): RecordEvent[] {
     this.labels.activeAt = stringIn(record.timestamp) || this.labels.activeAt;
-    const readings = this.#readByType(record, objectIn(record.payload), offset);
-    for (const reading of readings) {
-      const isActivity = reading.type === 'user-words' || reading.type === 'reply' || reading.type === 'tool-call';
+    const events = this.#readByType(record, objectIn(record.payload), offset);
+    for (const event of events) {
+      const isActivity = event.type === 'user-words' || event.type === 'reply' || event.type === 'tool-call';
       if (isActivity && this.#turn === 'empty') this.#turn = 'under-way';
     }
-    return readings;
+    return events;
   }
 
   async subagentTranscripts(): Promise<string[]> {
@@ -58,11 +61,12 @@ export class CodexReader implements RecordReader {
     return [...this.#subagents.values()].flatMap(({ path }) => path ?? []);
   }
 
-  #readByType(record: JsonObject, payload: JsonObject, offset: number): Reading[] {
+  #readByType(record: JsonObject, payload: JsonObject, offset: number): RecordEvent[] {
     switch (record.type) {
       case 'session_meta':
         return this.#readMeta(payload);
       case 'turn_context':
+        this.kind ??= isReviewModel(stringIn(payload.model)) ? 'side' : this.#isHeadless ? 'headless' : 'main';
         this.#tools.directory = stringIn(payload.cwd) || this.#tools.directory;
         return [{ type: 'usage', model: stringIn(payload.model) || undefined }];
       case 'compacted':
@@ -78,18 +82,22 @@ export class CodexReader implements RecordReader {
   }
 
   /** A fork replays its parent's `session_meta`, and a resume repeats its own: the first is the file's identity. */
-  #readMeta(meta: JsonObject): Reading[] {
+  #readMeta(meta: JsonObject): RecordEvent[] {
     if (this.sessionId) return [];
     this.sessionId = stringIn(meta.id) || undefined;
     this.directory = stringIn(meta.cwd) || undefined;
     this.labels.branch = stringIn(objectIn(meta.git).branch) || undefined;
     this.#tools.directory = this.directory ?? '';
     this.#tools.scriptsAreReported = meta.history_mode === 'paginated';
-    if (isSubagent(meta)) this.#speaker = meta.forked_from_id && !meta.history_base ? 'user-until-brief' : 'parent';
+    this.#isHeadless = meta.source === 'exec';
+    if (isSubagent(meta)) {
+      this.kind = 'side';
+      this.#speaker = meta.forked_from_id && !meta.history_base ? 'user-until-brief' : 'parent';
+    }
     return [{ type: 'usage', provider: stringIn(meta.model_provider) || undefined }];
   }
 
-  #readItem(item: JsonObject, offset: number): Reading[] {
+  #readItem(item: JsonObject, offset: number): RecordEvent[] {
     switch (item.type) {
       case 'message':
         if (item.role === 'user') return this.#readUser(item, 'item', offset);
@@ -112,7 +120,7 @@ export class CodexReader implements RecordReader {
   }
 
   /** Events, under their older names and under the names of the `item_completed` items that took their place. */
-  #readEvent(event: JsonObject, offset: number): Reading[] {
+  #readEvent(event: JsonObject, offset: number): RecordEvent[] {
     switch (event.type) {
       case 'user_message':
       case 'UserMessage':
@@ -133,7 +141,7 @@ export class CodexReader implements RecordReader {
       case 'SubAgentActivity':
         return this.#readSubagent(event);
       case 'Plan':
-        return [{ type: 'plan', approved: false, text: excerpt(stringIn(event.text), EXCERPT.plan) }];
+        return [{ type: 'plan', approved: false, text: stringIn(event.text) }];
       case 'thread_goal_updated':
       case 'thread_goal_cleared':
         return this.#readGoal(objectIn(event.goal));
@@ -159,26 +167,26 @@ export class CodexReader implements RecordReader {
     }
   }
 
-  #readUser(message: JsonObject, copy: Copy, offset: number): Reading[] {
-    const { words, readings } = readUserMessage(message);
-    if (!words || this.#isSecondCopy(words, copy)) return readings;
+  #readUser(message: JsonObject, copy: Copy, offset: number): RecordEvent[] {
+    const { words, events } = readUserMessage(message);
+    if (!words || this.#isSecondCopy(words, copy)) return events;
     if (this.#speaker === 'user-until-brief' && this.#tools.briefs.has(words)) this.#speaker = 'parent';
-    if (this.#speaker === 'parent') return readings;
+    if (this.#speaker === 'parent') return events;
     const enveloped = readEnvelope(words);
-    if (enveloped) return [...readings, ...enveloped];
+    if (enveloped) return [...events, ...enveloped];
     const focus = /^\/compact\s+([\s\S]+)/.exec(words)?.[1];
-    if (focus) return [...readings, { type: 'user-words', channel: 'focus', text: focus }];
+    if (focus) return [...events, { type: 'user-words', channel: 'focus', text: focus }];
     this.#promptOffsets.push(offset);
     return [
-      ...readings,
+      ...events,
       { type: 'user-words', channel: this.#turn === 'under-way' ? 'mid-turn' : 'prompt', text: words },
     ];
   }
 
-  #readReply(written: string, phase: unknown, copy: Copy): Reading[] {
+  #readReply(written: string, phase: unknown, copy: Copy): RecordEvent[] {
     const text = written.trim();
     if (!text || this.#isSecondCopy(text, copy)) return [];
-    return [{ type: 'reply', text: excerpt(text, EXCERPT.reply), final: phase ? phase === 'final_answer' : undefined }];
+    return [{ type: 'reply', text: text, final: phase ? phase === 'final_answer' : undefined }];
   }
 
   #isSecondCopy(text: string, copy: Copy): boolean {
@@ -187,16 +195,16 @@ export class CodexReader implements RecordReader {
     return isSecond;
   }
 
-  #startTurn(event: JsonObject): Reading[] {
+  #startTurn(event: JsonObject): RecordEvent[] {
     this.#turn = 'empty';
     const isPlanning = event.collaboration_mode_kind === 'plan';
-    const changed: Reading[] =
+    const changed: RecordEvent[] =
       isPlanning === this.#isPlanning ? [] : [{ type: 'mode', mode: isPlanning ? 'plan' : undefined }];
     this.#isPlanning = isPlanning;
     return [{ type: 'usage', window: numberIn(event.model_context_window) }, ...changed];
   }
 
-  #readSubagent({ kind, agent_path, agent_thread_id }: JsonObject): Reading[] {
+  #readSubagent({ kind, agent_path, agent_thread_id }: JsonObject): RecordEvent[] {
     const id = stringIn(agent_path ?? agent_thread_id);
     if (kind === 'interacted') return [];
     if (kind !== 'started') return [{ type: 'job-end', id, failed: kind === 'errored' || kind === 'failed' }];
@@ -204,7 +212,7 @@ export class CodexReader implements RecordReader {
     return [{ type: 'job-start', id, kind: 'subagent', description: `thread ${stringIn(agent_thread_id)}` }];
   }
 
-  #readGoal({ objective, status }: JsonObject): Reading[] {
+  #readGoal({ objective, status }: JsonObject): RecordEvent[] {
     const text = status === 'complete' ? '' : stringIn(objective);
     if (text === this.#goal) return [];
     this.#goal = text;
@@ -212,19 +220,19 @@ export class CodexReader implements RecordReader {
   }
 }
 
-function readUsage(info: JsonObject, repliedAt: number | undefined): Reading[] {
+function readUsage(info: JsonObject, repliedAt: number | undefined): RecordEvent[] {
   const tokens = numberIn(objectIn(info.last_token_usage).total_tokens);
   return tokens ? [{ type: 'usage', tokens, window: numberIn(info.model_context_window), repliedAt }] : [];
 }
 
-function readServiceCall(event: JsonObject): Reading {
+function readServiceCall(event: JsonObject): RecordEvent {
   const { server, tool, arguments: input } = objectIn(event.invocation ?? event);
   const result = objectIn(event.result);
   return {
     type: 'service-call',
     name: `${stringIn(server)}.${stringIn(tool)}`,
-    input: excerpt(JSON.stringify(input ?? {}), EXCERPT.label),
+    input: JSON.stringify(input ?? {}),
     failed: event.status === 'failed' || 'Err' in result || objectIn(result.Ok ?? result).isError === true,
-    output: outputExcerpt(textIn(objectIn(result.Ok ?? result).content ?? result.Err ?? objectIn(event.error).message)),
+    output: textIn(objectIn(result.Ok ?? result).content ?? result.Err ?? objectIn(event.error).message),
   };
 }

@@ -11,8 +11,7 @@ import {
   textsIn,
 } from '../../../platform/json.ts';
 import type { TaskStatus } from '../../../transcript/events.ts';
-import { EXCERPT, excerpt } from '../../../transcript/excerpt.ts';
-import type { Reading } from '../../../transcript/jsonl/transcript-format.ts';
+import type { RecordEvent } from '../../../transcript/jsonl/jsonl-format.ts';
 import { absolute } from '../../../transcript/paths.ts';
 import { filesWrittenBy } from '../../../transcript/shell-writes.ts';
 import { Commands, commandIn } from './commands.ts';
@@ -55,7 +54,7 @@ export class Tools {
     return this.#pending.has(callId);
   }
 
-  called(payload: JsonObject, offset: number): Reading[] {
+  called(payload: JsonObject, offset: number): RecordEvent[] {
     const name = stringIn(payload.name) || 'local_shell';
     const input = stringIn(payload.arguments ?? payload.input) || JSON.stringify(payload.action ?? {});
     this.#pending.set(stringIn(payload.call_id), { name, input, offset });
@@ -66,23 +65,23 @@ export class Tools {
     return [
       {
         type: 'tool-call',
-        command: command && !PATCH_COMMAND.test(command) ? excerpt(command, EXCERPT.command) : undefined,
+        command: command && !PATCH_COMMAND.test(command) ? command : undefined,
       },
-      ...questions.map(({ question }): Reading => ({ type: 'question', text: stringIn(question) })),
+      ...questions.map(({ question }): RecordEvent => ({ type: 'question', text: stringIn(question) })),
     ];
   }
 
-  returned(payload: JsonObject): Reading[] {
+  returned(payload: JsonObject): RecordEvent[] {
     const id = stringIn(payload.call_id);
     const call = this.#pending.get(id);
     if (!call) return [];
     this.#pending.delete(id);
-    const readings = this.#read(call, textIn(objectIn(payload.output).content ?? payload.output));
-    for (const reading of readings) if (reading.type !== 'user-words') reading.offset = call.offset;
-    return readings;
+    const events = this.#read(call, textIn(objectIn(payload.output).content ?? payload.output));
+    for (const event of events) if (event.type !== 'user-words') event.offset = call.offset;
+    return events;
   }
 
-  commandEnded(event: JsonObject): Reading[] {
+  commandEnded(event: JsonObject): RecordEvent[] {
     const id = stringIn(event.call_id ?? event.id);
     if (!this.#pending.delete(id) && id.startsWith('exec-')) this.scriptsAreReported = true;
     if (event.status === 'declined' || event.source === 'unified_exec_interaction') return [];
@@ -93,7 +92,7 @@ export class Tools {
     return [...ended, ...this.#writesOf(command, outcome, directory)];
   }
 
-  patchEnded(event: JsonObject): Reading[] {
+  patchEnded(event: JsonObject): RecordEvent[] {
     this.patchesAreReported = true;
     const changes = objectIn(event.changes);
     if (event.success === true || event.status === 'completed') {
@@ -101,11 +100,11 @@ export class Tools {
       return readChanges(changes, this.directory);
     }
     const cause = event.status === 'declined' ? 'refused by the user' : 'the patch did not apply';
-    const reason = excerpt(stringIn(event.stderr), EXCERPT.label) || cause;
+    const reason = stringIn(event.stderr) || cause;
     return Object.keys(changes).map((path) => ({ type: 'edit-failed', path: absolute(path, this.directory), reason }));
   }
 
-  #read(call: Call, output: string): Reading[] {
+  #read(call: Call, output: string): RecordEvent[] {
     const { name, input } = call;
     if (name === 'exec') return this.#readScript(call, output);
     const args = parseObject(input) ?? {};
@@ -127,9 +126,7 @@ export class Tools {
       case 'spawn_agent': {
         const id = stringIn(parseObject(output)?.agent_id);
         if (id) this.subagents.add(id);
-        return id
-          ? [{ type: 'job-start', id, kind: 'subagent', description: excerpt(stringIn(args.message), EXCERPT.label) }]
-          : [];
+        return id ? [{ type: 'job-start', id, kind: 'subagent', description: stringIn(args.message) }] : [];
       }
       case 'wait_agent':
         return Object.entries(objectIn(parseObject(output)?.status)).flatMap(([id, status]) =>
@@ -142,7 +139,7 @@ export class Tools {
     }
   }
 
-  #readShell(args: JsonObject, output: string): Reading[] {
+  #readShell(args: JsonObject, output: string): RecordEvent[] {
     const command = commandIn(args.cmd ?? args.command);
     const patch = PATCH_COMMAND.exec(command);
     if (patch) return this.#readPatch(command, output, absolute(patch[1] ?? stringIn(args.workdir), this.directory));
@@ -151,15 +148,15 @@ export class Tools {
     return [...this.#commands.started(command, outcome), ...this.#writesOf(command, outcome, stringIn(args.workdir))];
   }
 
-  #writesOf(command: string, { exitCode }: Outcome, workdir: string): Reading[] {
+  #writesOf(command: string, { exitCode }: Outcome, workdir: string): RecordEvent[] {
     return exitCode === 0 && command.includes('<<') ? filesWrittenBy(command, absolute(workdir, this.directory)) : [];
   }
 
-  #readPatch(patch: string, output: string, directory: string): Reading[] {
+  #readPatch(patch: string, output: string, directory: string): RecordEvent[] {
     return output.includes(APPLIED) ? readPatch(patch, directory) : readRejection(output, patch, directory);
   }
 
-  #readScript(script: Call, output: string): Reading[] {
+  #readScript(script: Call, output: string): RecordEvent[] {
     const cell = /^Script running with cell ID (\w+)/.exec(output)?.[1];
     if (cell) this.#scriptsByCell.set(cell, script);
     const failed = output.startsWith('Script failed');
@@ -170,7 +167,7 @@ export class Tools {
 
     const calls = callsIn(script.input);
     const runs = calls.filter(({ name }) => SHELL_TOOLS.has(name) || name === 'write_stdin');
-    return calls.flatMap((call): Reading[] => {
+    return calls.flatMap((call): RecordEvent[] => {
       const args = objectIn(call.argument);
       if (call.name === 'update_plan') return readPlan(args);
       if (call.name === 'apply_patch') {
@@ -191,7 +188,7 @@ export class Tools {
   }
 }
 
-function readPlan({ plan }: JsonObject): Reading[] {
+function readPlan({ plan }: JsonObject): RecordEvent[] {
   if (!Array.isArray(plan)) return [];
   const tasks = objectsIn(plan).map(({ step, status }) => ({
     subject: stringIn(step),
@@ -200,8 +197,8 @@ function readPlan({ plan }: JsonObject): Reading[] {
   return [{ type: 'task-list', tasks }];
 }
 
-function readAnswers({ questions }: JsonObject, answers: JsonObject): Reading[] {
-  return objectsIn(questions).flatMap(({ id, question }): Reading[] => {
+function readAnswers({ questions }: JsonObject, answers: JsonObject): RecordEvent[] {
+  return objectsIn(questions).flatMap(({ id, question }): RecordEvent[] => {
     const text = textsIn(objectIn(answers[stringIn(id)]).answers).join(', ');
     return text ? [{ type: 'user-words', channel: 'answer', text, about: stringIn(question) }] : [];
   });

@@ -1,6 +1,5 @@
 import { type JsonObject, objectIn, objectsIn, parseObject, stringIn, textsIn } from '../../../platform/json.ts';
-import { EXCERPT, excerpt } from '../../../transcript/excerpt.ts';
-import type { Reading } from '../../../transcript/jsonl/transcript-format.ts';
+import type { RecordEvent } from '../../../transcript/jsonl/jsonl-format.ts';
 import { reportOf } from '../../../transcript/report.ts';
 
 const MACHINE_TEXT =
@@ -10,22 +9,22 @@ const BEFORE_REQUEST = /^(?:# |<[\w-]+[ >])[\s\S]*?\n#+ My request(?: for Codex)
 const APP_CONTEXT = /<(in-app-browser-context)\b[\s\S]*?<\/\1>/g;
 
 /** Codex files many things as "user". Gives the words that are the user's, and what the rest says. */
-export function readUserMessage(message: JsonObject): { words: string; readings: Reading[] } {
+export function readUserMessage(message: JsonObject): { words: string; events: RecordEvent[] } {
   const kinds = textsIn(objectIn(message.internal_chat_message_metadata_passthrough).content_item_kinds);
   const blocks = typeof message.content === 'string' ? [{ text: message.content }] : objectsIn(message.content);
   const own: string[] = [];
-  const readings: Reading[] = [];
+  const events: RecordEvent[] = [];
   for (const [index, block] of blocks.entries()) {
     const text = stringIn(block.text).trim();
     if (!text) continue;
     if (MACHINE_TEXT.test(text) || !/^(?:user\.|unknown)/.test(kinds[index] ?? 'unknown'))
-      readings.push(...readMachineText(text));
+      events.push(...readMachineText(text));
     else own.push(text);
   }
-  return { words: own.join('\n').replace(BEFORE_REQUEST, '').replace(APP_CONTEXT, '').trim(), readings };
+  return { words: own.join('\n').replace(BEFORE_REQUEST, '').replace(APP_CONTEXT, '').trim(), events };
 }
 
-function readMachineText(text: string): Reading[] {
+function readMachineText(text: string): RecordEvent[] {
   const skill = /^<skill>\s*<name>(.+?)<\/name>/.exec(text)?.[1];
   if (skill) return [{ type: 'skill', name: skill }];
   if (text.startsWith('<hook_prompt')) return [{ type: 'injected', text: hookPromptIn(text) }];
@@ -34,16 +33,16 @@ function readMachineText(text: string): Reading[] {
   return readSubagentEnd(stringIn(notice.agent_path ?? notice.agent_id), notice.status);
 }
 
-export function readSubagentEnd(id: string, status: unknown): Reading[] {
+export function readSubagentEnd(id: string, status: unknown): RecordEvent[] {
   const { completed, errored } = objectIn(status);
   return [{ type: 'job-end', id, failed: errored !== undefined }, ...reportOf(id, stringIn(completed))];
 }
 
 /** What the desktop app sends in the user's name. Nothing for an ordinary message. */
-export function readEnvelope(words: string): Reading[] | undefined {
+export function readEnvelope(words: string): RecordEvent[] | undefined {
   if (/^<heartbeat\b/.test(words)) {
     const instructions = /<instructions>([\s\S]*?)<\/instructions>/.exec(words)?.[1]?.trim() ?? '';
-    return [{ type: 'woken', instructions: excerpt(instructions, EXCERPT.label) }];
+    return [{ type: 'woken', instructions: instructions }];
   }
   const replies = /^<send_user_message_question_reply>([\s\S]*)<\/\w+>$/.exec(words)?.[1];
   if (replies === undefined) return undefined;

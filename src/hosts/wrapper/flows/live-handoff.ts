@@ -1,6 +1,6 @@
 import type { Trigger } from '../../../agents/hooks/hook-event.ts';
 import { ANOTHER_CONVERSATION } from '../../../agents/link/doubt.ts';
-import type { Reading } from '../../../handoff/edits/annotate.ts';
+import type { Snapshot } from '../../../handoff/edits/annotate.ts';
 import { armDelivery } from '../../../lifecycle/ledger.ts';
 import type { Delivery } from '../../../lifecycle/machine.ts';
 import { Failure } from '../../../platform/failure.ts';
@@ -13,7 +13,7 @@ import type { SessionContext } from './session-context.ts';
 export class LiveHandoff {
   readonly document: ReviewDocument;
   readonly #context: SessionContext;
-  readonly #reading: Reading;
+  readonly #reading: Snapshot;
 
   static async read(context: SessionContext, wording: Pick<DocumentSource, 'focus' | 'purpose'>): Promise<LiveHandoff> {
     const { journal, session } = context.live.requireConversation();
@@ -32,7 +32,7 @@ export class LiveHandoff {
     return new LiveHandoff(context, reading, document);
   }
 
-  private constructor(context: SessionContext, reading: Reading, document: ReviewDocument) {
+  private constructor(context: SessionContext, reading: Snapshot, document: ReviewDocument) {
     this.#context = context;
     this.#reading = reading;
     this.document = document;

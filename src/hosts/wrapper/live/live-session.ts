@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { SessionRef } from '../../../agents/link/agent-link.ts';
-import { annotate, type Reading } from '../../../handoff/edits/annotate.ts';
+import { annotate, type Snapshot } from '../../../handoff/edits/annotate.ts';
 import { Journal } from '../../../handoff/edits/journal.ts';
 import type { Handoff } from '../../../handoff/model.ts';
 import { Failure } from '../../../platform/failure.ts';
@@ -72,7 +72,7 @@ export class LiveSession extends EventEmitter<LiveEvents> {
     return this.conversation;
   }
 
-  read(): Promise<Reading> {
+  read(): Promise<Snapshot> {
     return this.#worker.call((data) => data.read());
   }
 

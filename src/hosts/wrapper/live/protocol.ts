@@ -1,4 +1,4 @@
-import type { Reading } from '../../../handoff/edits/annotate.ts';
+import type { Snapshot } from '../../../handoff/edits/annotate.ts';
 import type { Annotations } from '../../../handoff/edits/annotations.ts';
 import type { Handoff } from '../../../handoff/model.ts';
 import type { Settings } from '../../../settings/definitions.ts';
@@ -15,7 +15,7 @@ export interface DataFunctions {
   follow(subject: Subject, annotations: Annotations): void;
   annotate(annotations: Annotations): void;
   /** Both read to the transcript's end first. */
-  read(): Promise<Reading>;
+  read(): Promise<Snapshot>;
   status(): Promise<SessionStatus>;
   readPast(transcript: string): Promise<Handoff | undefined>;
   refreshArchive(): Promise<void>;

@@ -1,9 +1,9 @@
 import type { SessionRef } from '../../../agents/link/agent-link.ts';
 import { type GitState, readGitState } from '../../../git/git-state.ts';
-import type { Reading } from '../../../handoff/edits/annotate.ts';
+import type { Snapshot } from '../../../handoff/edits/annotate.ts';
 import { HandoffTracker } from '../../../handoff/tracker.ts';
 import type { HandoffOptions } from '../../../settings/handoff-options.ts';
-import type { TranscriptFormat } from '../../../transcript/jsonl/transcript-format.ts';
+import type { SessionSource } from '../../../transcript/session-source.ts';
 
 /** The working tree can change without the transcript, and asking git costs several processes. */
 const GIT_QUIET_MS = 60_000;
@@ -20,29 +20,29 @@ export class SessionWatcher {
   readonly #tracker: HandoffTracker;
   readonly #directory: string;
   #git?: { state: GitState; at: number; behindTranscript: boolean };
-  #reading?: Reading;
+  #reading?: Snapshot;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor({ agent, session, earlier }: Subject, formats: TranscriptFormat[], options: HandoffOptions) {
+  constructor({ agent, session, earlier }: Subject, sources: SessionSource[], options: HandoffOptions) {
     const { id: sessionId, transcript, directory } = session;
     this.#directory = directory;
     this.#tracker = new HandoffTracker({
       transcript,
       earlier,
-      formats,
+      sources,
       options,
       live: { agent, sessionId, directory },
     });
   }
 
   /** Resolves to the very same object for as long as nothing has changed. `exact` never settles for an old git state. */
-  read(care: 'exact' | 'recent'): Promise<Reading> {
+  read(care: 'exact' | 'recent'): Promise<Snapshot> {
     const reading = this.#queue.then(() => this.#read(care));
     this.#queue = reading.catch(() => {});
     return reading;
   }
 
-  async #read(care: 'exact' | 'recent'): Promise<Reading> {
+  async #read(care: 'exact' | 'recent'): Promise<Snapshot> {
     let changed = await this.#tracker.catchUp();
     if (changed && this.#git) this.#git.behindTranscript = true;
     const maxAge = care === 'exact' ? 0 : this.#git?.behindTranscript ? GIT_BUSY_MS : GIT_QUIET_MS;

@@ -1,10 +1,9 @@
 // The data worker: transcripts, git and the archive are read here, so that they never delay a keystroke.
 
-import { unwatchFile, watchFile } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { workerData } from 'node:worker_threads';
-import { loadTranscriptFormats } from '../../../agents/registry.ts';
-import { annotate, type Reading } from '../../../handoff/edits/annotate.ts';
+import { loadSources } from '../../../agents/registry.ts';
+import { annotate, type Snapshot } from '../../../handoff/edits/annotate.ts';
 import type { Annotations } from '../../../handoff/edits/annotations.ts';
 import { type ArchiveEntry, listArchive } from '../../../lifecycle/archive.ts';
 import { runningSessions } from '../../../lifecycle/launches.ts';
@@ -14,18 +13,21 @@ import { overviewOf } from '../../../ui/pane/overview.ts';
 import type { DataFunctions, DataListener, DataWorkerSetup } from './protocol.ts';
 import { SessionWatcher } from './session-watcher.ts';
 
-/** Polled, because a transcript does not exist until the first prompt, and events miss network file systems. */
-const TRANSCRIPT_POLL_MS = 200;
 /** For what changes without the transcript: subagents' files, the working tree and the other sessions. */
 const SWEEP_MS = 1500;
 const ARCHIVE_LENGTH = 30;
 
 const { project, options } = workerData as DataWorkerSetup;
-const formats = loadTranscriptFormats();
+const sources = loadSources();
 let archive: ArchiveEntry[] = [];
 let running = runningSessions();
 let following:
-  | { transcript: string; watcher: Promise<SessionWatcher>; annotations: Annotations; shown?: Reading }
+  | {
+      unwatch: Promise<(() => void) | undefined>;
+      watcher: Promise<SessionWatcher>;
+      annotations: Annotations;
+      shown?: Snapshot;
+    }
   | undefined;
 
 function publish(): void {
@@ -34,7 +36,7 @@ function publish(): void {
   void main.overviewChanged({ session, running, archive });
 }
 
-async function read(care: 'exact' | 'recent'): Promise<Reading> {
+async function read(care: 'exact' | 'recent'): Promise<Snapshot> {
   const followed = following;
   if (!followed) throw new Error('no conversation has started');
   const reading = await (await followed.watcher).read(care);
@@ -61,11 +63,11 @@ function sweep(): void {
 
 const main = serveMainThread<DataFunctions, DataListener>({
   follow(subject, annotations) {
-    const { transcript } = subject.session;
-    if (following) unwatchFile(following.transcript);
-    const watcher = formats.then((loaded) => new SessionWatcher(subject, loaded, options));
-    following = { transcript, watcher, annotations };
-    watchFile(transcript, { interval: TRANSCRIPT_POLL_MS }, () => void read('recent'));
+    void following?.unwatch.then((stop) => stop?.());
+    const own = sources.then((all) => all.filter(({ displayName }) => displayName === subject.agent));
+    const watcher = own.then((loaded) => new SessionWatcher(subject, loaded, options));
+    const unwatch = own.then(([source]) => source?.watch(subject.session.transcript, () => void read('recent')));
+    following = { unwatch, watcher, annotations };
     void read('recent');
   },
   annotate(annotations) {
