@@ -13,6 +13,6 @@ export async function sessions(words: readonly string[]): Promise<number> {
   warnings.forEach(complain);
   // It starts while the rest of us loads.
   const search = startSearchProcess({ project: process.cwd(), settings, job: 'search' });
-  const { pickAlone } = await import('../hosts/wrapper/pick-alone.ts');
+  const { pickAlone } = await import('../hosts/wrapper/picker/pick-alone.ts');
   return pickAlone(oneLine(plainText(words.join(' '))), settings, search);
 }

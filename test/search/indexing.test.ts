@@ -5,7 +5,7 @@ import { beforeEach, expect, it, onTestFinished } from 'vitest';
 import { loadSettings } from '../../src/agents/settings.ts';
 import { Journal } from '../../src/handoff/edits/journal.ts';
 import { saveHandoff } from '../../src/lifecycle/archive.ts';
-import { keepRolling } from '../../src/lifecycle/unreviewed.ts';
+import { keepRolling } from '../../src/lifecycle/compose.ts';
 import { directories } from '../../src/platform/directories.ts';
 import { Database, INDEX_PATH } from '../../src/search/index/database.ts';
 import { Exclusions } from '../../src/search/record/exclusions.ts';

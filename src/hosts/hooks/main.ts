@@ -8,10 +8,10 @@ import { messageOf } from '../../platform/failure.ts';
 import { callingAgent } from '../../platform/processes.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { logHookTrouble } from '../../store/hook-log.ts';
-import type { Courier } from './courier.ts';
+import type { Courier } from './handoffs.ts';
+import { type Ending, endings, flagDue, sizeOf, type Thread, withThread } from './hook-session.ts';
 import { isHeadless, startWithMemory } from './opening.ts';
 import { takeCleared, takeCutShort } from './predecessor.ts';
-import { type Ending, endings, flagDue, sizeOf, type Thread, withThread } from './thread.ts';
 
 /** Claude Code cuts SessionEnd off after 1.5 s. A larger transcript is left to the next session's start. */
 const QUICKLY_READ_BYTES = 2 * 1024 * 1024;
@@ -34,7 +34,7 @@ export async function respondUnattended(
   const { session } = event;
   const { settings, warnings } = loadSettings({}, process.env, session.directory);
   warnings.forEach(logHookTrouble);
-  const courier = async (): Promise<Courier> => new (await import('./courier.ts')).Courier(dialect, settings);
+  const courier = async (): Promise<Courier> => new (await import('./handoffs.ts')).Courier(dialect, settings);
   if (event.name === 'ended') {
     const size = sizeOf(session.transcript);
     const unsettled = size > 0 ? { session, headless: isHeadless(agentCalled(agentId)) } : undefined;

@@ -9,7 +9,7 @@ import { SKILL_CUE } from '../../memory/skill.ts';
 import { MemoryStore } from '../../memory/store.ts';
 import { argumentsOf, callingAgent } from '../../platform/processes.ts';
 import type { Settings } from '../../settings/definitions.ts';
-import type { Thread } from './thread.ts';
+import type { Thread } from './hook-session.ts';
 
 /** Lines up what a new session remembers, and gives what the user should be told of it. */
 export function startWithMemory(thread: Thread, dialect: HookDialect, settings: Settings): string[] {

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { isAlive } from '../../platform/processes.ts';
-import { endings, flagDue, type Thread, threads } from './thread.ts';
+import { endings, flagDue, type Thread, threads } from './hook-session.ts';
 
 function lastUsedAt({ session }: Thread): number {
   const written = statSync(session.transcript, { throwIfNoEntry: false })?.mtimeMs;

@@ -1,7 +1,7 @@
 import type { Handoff, Item } from '../../handoff/model.ts';
 import type { ArchiveEntry } from '../../lifecycle/archive.ts';
+import { composeHandover } from '../../lifecycle/compose.ts';
 import type { LaunchRecord } from '../../lifecycle/launches.ts';
-import { composeHandover } from '../../lifecycle/unreviewed.ts';
 import { isCorrection } from '../../memory/lessons.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import type { SessionStatus } from '../../transcript/session-stats.ts';

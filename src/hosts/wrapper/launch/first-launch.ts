@@ -4,7 +4,7 @@ import { directories } from '../../../platform/directories.ts';
 import { replaceFile } from '../../../store/files.ts';
 import { labelOf } from '../../../ui/keys.ts';
 import { message } from '../../../ui/messages.ts';
-import type { SessionContext } from '../flows/session-context.ts';
+import type { SessionContext } from '../live/session-context.ts';
 
 /** Says what this is, at the first launch only, and until the conversation has begun. */
 export function introduce({ messages, live, settings }: SessionContext): void {

@@ -4,8 +4,8 @@ import { withdrawDelivery } from '../../../lifecycle/ledger.ts';
 import { Failure } from '../../../platform/failure.ts';
 import { grouped } from '../../../text/wording.ts';
 import { message } from '../../../ui/messages.ts';
-import { ARMED } from './receipts.ts';
-import type { SessionContext } from './session-context.ts';
+import { ARMED } from '../compaction/receipts.ts';
+import type { SessionContext } from '../live/session-context.ts';
 
 interface Attachment {
   /** Stays in view until the handoff has gone, or has been dropped. */

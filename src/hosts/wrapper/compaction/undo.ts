@@ -1,7 +1,7 @@
 import type { Route, SessionRef } from '../../../agents/link/agent-link.ts';
 import { Failure } from '../../../platform/failure.ts';
 import { message } from '../../../ui/messages.ts';
-import type { SessionContext } from './session-context.ts';
+import type { SessionContext } from '../live/session-context.ts';
 
 interface WayBack {
   session: SessionRef;

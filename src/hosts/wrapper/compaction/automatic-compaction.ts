@@ -1,10 +1,10 @@
 import type { CompactionCall, InPlaceCall } from '../../../agents/link/agent-link.ts';
-import { keepRolling } from '../../../lifecycle/unreviewed.ts';
+import { keepRolling } from '../../../lifecycle/compose.ts';
 import { Failure, messageOf } from '../../../platform/failure.ts';
 import { message } from '../../../ui/messages.ts';
 import type { Choice } from '../../../ui/review/review-dialog.ts';
-import { LiveHandoff } from './live-handoff.ts';
-import type { SessionContext } from './session-context.ts';
+import { LiveHandoff } from '../live/live-handoff.ts';
+import type { SessionContext } from '../live/session-context.ts';
 import { type Supplements, withoutBrief } from './supplements.ts';
 
 /** How long the review waits for someone, unless the review setting names its own seconds. */

@@ -1,16 +1,16 @@
 import * as v from 'valibot';
 import type { HandoffOrigin, Item } from '../../../handoff/model.ts';
 import { renderHandoff } from '../../../handoff/render/render.ts';
+import { newHandoffId } from '../../../lifecycle/compose.ts';
 import type { LaunchRecord } from '../../../lifecycle/launches.ts';
 import { nameOf } from '../../../lifecycle/launches.ts';
-import { newHandoffId } from '../../../lifecycle/unreviewed.ts';
 import { askSocket } from '../../../platform/ask-socket.ts';
 import { Failure, messageOf } from '../../../platform/failure.ts';
 import type { HostSocket } from '../../../platform/socket.ts';
 import { counted } from '../../../text/wording.ts';
 import { message } from '../../../ui/messages.ts';
+import type { SessionContext } from '../live/session-context.ts';
 import { addToConversation } from './add-to-conversation.ts';
-import type { SessionContext } from './session-context.ts';
 
 // Between two wrappers, which may be of different releases.
 const TASKS_PATH = '/tasks';

@@ -4,16 +4,16 @@ import type { Handover } from '../../agents/link/agent-link.ts';
 import { annotate } from '../../handoff/edits/annotate.ts';
 import { Journal } from '../../handoff/edits/journal.ts';
 import type { Handoff } from '../../handoff/model.ts';
+import { composeHandover, keepRolling } from '../../lifecycle/compose.ts';
 import { prune } from '../../lifecycle/prune.ts';
 import type { Occasion } from '../../lifecycle/rolling-handoff.ts';
-import { composeHandover, keepRolling } from '../../lifecycle/unreviewed.ts';
 import { messageOf } from '../../platform/failure.ts';
 import { readRecordedSession } from '../../search/recorded-session.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { logHookTrouble } from '../../store/hook-log.ts';
 import { fileHolds } from '../../transcript/jsonl/file-holds.ts';
 import type { SessionStatus } from '../../transcript/session-stats.ts';
-import { sizeOf, type Thread } from './thread.ts';
+import { sizeOf, type Thread } from './hook-session.ts';
 
 /** Makes a session's handoff from its transcript, cold, and lines it up in the thread for the hooks to fetch. */
 export class Courier {

@@ -11,8 +11,8 @@ import { message } from '../../../ui/messages.ts';
 import type { Ask, DialogOptions } from '../../../ui/review/review-dialog.ts';
 import type { ReviewWindow } from '../../../ui/review/review-window.ts';
 import type { Message } from '../../../ui/view.ts';
-import { LiveHandoff } from './live-handoff.ts';
-import type { SessionContext } from './session-context.ts';
+import { LiveHandoff } from '../live/live-handoff.ts';
+import type { SessionContext } from '../live/session-context.ts';
 
 /** The first is what a double Enter takes. */
 const BONFIRE_ANSWERS = [

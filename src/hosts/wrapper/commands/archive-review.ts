@@ -3,8 +3,8 @@ import { Journal } from '../../../handoff/edits/journal.ts';
 import { type ArchiveEntry, readSavedHandoff } from '../../../lifecycle/archive.ts';
 import { agoOf } from '../../../text/wording.ts';
 import { ReviewDocument } from '../../../ui/review/review-document.ts';
+import type { SessionContext } from '../live/session-context.ts';
 import { addToConversation } from './add-to-conversation.ts';
-import type { SessionContext } from './session-context.ts';
 
 /** Opens a saved handoff for editing. Accepting it adds it to the running conversation, which loses nothing. */
 export async function reviewArchived(context: SessionContext, entry: ArchiveEntry): Promise<void> {

@@ -4,8 +4,8 @@ import { grouped } from '../../../text/wording.ts';
 import { message, problem } from '../../../ui/messages.ts';
 import type { Choice, DialogOptions } from '../../../ui/review/review-dialog.ts';
 import type { Message } from '../../../ui/view.ts';
-import { LiveHandoff } from './live-handoff.ts';
-import type { SessionContext } from './session-context.ts';
+import { LiveHandoff } from '../live/live-handoff.ts';
+import type { SessionContext } from '../live/session-context.ts';
 import { withoutBrief } from './supplements.ts';
 
 interface Machine {

@@ -1,13 +1,13 @@
-import type { Agent } from '../../agents/agent.ts';
-import { installedPath } from '../../platform/installation.ts';
-import { type SearchProcess, startSearchProcess } from '../../search/process/search-process.ts';
-import type { Input } from '../../terminal/terminal.ts';
-import type { Keyboard } from '../../ui/keyboard.ts';
-import { Picker } from '../../ui/picker/picker.ts';
-import type { PickerView } from '../../ui/picker/picker-view.ts';
-import type { Revision } from '../../ui/review/review-document.ts';
-import type { Screen } from '../../ui/screen.ts';
-import type { ActionParts } from './picker-actions.ts';
+import type { Agent } from '../../../agents/agent.ts';
+import { installedPath } from '../../../platform/installation.ts';
+import { type SearchProcess, startSearchProcess } from '../../../search/process/search-process.ts';
+import type { Input } from '../../../terminal/terminal.ts';
+import type { Keyboard } from '../../../ui/keyboard.ts';
+import { Picker } from '../../../ui/picker/picker.ts';
+import type { PickerView } from '../../../ui/picker/picker-view.ts';
+import type { Revision } from '../../../ui/review/review-document.ts';
+import type { Screen } from '../../../ui/screen.ts';
+import type { ActionParts } from './actions.ts';
 
 /** Keeps the states of running sessions, and what other copies have indexed, up to date. */
 const UPDATE_MS = 2000;
@@ -68,7 +68,7 @@ export class PickerWindow {
         search: (request) => search.remote.search(request),
         preview: (entry) => (open.indexer ?? search).remote.preview(entry),
         async actionsFor([first, ...others]) {
-          const { Actions } = await import('./picker-actions.ts');
+          const { Actions } = await import('./actions.ts');
           return first ? new Actions(parts, [first, ...others]).list() : [];
         },
         close: () => this.#close(),
@@ -118,7 +118,7 @@ export class PickerWindow {
 
   /** Under a wrapper of its own, so that it has a pane too. Whatever was running here waits, and loses nothing. */
   async #start(agent: Agent, args: string[], directory: string): Promise<number> {
-    const { runPlainly } = await import('../../platform/run-plainly.ts');
+    const { runPlainly } = await import('../../../platform/run-plainly.ts');
     const command = [installedPath('bin.cjs'), agent.id, ...args];
     return this.#host.terminal.lend(() => runPlainly(process.execPath, command, { cwd: directory }));
   }

@@ -1,7 +1,7 @@
 import type { AgentLink } from '../../../agents/link/agent-link.ts';
 import { type LaunchRecord, launches } from '../../../lifecycle/launches.ts';
 import { clipped } from '../../../text/rows.ts';
-import type { LiveSession } from '../live/live-session.ts';
+import type { LiveSession } from './live-session.ts';
 
 const REFRESH_MS = 1000;
 const TITLE_COLUMNS = 120;

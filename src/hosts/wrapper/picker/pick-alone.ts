@@ -1,10 +1,10 @@
-import type { SearchProcess } from '../../search/process/search-process.ts';
-import type { Settings } from '../../settings/definitions.ts';
-import { openBareTerminal } from '../../terminal/bare-terminal.ts';
-import { Keyboard } from '../../ui/keyboard.ts';
-import { Messages } from '../../ui/messages.ts';
-import { ReviewWindow } from '../../ui/review/review-window.ts';
-import { Screen } from '../../ui/screen.ts';
+import type { SearchProcess } from '../../../search/process/search-process.ts';
+import type { Settings } from '../../../settings/definitions.ts';
+import { openBareTerminal } from '../../../terminal/bare-terminal.ts';
+import { Keyboard } from '../../../ui/keyboard.ts';
+import { Messages } from '../../../ui/messages.ts';
+import { ReviewWindow } from '../../../ui/review/review-window.ts';
+import { Screen } from '../../../ui/screen.ts';
 import { PickerWindow } from './picker-window.ts';
 
 /** The picker with no agent behind it. Resolves to the exit code of the agent that it starts, or else to 0. */
@@ -18,8 +18,8 @@ export async function pickAlone(query: string, settings: Settings, search: Searc
   });
   const sender = { agentName: 'the picker', project, messages: new Messages() };
   const window = new ReviewWindow(terminal, keyboard, screen, {
-    sendTasks: async (tasks) => (await import('./flows/delegation.ts')).sendTasks(sender, tasks),
-    share: async (item, origin) => (await import('./flows/share-item.ts')).shareItem(settings, item, origin),
+    sendTasks: async (tasks) => (await import('../commands/delegation.ts')).sendTasks(sender, tasks),
+    share: async (item, origin) => (await import('../commands/share-item.ts')).shareItem(settings, item, origin),
   });
   let outcome: Promise<number> | undefined;
   const picker = new PickerWindow({

@@ -14,10 +14,10 @@ import { messageOf } from '../../../platform/failure.ts';
 import { debug } from '../../../store/debug-log.ts';
 import { message, problem } from '../../../ui/messages.ts';
 import type { DialogOptions } from '../../../ui/review/review-dialog.ts';
-import { LiveHandoff } from './live-handoff.ts';
+import { LiveHandoff } from '../live/live-handoff.ts';
+import type { SessionContext } from '../live/session-context.ts';
 import { LiveReview } from './live-review.ts';
 import { ARMED } from './receipts.ts';
-import type { SessionContext } from './session-context.ts';
 import type { Supplements } from './supplements.ts';
 import type { Undo } from './undo.ts';
 

@@ -1,10 +1,10 @@
-import { indexInBackground } from '../../search/process/background-indexing.ts';
-import type { Terminal } from '../../terminal/terminal.ts';
-import type { Keyboard } from '../../ui/keyboard.ts';
-import { message, problem } from '../../ui/messages.ts';
-import type { Screen } from '../../ui/screen.ts';
-import { addToConversation } from './flows/add-to-conversation.ts';
-import type { SessionContext } from './flows/session-context.ts';
+import { indexInBackground } from '../../../search/process/background-indexing.ts';
+import type { Terminal } from '../../../terminal/terminal.ts';
+import type { Keyboard } from '../../../ui/keyboard.ts';
+import { message, problem } from '../../../ui/messages.ts';
+import type { Screen } from '../../../ui/screen.ts';
+import { addToConversation } from '../commands/add-to-conversation.ts';
+import type { SessionContext } from '../live/session-context.ts';
 import { PickerWindow } from './picker-window.ts';
 
 /** The picker of a running session. */

@@ -1,27 +1,27 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import type { Agent } from '../../agents/agent.ts';
-import { findExecutable } from '../../agents/find-executable.ts';
-import { AGENTS, DEFAULT_AGENT } from '../../agents/registry.ts';
-import { CONTINUE_PROMPT } from '../../handoff/continue-prompt.ts';
-import { runningSessions } from '../../lifecycle/launches.ts';
-import { rollingHandoffPath } from '../../lifecycle/rolling-handoff.ts';
-import { isWithin } from '../../platform/confined.ts';
-import { Failure } from '../../platform/failure.ts';
-import type { Entry } from '../../search/entry.ts';
-import { compose } from '../../search/merge-handoffs.ts';
-import type { SearchProcess } from '../../search/process/search-process.ts';
-import { hasTranscript } from '../../search/situation.ts';
-import type { Settings } from '../../settings/definitions.ts';
-import type { Terminal } from '../../terminal/terminal.ts';
-import { oneLine, plainText } from '../../text/plain-text.ts';
-import { agoOf } from '../../text/wording.ts';
-import { copyAndTell } from '../../ui/clipboard.ts';
-import { message } from '../../ui/messages.ts';
-import type { Action } from '../../ui/picker/picker.ts';
-import { ReviewDocument, type Revision } from '../../ui/review/review-document.ts';
-import type { ReviewWindow } from '../../ui/review/review-window.ts';
-import type { Message } from '../../ui/view.ts';
+import type { Agent } from '../../../agents/agent.ts';
+import { findExecutable } from '../../../agents/find-executable.ts';
+import { AGENTS, DEFAULT_AGENT } from '../../../agents/registry.ts';
+import { CONTINUE_PROMPT } from '../../../handoff/continue-prompt.ts';
+import { runningSessions } from '../../../lifecycle/launches.ts';
+import { rollingHandoffPath } from '../../../lifecycle/rolling-handoff.ts';
+import { isWithin } from '../../../platform/confined.ts';
+import { Failure } from '../../../platform/failure.ts';
+import type { Entry } from '../../../search/entry.ts';
+import { compose } from '../../../search/merge-handoffs.ts';
+import type { SearchProcess } from '../../../search/process/search-process.ts';
+import { hasTranscript } from '../../../search/situation.ts';
+import type { Settings } from '../../../settings/definitions.ts';
+import type { Terminal } from '../../../terminal/terminal.ts';
+import { oneLine, plainText } from '../../../text/plain-text.ts';
+import { agoOf } from '../../../text/wording.ts';
+import { copyAndTell } from '../../../ui/clipboard.ts';
+import { message } from '../../../ui/messages.ts';
+import type { Action } from '../../../ui/picker/picker.ts';
+import { ReviewDocument, type Revision } from '../../../ui/review/review-document.ts';
+import type { ReviewWindow } from '../../../ui/review/review-window.ts';
+import type { Message } from '../../../ui/view.ts';
 
 export interface ActionParts {
   project: string;
@@ -150,7 +150,7 @@ export class Actions {
   }
 
   async #export(): Promise<undefined> {
-    const { reviewForExport } = await import('./flows/export-review.ts');
+    const { reviewForExport } = await import('../commands/export-review.ts');
     const { document, situation } = await this.#document('whole');
     await reviewForExport(this.#parts, { document, message: situation });
   }

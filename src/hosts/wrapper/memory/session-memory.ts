@@ -12,8 +12,8 @@ import { ageOf } from '../../../text/wording.ts';
 import { message } from '../../../ui/messages.ts';
 import { page } from '../../../ui/pane/pane-dialog.ts';
 import type { Shelf, ShelfEntry } from '../../../ui/pane/pane-list.ts';
+import type { SessionContext } from '../live/session-context.ts';
 import { OfferedLessons } from './offered-lessons.ts';
-import type { SessionContext } from './session-context.ts';
 
 /** What the running conversation starts with, and what it leaves for the next. */
 export class SessionMemory {

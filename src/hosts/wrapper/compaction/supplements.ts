@@ -1,9 +1,9 @@
 import type { Moment } from '../../../agents/hooks/outbox.ts';
 import type { CompactionCall, Handover } from '../../../agents/link/agent-link.ts';
-import { composeHandover } from '../../../lifecycle/unreviewed.ts';
+import { composeHandover } from '../../../lifecycle/compose.ts';
 import { message, problem } from '../../../ui/messages.ts';
 import type { Message } from '../../../ui/view.ts';
-import type { SessionContext } from './session-context.ts';
+import type { SessionContext } from '../live/session-context.ts';
 
 /** Adds a handoff to the agent's own summary: one that was reviewed, or else what the summary lost. */
 export class Supplements {

@@ -1,7 +1,7 @@
 import { SECTION_IDS, SECTION_TITLES } from '../../../handoff/model.ts';
 import { missingFrom } from '../../../handoff/render/missing-from.ts';
 import { Failure } from '../../../platform/failure.ts';
-import type { SessionContext } from './session-context.ts';
+import type { SessionContext } from '../live/session-context.ts';
 
 /** What the agent's latest summary of its own left out and the handoff holds, as a page to read. */
 export async function summaryLoss({ live, agentName }: SessionContext): Promise<{ title: string; text: string }> {

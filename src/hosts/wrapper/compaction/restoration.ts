@@ -1,10 +1,10 @@
 import type { Beginning } from '../../../agents/link/agent-link.ts';
 import { listArchive, readSavedHandoff, saveHandoff } from '../../../lifecycle/archive.ts';
+import { composeHandover, keepRolling } from '../../../lifecycle/compose.ts';
 import { takeUnfinished } from '../../../lifecycle/launches.ts';
-import { composeHandover, keepRolling } from '../../../lifecycle/unreviewed.ts';
 import { message } from '../../../ui/messages.ts';
-import { attachToNextPrompt } from './add-to-conversation.ts';
-import type { SessionContext } from './session-context.ts';
+import { attachToNextPrompt } from '../commands/add-to-conversation.ts';
+import type { SessionContext } from '../live/session-context.ts';
 
 /** A handoff that was armed longer ago than this is offered, but does not go by itself. */
 const ARMED_FOR_MS = 86_400_000;

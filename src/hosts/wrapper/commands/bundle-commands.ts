@@ -1,5 +1,5 @@
 import type { Terminal } from '../../../terminal/terminal.ts';
-import type { SessionContext } from './session-context.ts';
+import type { SessionContext } from '../live/session-context.ts';
 
 /** Each takes what was typed after its name, and resolves to a line for the agent to show. */
 export type BundleCommands = Record<'handoff' | 'pickup', (typed: string) => Promise<string>>;

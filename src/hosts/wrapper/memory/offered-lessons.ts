@@ -5,7 +5,7 @@ import { message, problem } from '../../../ui/messages.ts';
 import type { Overview } from '../../../ui/pane/overview.ts';
 import { prompt } from '../../../ui/pane/pane-dialog.ts';
 import type { Shelf } from '../../../ui/pane/pane-list.ts';
-import type { SessionContext } from './session-context.ts';
+import type { SessionContext } from '../live/session-context.ts';
 
 /** Keeps the pane's list of lessons in step with the conversation, and acts on the user's answers. */
 export class OfferedLessons {

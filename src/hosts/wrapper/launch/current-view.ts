@@ -1,11 +1,11 @@
-import type { Usage } from '../../agents/link/agent-link.ts';
-import type { Size } from '../../terminal/terminal.ts';
-import { labelOf, PANE_KEYS } from '../../ui/keys.ts';
-import { type Messages, message } from '../../ui/messages.ts';
-import type { Overview } from '../../ui/pane/overview.ts';
-import type { Pane } from '../../ui/pane/pane.ts';
-import type { ReviewView, View } from '../../ui/view.ts';
-import type { HostOptions, Program } from './launch/program.ts';
+import type { Usage } from '../../../agents/link/agent-link.ts';
+import type { Size } from '../../../terminal/terminal.ts';
+import { labelOf, PANE_KEYS } from '../../../ui/keys.ts';
+import { type Messages, message } from '../../../ui/messages.ts';
+import type { Overview } from '../../../ui/pane/overview.ts';
+import type { Pane } from '../../../ui/pane/pane.ts';
+import type { ReviewView, View } from '../../../ui/view.ts';
+import type { HostOptions, Program } from './program.ts';
 
 interface Sources {
   size: Size;

@@ -1,10 +1,10 @@
 import { findHandoff } from '../../../handoff/render/parse.ts';
-import { newHandoffId } from '../../../lifecycle/unreviewed.ts';
+import { newHandoffId } from '../../../lifecycle/compose.ts';
 import { Failure } from '../../../platform/failure.ts';
 import { loadBundle } from '../../../share/load-bundle.ts';
 import { asDelivery, pickUp } from '../../../share/pick-up.ts';
+import type { SessionContext } from '../live/session-context.ts';
 import { addToConversation } from './add-to-conversation.ts';
-import type { SessionContext } from './session-context.ts';
 
 const APPLY_FLAG = /^--apply\b\s*|\s+--apply$/;
 

@@ -2,12 +2,12 @@ import type { LinkListener } from '../../../agents/link/agent-link.ts';
 import { messageOf } from '../../../platform/failure.ts';
 import { debug } from '../../../store/debug-log.ts';
 import { problem } from '../../../ui/messages.ts';
+import type { BundleCommands } from '../commands/bundle-commands.ts';
+import type { SessionContext } from '../live/session-context.ts';
+import { SessionMemory } from '../memory/session-memory.ts';
 import { AutomaticCompaction } from './automatic-compaction.ts';
-import type { BundleCommands } from './bundle-commands.ts';
 import { ManualCompaction } from './manual-compaction.ts';
 import { Restoration } from './restoration.ts';
-import type { SessionContext } from './session-context.ts';
-import { SessionMemory } from './session-memory.ts';
 import { Supplements } from './supplements.ts';
 import { Undo } from './undo.ts';
 
