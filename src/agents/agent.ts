@@ -46,13 +46,18 @@ export interface Finding {
   isOptional?: boolean;
 }
 
-/** The agent's own settings, for `hooks` and `check`. */
-export interface AgentSetup {
+/** Where hooks are installed for the plain agent. */
+export interface HookSetup {
   /** The JSON file whose `hooks` apply to all of the user's sessions. */
   hookFile: string;
-  /** What to tell the user once hooks are installed. */
+  /** What to tell the user once they are. */
   afterInstalling: string;
   hooksToInstall(version: string | undefined): HookSpec[];
+}
+
+/** The agent's own settings, for `hooks` and `check`. */
+export interface AgentSetup {
+  hooks?: HookSetup;
   /** `launcherName` is in the command of each installed hook. */
   examine(found: {
     executable: string;
@@ -70,8 +75,8 @@ export interface Agent {
   executable: { npmPackage: string; otherVariables?: string[] };
   /** The variable in which its shell has the session's id. */
   sessionVariable?: string;
-  /** Older versions may speak a variant, which their hooks name. */
-  dialect(variant?: string): HookDialect;
+  /** For an agent that has hooks. Older versions may speak a variant, which their hooks name. */
+  dialect?(variant?: string): HookDialect;
   /** Its model is not told what a skill is for. */
   listsSkillsByName?: boolean;
   /** False for a run that has no conversation to watch, such as a subcommand. */
@@ -80,8 +85,8 @@ export interface Agent {
   saysHeadless?(env: NodeJS.ProcessEnv): boolean | undefined;
   /** Whether an option's value follows it, and so is not to be taken for one of our flags. */
   takesValue(option: string): boolean;
-  /** The user's arguments, with those that load our hooks for this launch. */
-  hookedArguments(launch: Launch): string[];
+  /** The user's arguments with ours, and any variables, that have it call us for this launch alone. */
+  hosted(launch: Launch): { args: string[]; env?: Record<string, string> };
   /** The arguments that reopen a session. */
   resumeArguments(sessionId: string): string[];
   connect(context: LinkContext): Promise<AgentLink>;

@@ -44,13 +44,13 @@ export async function recordedHandoff(
   settings: Settings,
   options: { draft?: boolean },
 ): Promise<Handoff> {
-  const { reading, annotations } = await readRecordedSession(target, settings);
-  reading.status.notices.forEach(complain);
+  const { snapshot, annotations } = await readRecordedSession(target, settings);
+  snapshot.status.notices.forEach(complain);
 
-  const handoff = annotate(reading, annotations);
+  const handoff = annotate(snapshot, annotations);
   if (!options.draft) return handoff;
   try {
-    return annotate(reading, { ...annotations, brief: await briefOf(handoff, reading.status, settings) });
+    return annotate(snapshot, { ...annotations, brief: await briefOf(handoff, snapshot.status, settings) });
   } catch (error) {
     complain(messageOf(error));
     return handoff;

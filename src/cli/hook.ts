@@ -1,7 +1,7 @@
 // The program that the agent's hooks run: `launch` for a wrapper's own, or `agent[/variant]` for an installed one.
 // It never fails the agent: silence means "carry on" to every event.
+
 import { readFileSync } from 'node:fs';
-import { parseHookEvent } from '../agents/hooks/hook-event.ts';
 import {
   HOOK_PATH,
   HOOK_VARIABLES,
@@ -9,30 +9,32 @@ import {
   OWNER_PATH,
   type OwnerReply,
 } from '../agents/hooks/hook-protocol.ts';
+import { agentCalled } from '../agents/registry.ts';
 import { askSocket } from '../platform/ask-socket.ts';
 import { messageOf } from '../platform/failure.ts';
 import { logHookTrouble } from '../store/hook-log.ts';
 
 /** Long enough to read a huge transcript. A wrapper, which may be holding a review, keeps its own time. */
-const PATIENCE_MS = 50_000;
+const TIMEOUT_MS = 50_000;
 
 async function respond(caller: string): Promise<object | undefined> {
-  const input = readFileSync(0, 'utf8');
-  const event = parseHookEvent(input);
-  if (!event) return undefined;
+  const [id, variant] = (caller === 'launch' ? process.env[HOOK_VARIABLES.agent] : caller)?.split('/') ?? [];
+  const agent = agentCalled(id);
+  const dialect = agent.dialect?.(variant);
+  const event = dialect?.parse(readFileSync(0, 'utf8'));
+  if (!dialect || !event) return undefined;
   const socket = process.env[HOOK_VARIABLES.socket];
   if (caller === 'launch') return socket ? (await askSocket<HookReply>(socket, HOOK_PATH, event)).output : undefined;
 
   setTimeout(() => {
-    logHookTrouble(`${event.nameInAgent} took more than ${PATIENCE_MS / 1000} seconds`);
+    logHookTrouble(`${event.nameInAgent} took more than ${TIMEOUT_MS / 1000} seconds`);
     process.exit(0);
-  }, PATIENCE_MS).unref();
-  const [agent = '', variant] = caller.split('/');
-  const question = { agent, event };
+  }, TIMEOUT_MS).unref();
+  const question = { agent: agent.id, event };
   const owner = socket ? await askSocket<OwnerReply>(socket, OWNER_PATH, question).catch(() => undefined) : undefined;
   if (owner?.hosted) return undefined;
   const { respondUnattended } = await import('../hosts/hooks/main.ts');
-  return respondUnattended(agent, event, variant);
+  return respondUnattended(agent, dialect, event);
 }
 
 respond(process.argv[2] ?? '')

@@ -29,7 +29,8 @@ async function targetsOf(options: HooksOptions): Promise<Target[]> {
   const { settings } = loadSettings();
   const targets: Target[] = [];
   for (const agent of options.agent ? [agentCalled(options.agent)] : AGENTS) {
-    const setup = await agent.loadSetup();
+    const setup = (await agent.loadSetup()).hooks;
+    if (!setup) continue;
     const found = lookFor(agent, settings);
     if (!options.agent && !found && !existsSync(dirname(setup.hookFile))) continue;
     targets.push({

@@ -16,7 +16,7 @@ export async function wrap(command: string, args: readonly string[]): Promise<nu
   const { settings, warnings } = loadSettings();
   const name = basename(command);
   const socket = new HostSocket();
-  const connect: Program['connect'] = async (keyboard) => new PasteLink(keyboard, socket);
+  const connect: Program['connect'] = async (keyboard) => new PasteLink(keyboard);
   return hostProgram(
     { name, isAgent: false, executable, args, env: process.env, socket, connect },
     { settings, warnings, intercepts: false, quiet: false },

@@ -40,7 +40,9 @@ export function replacedToolFindings({ replacedTools, path }: InstalledHooks): F
 async function examineInstalledHooks(agent: Agent, version: string | undefined): Promise<Finding[]> {
   const subject = 'hooks';
   try {
-    const hooks = new InstalledHooks(agent, await agent.loadSetup(), version);
+    const setup = (await agent.loadSetup()).hooks;
+    if (!setup) return [];
+    const hooks = new InstalledHooks(agent, setup, version);
     const findings: Record<InstalledHooks['state'], Finding> = {
       absent: { subject, text: `not installed; "handoff-tui hooks install" covers plain ${agent.id} too` },
       installed: { subject, text: `installed in ${hooks.path}` },

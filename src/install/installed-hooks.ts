@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import type { Agent, AgentSetup } from '../agents/agent.ts';
+import type { Agent, HookSetup } from '../agents/agent.ts';
 import { hookTable } from '../agents/hooks/hook-protocol.ts';
 import { directories } from '../platform/directories.ts';
 import { folderNameFor, replaceFile } from '../store/files.ts';
@@ -44,7 +44,7 @@ export class InstalledHooks {
   readonly #table: Record<string, unknown[]>;
   readonly #notePath: string;
 
-  constructor(agent: Agent, setup: AgentSetup, version: string | undefined) {
+  constructor(agent: Agent, setup: HookSetup, version: string | undefined) {
     this.path = setup.hookFile;
     this.wanted = hookTable(setup.hooksToInstall(version), (spec) => installedHookCommand(agent.id, spec));
     this.#file = new UserFile(this.path);

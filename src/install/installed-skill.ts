@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { AgentSetup } from '../agents/agent.ts';
+import type { HookSetup } from '../agents/agent.ts';
 import { SKILL_PATH, skillText } from '../memory/skill.ts';
 import { replaceFile } from '../store/files.ts';
 
@@ -10,7 +10,7 @@ const OUR_MARK = '<!-- From handoff-tui';
 export class InstalledSkill {
   readonly path: string;
 
-  constructor({ hookFile }: AgentSetup) {
+  constructor({ hookFile }: HookSetup) {
     this.path = join(dirname(hookFile), SKILL_PATH);
   }
 

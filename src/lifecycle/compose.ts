@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import type { Handover } from '../agents/link/agent-link.ts';
+import type { Limits } from '../agents/agent-event.ts';
 import type { Handoff } from '../handoff/model.ts';
 import { missingFrom } from '../handoff/render/missing-from.ts';
 import { type RenderOptions, renderHandoff } from '../handoff/render/render.ts';
 import type { Settings } from '../settings/definitions.ts';
 import { type Occasion, type RollingPlaces, rollingHandoffPath, writeRollingHandoff } from './rolling-handoff.ts';
+import type { Delivery } from './state.ts';
 
 export function newHandoffId(): string {
   return randomBytes(4).toString('hex');
@@ -23,21 +24,21 @@ export function budgetFor(
 }
 
 export interface Circumstances {
-  purpose: RenderOptions['purpose'];
+  purpose: 'replace' | 'supplement' | 'background';
   settings: Settings;
-  /** The most that the route can carry. */
-  capacity: number;
+  limits: Pick<Limits, 'capacity'>;
   /** The agent's own, where it is known: what it kept is not said again. */
   summary?: string;
 }
 
 /** A handoff that goes with nobody looking. */
-export function composeHandover(handoff: Handoff, { purpose, settings, capacity, summary }: Circumstances): Handover {
+export function composeDelivery(handoff: Handoff, { purpose, settings, limits, summary }: Circumstances): Delivery {
   const id = newHandoffId();
+  const wording = purpose === 'replace' ? 'continue' : purpose;
   const { text } = renderHandoff(summary ? missingFrom(handoff, summary) : handoff, {
-    ...{ id, purpose, now: new Date() },
-    budget: Math.min(budgetFor(purpose, settings), capacity),
+    ...{ id, purpose: wording, now: new Date() },
+    budget: Math.min(budgetFor(wording, settings), limits.capacity),
     savedAt: rollingHandoffPath(settings, handoff.origin),
   });
-  return { id, text };
+  return { id, text, purpose, source: handoff.origin.sessionId };
 }

@@ -25,7 +25,7 @@ const StoredLaunch = v.object({
 /** A running wrapper, as others see it. One that is left behind tells of a session that did not end well. */
 export type LaunchRecord = v.InferOutput<typeof StoredLaunch>;
 
-export const launches = new Records<LaunchRecord>('launches', 1, StoredLaunch);
+export const launches = new Records<LaunchRecord>('launches', { 1: StoredLaunch });
 
 /** The socket rules out another process that has been given the same id. */
 export function isRunning({ pid, socket }: LaunchRecord): boolean {

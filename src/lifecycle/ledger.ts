@@ -1,53 +1,41 @@
-import { renameSync, rmSync } from 'node:fs';
+// A delivery is one file whose name holds its state. A rename is atomic, so only one claim can win, in any process.
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { directories } from '../platform/directories.ts';
-import { codeOf } from '../platform/failure.ts';
-import { replaceFile } from '../store/files.ts';
+import { Failure } from '../platform/failure.ts';
+import { fileNameFor, replaceFile } from '../store/files.ts';
+import type { Effect } from './events.ts';
 
 const FORMAT_VERSION = 1;
+const SENT_BEFORE = 'This handoff has been sent already.';
 
-export interface DeliveryRecord {
-  id: string;
-  /** The wrapper's process. */
-  owner: number;
-  /** The session that the handoff was made from. */
-  source: string;
-  /** `replace` takes the conversation's place, by whichever route the agent offers; `add` joins it. */
-  purpose: 'replace' | 'add';
-  characters: number;
+const pathOf = (id: string, state: 'armed' | 'claimed' | 'confirmed'): string =>
+  join(directories.state, 'deliveries', `${fileNameFor(id)}.${state}.json`);
+
+export function isArmed(id: string): boolean {
+  return existsSync(pathOf(id, 'armed'));
 }
 
-type DeliveryState = 'armed' | 'claimed' | 'confirmed';
-
-// A delivery is one file whose name holds its state. A rename is atomic, so only one claimant can win.
-const pathOf = (id: string, state: DeliveryState): string =>
-  join(directories.state, 'deliveries', `${id}.${state}.json`);
-
-function advance(id: string, from: DeliveryState, to: DeliveryState): boolean {
-  try {
-    renameSync(pathOf(id, from), pathOf(id, to));
-    return true;
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return false;
-    throw error;
-  }
+export function isConfirmed(id: string): boolean {
+  return existsSync(pathOf(id, 'confirmed'));
 }
 
-export function armDelivery(record: DeliveryRecord): void {
-  const stored = { version: FORMAT_VERSION, armedAt: new Date().toISOString(), ...record };
-  replaceFile(pathOf(record.id, 'armed'), `${JSON.stringify(stored)}\n`);
-}
-
-/** True for exactly one caller. */
-export function claimDelivery(id: string): boolean {
-  return advance(id, 'armed', 'claimed');
-}
-
-export function confirmDelivery(id: string): void {
-  advance(id, 'claimed', 'confirmed');
-}
-
-/** Does nothing to a delivery that has been claimed. */
-export function withdrawDelivery(id: string): void {
-  rmSync(pathOf(id, 'armed'), { force: true });
+/** The ledger's share of an effect, which is the same in every host. Throws if that does not come about. */
+export function enterInLedger(effect: Effect): void {
+  if (effect.do === 'save') {
+    const { id, source, purpose, text } = effect.delivery;
+    const hasGone = isConfirmed(id) || (!effect.isAgain && existsSync(pathOf(id, 'claimed')));
+    if (hasGone) throw new Failure(SENT_BEFORE);
+    const record = {
+      ...{ version: FORMAT_VERSION, armedAt: new Date().toISOString(), id, owner: process.pid, source },
+      ...{ purpose: purpose === 'replace' ? 'replace' : 'add', characters: text.length },
+    };
+    replaceFile(pathOf(id, 'armed'), `${JSON.stringify(record)}\n`);
+  } else if (effect.do === 'claim') {
+    const { id } = effect.delivery;
+    if (!isArmed(id)) throw new Failure(SENT_BEFORE);
+    renameSync(pathOf(id, 'armed'), pathOf(id, 'claimed'));
+  } else if (effect.do === 'confirm' && existsSync(pathOf(effect.id, 'claimed'))) {
+    renameSync(pathOf(effect.id, 'claimed'), pathOf(effect.id, 'confirmed'));
+  } else if (effect.do === 'withdraw') rmSync(pathOf(effect.id, 'armed'), { force: true });
 }

@@ -1,5 +1,5 @@
 import { AGENTS } from '../agents/registry.ts';
-import { annotate, readingOf, type Snapshot } from '../handoff/edits/annotate.ts';
+import { annotate, type Snapshot, snapshotOf } from '../handoff/edits/annotate.ts';
 import { Journal } from '../handoff/edits/journal.ts';
 import { idOf } from '../handoff/item.ts';
 import type { Handoff, Item } from '../handoff/model.ts';
@@ -14,7 +14,7 @@ import type { Recollection } from './recollect.ts';
 const TITLE_IN_LEGEND = 60;
 
 export interface Composition {
-  reading: Snapshot;
+  snapshot: Snapshot;
   journal: Journal;
 }
 
@@ -26,13 +26,13 @@ export function compose(chosen: readonly Recollection[], part: 'whole' | 'tasks'
   const [only, ...others] = chosen;
   if (!only) throw new Failure('Choose a session first.');
   if (others.length === 0 && part === 'whole') {
-    const { handoff, status } = only.reading;
+    const { handoff, status } = only.snapshot;
     const items = [only.situation, ...handoff.items];
-    return { reading: { handoff: { ...handoff, items }, status }, journal: journalCalled(only.journal) };
+    return { snapshot: { handoff: { ...handoff, items }, status }, journal: journalCalled(only.journal) };
   }
 
-  const parts = chosen.map(({ entry, reading, journal, situation }) => {
-    const items = inPrintedOrder(annotate(reading, journalCalled(journal).annotations).items);
+  const parts = chosen.map(({ entry, snapshot, journal, situation }) => {
+    const items = inPrintedOrder(annotate(snapshot, journalCalled(journal).annotations).items);
     return { entry, situation, items: items.filter(({ section }) => part === 'whole' || section === 'A') };
   });
   if (parts.every(({ items }) => items.length === 0)) throw new Failure('No task was left open there.');
@@ -41,7 +41,7 @@ export function compose(chosen: readonly Recollection[], part: 'whole' | 'tasks'
   );
   const handoff: Handoff = { origin: originOf(only, others), items: inReadingOrder(items) };
   return {
-    reading: readingOf(handoff),
+    snapshot: snapshotOf(handoff),
     journal: Journal.ofSavedHandoff(idOf(part, chosen.map(({ entry }) => entry.id).join(' '))),
   };
 }
@@ -62,8 +62,8 @@ function sourced(entry: Entry, situation: Item, items: readonly Item[], number: 
 }
 
 function originOf(first: Recollection, others: readonly Recollection[]): Handoff['origin'] {
-  if (others.length === 0) return first.reading.handoff.origin;
-  const origins = [first, ...others].map(({ reading }) => reading.handoff.origin);
+  if (others.length === 0) return first.snapshot.handoff.origin;
+  const origins = [first, ...others].map(({ snapshot }) => snapshot.handoff.origin);
   const distinct = (field: 'machine' | 'agent' | 'directory'): string[] =>
     [...new Set(origins.map((origin) => origin[field]))].filter(Boolean);
   const [directory = '', ...elsewhere] = distinct('directory');

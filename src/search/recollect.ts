@@ -1,4 +1,4 @@
-import { annotate, readingOf, type Snapshot } from '../handoff/edits/annotate.ts';
+import { annotate, type Snapshot, snapshotOf } from '../handoff/edits/annotate.ts';
 import { makeItem } from '../handoff/item.ts';
 import type { Item } from '../handoff/model.ts';
 import { inPrintedOrder, renderHandoff } from '../handoff/render/render.ts';
@@ -11,7 +11,7 @@ import { shorten } from '../text/shorten.ts';
 import type { Entry } from './entry.ts';
 import { type JournalName, journalCalled } from './journal-name.ts';
 import { findDigest, readDigest, sessionKey } from './record/digests.ts';
-import { readingOfDigest, readRecordedSession } from './recorded-session.ts';
+import { readRecordedSession, snapshotOfDigest } from './recorded-session.ts';
 import { situationOf } from './situation.ts';
 import { readNote } from './sources/read-note.ts';
 
@@ -25,24 +25,24 @@ export interface Recollection extends Past {
 
 interface Past {
   entry: Entry;
-  reading: Snapshot;
+  snapshot: Snapshot;
   journal: JournalName;
 }
 
 async function stored(entry: Entry): Promise<Past> {
   if (entry.kind === 'session') {
-    return { entry, reading: readingOfDigest(readDigest(sessionKey(entry))), journal: { session: entry.id } };
+    return { entry, snapshot: snapshotOfDigest(readDigest(sessionKey(entry))), journal: { session: entry.id } };
   }
   const { handoff, id = folderNameFor(entry.path) } = await readNote(entry);
-  return { entry, reading: readingOf(handoff), journal: { handoff: id } };
+  return { entry, snapshot: snapshotOf(handoff), journal: { handoff: id } };
 }
 
 async function latest(entry: Entry, options: HandoffOptions): Promise<Past> {
   if (entry.kind !== 'session') return stored(entry);
   if (entry.path === '') throw new Failure('No conversation has begun there yet.');
   try {
-    const { reading } = await readRecordedSession(entry.path, options);
-    return { entry, reading, journal: { session: entry.id } };
+    const { snapshot } = await readRecordedSession(entry.path, options);
+    return { entry, snapshot, journal: { session: entry.id } };
   } catch (error) {
     if (!findDigest(sessionKey(entry))) throw error;
     return stored(entry);
@@ -56,11 +56,11 @@ export async function recollect(entry: Entry, options: HandoffOptions): Promise<
 
 export async function preview(entry: Entry, options: HandoffOptions): Promise<string> {
   const isUnread = entry.kind === 'session' && !findDigest(sessionKey(entry));
-  const [{ reading, journal }, situation] = await Promise.all([
+  const [{ snapshot, journal }, situation] = await Promise.all([
     isUnread ? latest(entry, options) : stored(entry),
     situationOf(entry, Date.now()),
   ]);
-  const handoff = annotate(reading, journalCalled(journal).annotations);
+  const handoff = annotate(snapshot, journalCalled(journal).annotations);
   const { text } = renderHandoff(handoff, { budget: options.budget, now: new Date(entry.updatedAt) });
   const goals = inPrintedOrder(handoff.items)
     .filter(inHeader)

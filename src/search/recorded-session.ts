@@ -25,7 +25,7 @@ async function locate(target: string | undefined, sources: SessionSource[]): Pro
   throw new Failure(`There is no file or session "${target}".`);
 }
 
-export function readingOfDigest({ handoff, activity, entry }: Digest): Snapshot {
+export function snapshotOfDigest({ handoff, activity, entry }: Digest): Snapshot {
   const origin = { ...handoff.origin, transcript: '' };
   const notices = [`The transcript ${entry.path} is gone. This handoff is from what was kept of it.`];
   return { handoff: { ...handoff, origin }, status: { activity, received: [], notices } };
@@ -35,11 +35,11 @@ export function readingOfDigest({ handoff, activity, entry }: Digest): Snapshot 
 export async function readRecordedSession(
   target: string | undefined,
   options: HandoffOptions,
-): Promise<{ reading: Snapshot; annotations: Annotations }> {
+): Promise<{ snapshot: Snapshot; annotations: Annotations }> {
   const [sources, { HandoffTracker }] = await Promise.all([loadSources(), import('../handoff/tracker.ts')]);
   const transcript = await locate(target, sources);
   if (typeof transcript !== 'string') {
-    return { reading: readingOfDigest(transcript), annotations: Journal.ofSession(transcript.entry.id).annotations };
+    return { snapshot: snapshotOfDigest(transcript), annotations: Journal.ofSession(transcript.entry.id).annotations };
   }
   let tracker = new HandoffTracker({ transcript, sources, options });
   await tracker.catchUp();
@@ -50,5 +50,5 @@ export async function readRecordedSession(
     await tracker.catchUp();
   }
   const handoff = tracker.handoff(await readGitState(tracker.directory));
-  return { reading: { handoff, status: tracker.status() }, annotations };
+  return { snapshot: { handoff, status: tracker.status() }, annotations };
 }

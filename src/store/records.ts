@@ -9,18 +9,20 @@ import { fileNameFor, replaceFile } from './files.ts';
 export class Records<Value extends object> {
   readonly folder: string;
   readonly #version: number;
-  readonly #schema: v.GenericSchema<unknown, Value>;
+  readonly #schemas: Record<number, v.GenericSchema<unknown, Value>>;
 
-  constructor(kind: string, version: number, schema: v.GenericSchema<unknown, Value>) {
+  /** By version. Each reads its version into today's shape, which is written as the highest. */
+  constructor(kind: string, schemas: Record<number, v.GenericSchema<unknown, Value>>) {
     this.folder = join(directories.state, kind);
-    this.#version = version;
-    this.#schema = schema;
+    this.#version = Math.max(...Object.keys(schemas).map(Number));
+    this.#schemas = schemas;
   }
 
   read(key: string): Value | undefined {
     try {
       const stored = JSON.parse(readFileSync(this.pathOf(key), 'utf8'));
-      return stored.version === this.#version ? v.parse(this.#schema, stored) : undefined;
+      const schema = this.#schemas[stored.version];
+      return schema && v.parse(schema, stored);
     } catch {
       return undefined;
     }

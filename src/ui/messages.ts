@@ -29,7 +29,7 @@ export class Messages extends EventEmitter<{ change: [] }> {
   standing?: Message;
   notice?: Message;
   /** In view for as long as they stand, with the pane hidden too. */
-  readonly offers = new Set<Offer>();
+  offers: Offer[] = [];
   #timer?: NodeJS.Timeout;
 
   say(said: Message | undefined): void {
@@ -44,11 +44,12 @@ export class Messages extends EventEmitter<{ change: [] }> {
     this.say(message(tone, `${text.replace(/(?<=[^.…])$/, '.')} ${sentence}`));
   }
 
-  /** Returns the way to end the offer. */
-  offer(offer: Offer): () => void {
-    this.offers.add(offer);
-    this.announce(undefined);
-    return () => void (this.offers.delete(offer) && this.emit('change'));
+  /** In place of those before. */
+  offer(offers: Offer[]): void {
+    const before = this.offers;
+    this.offers = offers;
+    if (offers.length > before.length) this.announce(undefined);
+    else if (offers.length < before.length || offers.at(-1)?.text !== before.at(-1)?.text) this.emit('change');
   }
 
   stand(said: Message | undefined): void {

@@ -59,11 +59,20 @@ describe('an installed hook', () => {
     expect(await call('UserPromptSubmit', { prompt: 'go on' })).toBe('');
   });
 
-  it('is silent for a subagent and a review thread', async () => {
-    const { world, call } = await installed();
-    for (const other of [{ agent_id: 'a1' }, { model: 'codex-auto-review' }]) await call('PreCompact', other);
+  it("is silent for a subagent and Codex's review thread", async () => {
+    const { world, call, sessionId, transcript } = await installed();
+    await call('PreCompact', { agent_id: 'a1' });
+    const reviewer = { hook_event_name: 'PreCompact', session_id: sessionId, transcript_path: transcript };
+    const input = JSON.stringify({ ...reviewer, cwd: world.project, model: 'codex-auto-review' });
+    await execa(CLI, ['hooks', 'run', 'codex'], { input, env: world.env, extendEnv: false });
     expect(await call('SessionStart', { source: 'compact' })).toBe('');
     expect(filesUnder(join(world.home, '.agents/handoff/Handoffs'))).toEqual([]);
+  });
+
+  it('serves Claude Code on a model that has "review" in its name', async () => {
+    const { call } = await installed();
+    await call('PreCompact', { trigger: 'auto' });
+    expectOneWholeHandoff(await call('SessionStart', { source: 'compact', model: 'code-review' }));
   });
 
   it("falls back on another process's session only in this directory, while it is recent and no longer running", async () => {

@@ -13,8 +13,8 @@ const fixture = (name) => join(import.meta.dirname, name);
 
 test('pins, drops, edits and a draft stay on their items', async () => {
   cpSync(fixture('journal.jsonl'), join(directories.data, 'journals', 'session-0ld5e551-aaaa.jsonl'));
-  const { reading, annotations } = await readRecordedSession(fixture('session.jsonl'), DEFAULT_HANDOFF_OPTIONS);
-  const { text } = render(annotate(reading, annotations));
+  const { snapshot, annotations } = await readRecordedSession(fixture('session.jsonl'), DEFAULT_HANDOFF_OPTIONS);
+  const { text } = render(annotate(snapshot, annotations));
   const once = [
     '> Goal: ',
     'Turn 1. User: Get the money right',

@@ -12,7 +12,7 @@ export const claude: Agent = {
   isInteractive,
   saysHeadless: ({ CLAUDE_CODE_ENTRYPOINT: entry }) => entry?.startsWith('sdk'),
   takesValue,
-  hookedArguments: ({ args, socket, skills }) => ['--plugin-dir', copyPlugin(socket.directory, skills), ...args],
+  hosted: ({ args, socket, skills }) => ({ args: ['--plugin-dir', copyPlugin(socket.directory, skills), ...args] }),
   resumeArguments: (sessionId) => ['--resume', sessionId],
   connect: async (context) => new (await import('./link.ts')).ClaudeLink(claude, context),
   askHeadless: async (call) => (await import('./headless-call.ts')).askHeadless(call),

@@ -1,4 +1,5 @@
 import type { HookDialect } from '../hooks/hook-event.ts';
+import { formatAnswer, parsePayload } from '../hooks/hook-json.ts';
 import type { HookSpec } from '../hooks/hook-protocol.ts';
 
 /** Past this, Claude Code gives the model a 2 KB preview of a hook's context instead of the text. */
@@ -12,7 +13,8 @@ export const claudeDialect: HookDialect = {
   // One hook is spare, because parts lose room to their labels and end at line breaks.
   capacity: (COPIES - 1) * ALLOWANCE,
   summaryComesFirst: false,
-  refuseCompaction: (reason) => ({ decision: 'block', reason }),
+  parse: parsePayload,
+  format: formatAnswer,
   // Without the plugin's name it is a command of the user's own.
   ourCommand: (name) => (['handoff', 'pickup'] as const).find((command) => name === `${PLUGIN_NAME}:${command}`),
 };

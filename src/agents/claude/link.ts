@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure, messageOf } from '../../platform/failure.ts';
 import type { Agent, LinkContext } from '../agent.ts';
+import type { Route, SessionRef } from '../agent-event.ts';
 import type { HookRelay } from '../hooks/hook-relay.ts';
 import type {
   AgentInput,
@@ -8,14 +9,14 @@ import type {
   AgentStatus,
   BriefRequest,
   LinkListener,
-  Route,
   SessionModel,
-  SessionRef,
 } from '../link/agent-link.ts';
 import { ANOTHER_CONVERSATION, doubtAbout } from '../link/doubt.ts';
 import { HookedLink } from '../link/hooked-link.ts';
 import { flagAgainstHooks } from './arguments.ts';
 import { claudeBox } from './box-shape.ts';
+import { claudeDialect } from './hooks.ts';
+import type { ModListener } from './mod-channel.ts';
 import { ModChannel } from './mod-channel.ts';
 import type { Order } from './mod-protocol.ts';
 import { readState, sessionOf } from './state-file.ts';
@@ -31,28 +32,29 @@ const LARGEST_COMPACTION_WINDOW = 400_000;
 /** Reaches Claude Code through its mod where it can, and through classic hooks and the prompt box where it cannot. */
 export class ClaudeLink extends HookedLink implements AgentLink {
   readonly #mod = new ModChannel();
-  /** An automatic compaction that the mod has put to the listener comes back as PreCompact. */
-  #expectsEcho = false;
-  /** The mod knows more of the conversation than the PreCompact that follows it. */
-  #doubt?: string;
+  /** A compaction that the mod lets go comes back as PreCompact, which knows less of the conversation. */
+  #seenByMod?: { isAnswered: boolean; doubt?: string };
   /** As Claude Code names it. The transcript has the provider's name for it, which a gateway may not take. */
   #model?: string;
 
   constructor(agent: Agent, context: LinkContext) {
-    super(agent, claudeBox, context);
+    super(agent, claudeDialect, claudeBox, context);
+  }
+
+  get canAppend(): boolean {
+    return this.#mod.loaded;
   }
 
   listen(listener: LinkListener): void {
     const { settings, socket } = this.context;
     const relay = this.relayHooksTo({
       ...listener,
-      compacting: (call) => {
-        const isEcho = this.#expectsEcho && call.trigger === 'auto';
-        this.#expectsEcho = false;
-        call.doubt ??= this.#doubt;
-        this.#doubt = undefined;
-        if (isEcho) call.allow();
-        else listener.compacting(call);
+      heard: async (event, hungUp) => {
+        if (event.name !== 'compacting') return listener.heard(event, hungUp);
+        const { isAnswered, doubt } = this.#seenByMod ?? {};
+        this.#seenByMod = undefined;
+        if (isAnswered && event.trigger === 'auto') return { do: 'allow' };
+        return listener.heard({ ...event, doubt: event.doubt ?? doubt }, hungUp);
       },
     });
     relay.on('heard', (event) => {
@@ -62,21 +64,22 @@ export class ClaudeLink extends HookedLink implements AgentLink {
       const compactsAt = Math.min(event.window, LARGEST_COMPACTION_WINDOW) - COMPACTION_RESERVE;
       this.update({ usage: { window: event.window, compactsAt } });
     });
-    this.#mod.on('compacting', async (call, { sessionId, lastRecord }) => {
-      const { session } = relay;
-      this.#doubt =
-        session?.id === sessionId
-          ? await doubtAbout(session.transcript, lastRecord && `"uuid":"${lastRecord}"`)
-          : ANOTHER_CONVERSATION;
-      // A compaction that the mod lets go comes back as PreCompact, which is the clearing route.
-      if (this.#doubt || settings.route === 'clear') return call.allow();
-      this.#expectsEcho = call.trigger === 'auto';
-      listener.compacting(call);
-    });
-    this.#mod.on('abandoned', listener.abandoned);
-    this.#mod.on('usage', (usage) => this.update({ usage }));
-    socket.serve('/mod', (request) => this.#mod.handle(request));
-    void this.#standInForHooks(relay);
+    const modListener: ModListener = {
+      compacting: async ({ sessionId, lastRecord, ...compaction }, hungUp) => {
+        const session = relay.session?.id === sessionId ? relay.session : undefined;
+        const lastMessage = lastRecord && `"uuid":"${lastRecord}"`;
+        const doubt = session ? await doubtAbout(this.agent, session, lastMessage) : ANOTHER_CONVERSATION;
+        const isOurs = session !== undefined && !doubt && settings.route !== 'clear';
+        this.#seenByMod = { isAnswered: isOurs && compaction.trigger === 'auto', doubt };
+        if (!isOurs) return { do: 'allow' };
+        return listener.heard({ name: 'compacting', route: 'in-place', session, ...compaction }, hungUp);
+      },
+      summarised: async (summary) =>
+        relay.session && listener.heard({ name: 'summarised', session: relay.session, summary }),
+      measured: (usage) => this.update({ usage }),
+    };
+    socket.serve('/mod', (request) => this.#mod.handle(request, modListener));
+    void this.#watchWithoutHooks(relay);
   }
 
   async status(): Promise<AgentStatus | undefined> {
@@ -89,11 +92,8 @@ export class ClaudeLink extends HookedLink implements AgentLink {
       : this.#command(input.command, input.args, signal);
   }
 
-  append(text: string): Promise<boolean> {
-    return this.#mod.order({ do: 'append', text }).then(
-      () => true,
-      () => false,
-    );
+  async append(text: string): Promise<void> {
+    await this.#mod.order({ do: 'append', text });
   }
 
   async goBack(session: SessionRef, route: Route, signal: AbortSignal): Promise<void> {
@@ -127,7 +127,7 @@ export class ClaudeLink extends HookedLink implements AgentLink {
   }
 
   /** Until a hook speaks: notices that hooks are off, and keeps the pane on the right session without them. */
-  async #standInForHooks(relay: HookRelay): Promise<void> {
+  async #watchWithoutHooks(relay: HookRelay): Promise<void> {
     const flag = flagAgainstHooks(this.context.args);
     const cause = flag ? `${flag} turns hooks off` : 'Hooks are off (is disableAllHooks set?)';
     const advice = `${cause}, so /compact is left to Claude Code.`;
@@ -137,7 +137,7 @@ export class ClaudeLink extends HookedLink implements AgentLink {
       const state = await readState(this.context.keyboard.agentPid);
       if (this.hooks.name === 'working') return;
       if ((state || flag) && pollsLeft-- === 0) this.update({ hooks: { name: 'off', advice } });
-      if (state && pollsLeft < 0) await relay.open(sessionOf(state), 'noticed');
+      if (state && pollsLeft < 0) await relay.found(sessionOf(state), 'noticed');
     }
   }
 }

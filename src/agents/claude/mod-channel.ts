@@ -1,9 +1,9 @@
-import { EventEmitter } from 'node:events';
 import * as v from 'valibot';
 import type { SocketRequest } from '../../platform/socket.ts';
-import type { InPlaceCall, Usage } from '../link/agent-link.ts';
+import type { Answer } from '../agent-event.ts';
+import type { Usage } from '../link/agent-link.ts';
 import { Mailbox } from './mailbox.ts';
-import type { NumberedOrder, Order, Verdict } from './mod-protocol.ts';
+import type { Calls, NumberedOrder, Order, Verdict } from './mod-protocol.ts';
 
 /** How long one request is kept before the mod is told to ask again. */
 const HOLD_MS = 30_000;
@@ -21,20 +21,20 @@ const Summarised = v.object({ summary: v.string() });
 const Figure = v.fallback(v.optional(v.number()), undefined);
 const Measured = v.object({ window: Figure, compactsAt: Figure, cacheWarmUntil: Figure });
 
-interface ModEvents {
-  compacting: [call: InPlaceCall, conversation: { sessionId: string; lastRecord?: string }];
-  abandoned: [call: InPlaceCall];
-  usage: [usage: Usage];
+export interface ModListener {
+  compacting(compaction: Calls['/mod/compact']['request'], hungUp: AbortSignal): Promise<Answer>;
+  summarised(summary: string): Promise<Answer | undefined>;
+  measured(usage: Usage): void;
 }
 
 /** The wrapper's end of the conversation with the mod. */
-export class ModChannel extends EventEmitter<ModEvents> {
+export class ModChannel {
   loaded = false;
   readonly #orders = new Mailbox<NumberedOrder>();
   readonly #underWay = new Map<number, (outcome: v.InferOutput<typeof Done>) => void>();
   #lastOrderId = 0;
-  #held?: { call: InPlaceCall; verdict: Mailbox<Verdict> };
-  #supplement?: Parameters<InPlaceCall['allowWith']>[0];
+  /** A compaction outlasts the requests that wait for it. */
+  #held?: { verdict: Mailbox<Verdict>; hangUp: AbortController };
 
   /** Resolves when the mod has carried the order out, and rejects with its reason if it could not. */
   order(order: Order, signal?: AbortSignal): Promise<string> {
@@ -53,7 +53,7 @@ export class ModChannel extends EventEmitter<ModEvents> {
     });
   }
 
-  async handle({ path, body, hungUp }: SocketRequest): Promise<object> {
+  async handle({ path, body, hungUp }: SocketRequest, listener: ModListener): Promise<object> {
     this.loaded = true;
     switch (path) {
       case '/mod/orders':
@@ -62,15 +62,17 @@ export class ModChannel extends EventEmitter<ModEvents> {
         this.#finish(v.parse(Done, body));
         return {};
       case '/mod/usage':
-        this.emit('usage', v.parse(Measured, body));
+        listener.measured(v.parse(Measured, body));
         return {};
       case '/mod/compact':
-        this.#hold(v.parse(Compact, body));
+        this.#hold(v.parse(Compact, body), listener);
         return this.#awaitVerdict(hungUp);
       case '/mod/verdict':
         return this.#awaitVerdict(hungUp);
-      case '/mod/summary':
-        return { supplement: await this.#supplement?.(v.parse(Summarised, body).summary) };
+      case '/mod/summary': {
+        const answer = await listener.summarised(v.parse(Summarised, body).summary);
+        return { supplement: answer?.do === 'add' ? answer.text : undefined };
+      }
       default:
         throw new Error(`Unknown request: ${path}`);
     }
@@ -81,29 +83,25 @@ export class ModChannel extends EventEmitter<ModEvents> {
     this.#underWay.delete(outcome.id);
   }
 
-  #hold({ trigger, focus, ...conversation }: v.InferOutput<typeof Compact>): void {
-    const verdict = new Mailbox<Verdict>();
-    const call: InPlaceCall = {
-      route: 'in-place',
-      trigger,
-      focus: focus?.trim() || undefined,
-      allow: () => verdict.put({ do: 'compact' }),
-      allowWith: (supplement) => {
-        this.#supplement = supplement;
-        verdict.put({ do: 'compact', reportsSummary: true });
-      },
-      refuse: (reason) => verdict.put({ do: 'skip', reason }),
-      replace: (text) => verdict.put({ do: 'replace', text }),
-    };
-    this.#held = { call, verdict };
-    this.emit('compacting', call, conversation);
+  #hold({ focus, ...compaction }: v.InferOutput<typeof Compact>, listener: ModListener): void {
+    const held = { verdict: new Mailbox<Verdict>(), hangUp: new AbortController() };
+    this.#held = held;
+    void listener
+      .compacting({ ...compaction, focus: focus?.trim() || undefined }, held.hangUp.signal)
+      .then(verdictOf, (): Verdict => ({ do: 'compact' }))
+      .then((verdict) => held.verdict.put(verdict));
   }
 
   async #awaitVerdict(hungUp: AbortSignal): Promise<Verdict> {
     if (!this.#held) return { do: 'compact' };
-    const { call, verdict } = this.#held;
+    const { verdict, hangUp } = this.#held;
     const [given] = await verdict.collect(HOLD_MS, hungUp);
-    if (hungUp.aborted) this.emit('abandoned', call);
+    if (hungUp.aborted) hangUp.abort();
     return given ?? { do: 'wait' };
   }
+}
+
+function verdictOf(answer: Answer): Verdict {
+  if (answer.do === 'allow') return { do: 'compact', reportsSummary: answer.wantsSummary };
+  return answer.do === 'refuse' ? { do: 'skip', reason: answer.reason } : { do: 'replace', text: answer.text };
 }

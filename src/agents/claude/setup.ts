@@ -13,9 +13,11 @@ const MANAGED_SETTINGS = {
 };
 
 export const claudeSetup: AgentSetup = {
-  hookFile: inClaudeHome('settings.json'),
-  afterInstalling: 'Sessions started from now on have them.',
-  hooksToInstall: () => INSTALLED_HOOKS,
+  hooks: {
+    hookFile: inClaudeHome('settings.json'),
+    afterInstalling: 'Sessions started from now on have them.',
+    hooksToInstall: () => INSTALLED_HOOKS,
+  },
 
   async examine({ executable, version, settings }): Promise<Finding[]> {
     const byClearing = (cause: string): Finding[] => [{ subject: 'route', text: `by clearing (${cause})` }];

@@ -1,6 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import * as v from 'valibot';
-import type { SessionRef } from '../link/agent-link.ts';
+import type { SessionRef } from '../agent-event.ts';
 import { inClaudeHome } from './home.ts';
 
 const StateFile = v.pipe(

@@ -15,11 +15,11 @@ export const codex: Agent = {
   listsSkillsByName: true,
   isInteractive,
   takesValue,
-  hookedArguments({ executable, args }) {
+  hosted({ executable, args }) {
     const version = rememberedVersion(executable);
     // Under the shared daemon, hooks would have the environment of whichever launch started it.
     const alone = isOlder(version, HAS_DAEMON_FROM) || hasOption(args, '--no-daemon') ? [] : ['--no-daemon'];
-    return [...alone, ...launchHookArguments(version), ...args];
+    return { args: [...alone, ...launchHookArguments(version), ...args] };
   },
   resumeArguments: (sessionId) => ['resume', sessionId],
   connect: async (context) => new (await import('./link.ts')).CodexLink(codex, context),

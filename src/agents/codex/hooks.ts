@@ -1,6 +1,8 @@
 import type { HookDialect } from '../hooks/hook-event.ts';
+import { formatAnswer, parsePayload } from '../hooks/hook-json.ts';
 import { type HookSpec, hookTable, launchHookCommand } from '../hooks/hook-protocol.ts';
 import { isOlder } from '../version.ts';
+import { isReviewModel } from './review-model.ts';
 
 /**
  * Before this, SessionStart waits for the next turn after a compaction, so only a tool call can deliver in mid-turn,
@@ -23,8 +25,15 @@ export function codexDialect(variant?: string): HookDialect {
     // A character may take three bytes, and parts lose room to their labels.
     capacity: isCapped ? 25_000 : Number.POSITIVE_INFINITY,
     summaryComesFirst: true,
-    refuseCompaction: (stopReason) => ({ continue: false, stopReason }),
-    prolongTurn: (reason) => ({ decision: 'block', reason }),
+    parse(input) {
+      const event = parsePayload(input);
+      return isReviewModel(event?.model ?? '') ? undefined : event;
+    },
+    format: (event, answer) =>
+      event.name === 'compacting' && answer.do === 'refuse'
+        ? { continue: false, stopReason: answer.reason }
+        : formatAnswer(event, answer),
+    prolongsTurns: true,
     compactionAskedBy: (prompt) => /^\/compact\s+(\S.*)/s.exec(prompt.trim())?.[1],
   };
 }

@@ -1,14 +1,15 @@
+import { Failure } from '../../platform/failure.ts';
 import { waitUntil } from '../../platform/wait-until.ts';
 import { findSession } from '../../transcript/find-session.ts';
 import type { Agent, LinkContext } from '../agent.ts';
+import type { SessionRef } from '../agent-event.ts';
 import type { HookEvent } from '../hooks/hook-event.ts';
-import type { AgentInput, AgentLink, AgentStatus, LinkListener, SessionRef } from '../link/agent-link.ts';
+import type { AgentInput, AgentLink, AgentStatus, LinkListener } from '../link/agent-link.ts';
 import { HookedLink } from '../link/hooked-link.ts';
 import { rememberedVersion } from '../version.ts';
 import { resumedBy } from './arguments.ts';
 import { codexBox, isBlankThread, modesOn } from './box-shape.ts';
-import { variantOf } from './hooks.ts';
-import { codexSource } from './transcript/format.ts';
+import { codexDialect, variantOf } from './hooks.ts';
 import { TrustWatch } from './trust-watch.ts';
 
 const REPORTED: Record<string, AgentStatus> = { idle: 'idle', done: 'idle', working: 'busy', blocked: 'waiting' };
@@ -17,6 +18,7 @@ const REDRAW_MS = 3000;
 
 /** Reaches Codex through its hooks and its prompt box. It says nothing of a new thread until that has a prompt. */
 export class CodexLink extends HookedLink implements AgentLink {
+  readonly canAppend = false;
   #listener?: LinkListener;
   /** Codex's own word. An older one gives none, and then its hooks are all that we have to go by. */
   #reported?: string;
@@ -24,7 +26,7 @@ export class CodexLink extends HookedLink implements AgentLink {
   #threadIsFresh = true;
 
   constructor(agent: Agent, context: LinkContext) {
-    super(agent, codexBox, context, variantOf(rememberedVersion(context.executable)));
+    super(agent, codexDialect(variantOf(rememberedVersion(context.executable))), codexBox, context);
   }
 
   listen(listener: LinkListener): void {
@@ -54,12 +56,12 @@ export class CodexLink extends HookedLink implements AgentLink {
     this.#cleared(modes);
   }
 
-  async append(): Promise<boolean> {
-    return false;
+  append(): Promise<never> {
+    return Promise.reject(new Failure('Codex takes text only with a prompt.'));
   }
 
   async goBack(session: SessionRef, _route: unknown, signal: AbortSignal): Promise<void> {
-    if (await this.promptBox.submit(`/resume ${session.id}`, signal)) await this.relay?.open(session, 'resumed');
+    if (await this.promptBox.submit(`/resume ${session.id}`, signal)) await this.relay?.found(session, 'resumed');
     this.#threadIsFresh = false;
   }
 
@@ -88,15 +90,17 @@ export class CodexLink extends HookedLink implements AgentLink {
     if (this.#threadIsFresh) return;
     this.#threadIsFresh = true;
     const kept = modesOn(this.#lines());
-    this.#listener?.cleared(modesBefore.filter((mode) => !kept.includes(mode)));
+    const lost = modesBefore.filter((mode) => !kept.includes(mode));
+    const { session } = this.relay ?? {};
+    if (session) void this.#listener?.heard({ name: 'cleared', session, lost });
   }
 
   /** Fills the pane before the first prompt. A fork shows its parent until then, which holds the same. */
   async #openResumed(): Promise<void> {
     const wanted = resumedBy(this.context.args);
-    const found = wanted && (await findSession([codexSource], process.env, wanted));
+    const found = wanted && (await findSession([await this.agent.loadSource()], process.env, wanted));
     if (!found || this.relay?.session?.id) return;
     this.#threadIsFresh = false;
-    await this.relay?.open({ id: found.id, transcript: found.location, directory: process.cwd() }, 'resumed');
+    await this.relay?.found({ id: found.id, transcript: found.location, directory: process.cwd() }, 'resumed');
   }
 }

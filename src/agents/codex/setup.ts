@@ -10,9 +10,11 @@ const kindsOf = (launcherName: string): { whose: string; sign: string; command: 
 ];
 
 export const codexSetup: AgentSetup = {
-  hookFile: inCodexHome('hooks.json'),
-  afterInstalling: 'They do nothing until you start codex and trust them when it asks.',
-  hooksToInstall: installedHooks,
+  hooks: {
+    hookFile: inCodexHome('hooks.json'),
+    afterInstalling: 'They do nothing until you start codex and trust them when it asks.',
+    hooksToInstall: installedHooks,
+  },
 
   async examine({ executable, version, launcherName }): Promise<Finding[]> {
     const route = { subject: 'route', text: 'by clearing' };

@@ -1,6 +1,7 @@
 /** What a launch tells its hooks. It goes in the environment, so that the hook's command never changes. */
 export const HOOK_VARIABLES = {
   socket: 'HANDOFF_SOCKET',
+  agent: 'HANDOFF_HOSTED_AGENT',
   node: 'HANDOFF_NODE',
   hook: 'HANDOFF_HOOK',
   /** A file that exists while something waits to be collected. */

@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { waitUntil } from '../../platform/wait-until.ts';
-import { fileHolds } from '../../transcript/jsonl/file-holds.ts';
+import type { Agent } from '../agent.ts';
+import type { SessionRef } from '../agent-event.ts';
 
 /** An agent tells us of a compaction before its last reply is on disk. It writes about every tenth of a second. */
 const FLUSH_TIMEOUT_MS = 1500;
@@ -11,10 +11,15 @@ export const ANOTHER_CONVERSATION = 'The transcript that we follow is not that o
  * Why a handoff made from this transcript must not replace its conversation, if there is a reason.
  * `lastMessage` is a piece of the last message's record, where the agent has told us of one.
  */
-export async function doubtAbout(transcript: string, lastMessage = ''): Promise<string | undefined> {
-  const isWritten = (): Promise<boolean> => fileHolds(transcript, lastMessage).catch(() => false);
+export async function doubtAbout(
+  agent: Agent,
+  { transcript }: SessionRef,
+  lastMessage = '',
+): Promise<string | undefined> {
+  const source = await agent.loadSource();
+  const isWritten = (): Promise<boolean> => source.holds(transcript, lastMessage).catch(() => false);
   if (await waitUntil(isWritten, AbortSignal.timeout(FLUSH_TIMEOUT_MS))) return undefined;
-  return existsSync(transcript)
+  return source.measure(transcript)
     ? "The transcript lacks this conversation's last message."
     : 'This conversation has no transcript.';
 }

@@ -9,7 +9,7 @@ export interface Snapshot {
 }
 
 /** For a handoff that was stored, and has no transcript behind it. */
-export function readingOf(handoff: Handoff): Snapshot {
+export function snapshotOf(handoff: Handoff): Snapshot {
   return { handoff, status: { activity: 0, received: [], notices: [] } };
 }
 

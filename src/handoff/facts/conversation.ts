@@ -1,6 +1,6 @@
 import type { SessionEvent } from '../../transcript/events.ts';
 import type { Carried } from './carried.ts';
-import { intentOf, type Message, messageOf } from './message.ts';
+import { intentOf, type Message, messageFrom } from './message.ts';
 
 const MOST_OPEN_REQUESTS = 4;
 
@@ -71,7 +71,7 @@ export class Conversation {
   }
 
   take(event: SessionEvent | Carried): void {
-    if (event.type === 'user-words') this.#hear(messageOf(event));
+    if (event.type === 'user-words') this.#hear(messageFrom(event));
     else if (event.type === 'withdrawn') this.#withdraw(event.text.trim());
     else if (event.type === 'carried') this.#receive(event);
     else if (event.isAside) this.#index(event);

@@ -24,7 +24,7 @@ export interface Message {
   at?: number;
 }
 
-export function messageOf({ channel, text, about, source, at }: EventOf<'user-words'>): Message {
+export function messageFrom({ channel, text, about, source, at }: EventOf<'user-words'>): Message {
   const said = text.trim();
   const isScheduled = SCHEDULED_RUN.test(said);
   const words = isScheduled ? shorten(said.split('\n', 1)[0] ?? '', 300) : said;

@@ -1,52 +1,45 @@
-import { statSync } from 'node:fs';
-import type { SessionRef } from '../../agents/link/agent-link.ts';
-import { AGENTS } from '../../agents/registry.ts';
-import { projectAt } from '../../git/project.ts';
-import { annotate } from '../../handoff/edits/annotate.ts';
-import { Journal } from '../../handoff/edits/journal.ts';
-import { BlankSession } from '../../handoff/tracker.ts';
-import { keepRolling } from '../../lifecycle/compose.ts';
-import { prune } from '../../lifecycle/prune.ts';
-import { type EndedSession, endSession } from '../../memory/end-session.ts';
-import { Lessons } from '../../memory/lessons.ts';
-import { MemoryStore } from '../../memory/store.ts';
-import { readRecordedSession } from '../../search/recorded-session.ts';
-import { readSession } from '../../search/sources/read-session.ts';
+// A session's end has no time to wait for its lock, so it is kept apart from the lifecycle's state.
+
+import type { Agent } from '../../agents/agent.ts';
+import type { HookEvent } from '../../agents/hooks/hook-event.ts';
+import { messageOf } from '../../platform/failure.ts';
+import { argumentsOf, callingAgent } from '../../platform/processes.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { logHookTrouble } from '../../store/hook-log.ts';
+import { type Ending, endings, flagDue } from './hook-session.ts';
 
-/** A session's start may be waiting, and this much takes about a second. */
-const LARGEST_DIGESTED = 32 * 2 ** 20;
+/** Claude Code cuts SessionEnd off after 1.5 s. A larger transcript is left to the next session's start. */
+const QUICKLY_READ_BYTES = 2 * 1024 * 1024;
 
-/** Writes what a session leaves when it ends: its digest, its state in memory and, after a /clear, its rolling handoff. */
-export async function settle(
-  { session, headless, cleared }: { session: SessionRef; headless: boolean; cleared: boolean },
+export async function sessionEnded(
+  agent: Agent,
+  { session, cleared }: Extract<HookEvent, { name: 'ended' }>,
   settings: Settings,
 ): Promise<void> {
-  const recorded = await readRecordedSession(session.transcript, settings).catch((error: unknown) => {
-    // People open an agent and leave it again.
-    if (!(error instanceof BlankSession)) throw error;
-  });
-  if (!recorded) return;
-  const { reading, annotations } = recorded;
-  const handoff = annotate(reading, annotations);
-  if (cleared && reading.status.activity > 0) keepRolling(handoff, settings, 'clear');
-  await prune(settings);
-  if (settings.memory === 'on') await remember(session, { handoff, status: reading.status, headless }, settings);
-  await keepDigest(session, handoff.origin.agent, settings);
+  const { size = 0 } = (await agent.loadSource()).measure(session.transcript) ?? {};
+  const unsettled = size > 0 ? { session, headless: isHeadless(agent) } : undefined;
+  const ending = { cleared, at: Date.now(), unsettled };
+  endings.write(session.id, ending);
+  flagDue(session.id, false);
+  if (size <= QUICKLY_READ_BYTES) await finish(ending, settings);
 }
 
-async function remember(session: SessionRef, ended: EndedSession, settings: Settings): Promise<void> {
-  const store = new MemoryStore(settings);
-  await endSession(store, ended, logHookTrouble);
-  const [conversation = session.transcript] = Journal.ofSession(session.id).earlier;
-  if (!ended.headless) new Lessons(store, projectAt(session.directory)).notice(ended.handoff, conversation);
+export async function finishLeftovers(directory: string, settings: Settings): Promise<void> {
+  const here = endings.all().filter(({ unsettled }) => unsettled?.session.directory === directory);
+  for (const ending of here.sort((one, other) => one.at - other.at)) await finish(ending, settings);
 }
 
-/** Without the wrapper nothing indexes by itself, and the agent will one day delete the transcript. */
-async function keepDigest({ id, transcript: path }: SessionRef, agentName: string, options: Settings): Promise<void> {
-  const agent = AGENTS.find(({ name }) => name === agentName)?.id;
-  const { size, mtimeMs: modifiedAt } = statSync(path);
-  if (agent && size <= LARGEST_DIGESTED)
-    await readSession({ agent, file: { id, location: path, modifiedAt }, options });
+async function finish({ unsettled, ...ending }: Ending, settings: Settings): Promise<void> {
+  if (!unsettled) return;
+  const { finishSession } = await import('./finish-session.ts');
+  await finishSession({ ...unsettled, cleared: ending.cleared }, settings).catch((error) =>
+    logHookTrouble(messageOf(error)),
+  );
+  endings.write(unsettled.session.id, ending);
+}
+
+/** No hook's payload says so. A daemon runs the sessions of terminals. */
+export function isHeadless(agent: Agent): boolean {
+  const { pid, shared } = callingAgent();
+  return agent.saysHeadless?.(process.env) ?? (!shared && !agent.isInteractive(argumentsOf(pid)));
 }

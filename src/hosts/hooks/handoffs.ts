@@ -1,87 +1,71 @@
-import type { HookDialect } from '../../agents/hooks/hook-event.ts';
-import { partsOf } from '../../agents/hooks/outbox.ts';
-import type { Handover } from '../../agents/link/agent-link.ts';
+// Handoffs that a hook makes from a transcript, cold.
+
+import type { SessionRef } from '../../agents/agent-event.ts';
+import type { Snapshot } from '../../handoff/edits/annotate.ts';
 import { annotate } from '../../handoff/edits/annotate.ts';
 import { Journal } from '../../handoff/edits/journal.ts';
 import type { Handoff } from '../../handoff/model.ts';
-import { composeHandover, keepRolling } from '../../lifecycle/compose.ts';
+import { composeDelivery, keepRolling } from '../../lifecycle/compose.ts';
+import type { Effect, Event } from '../../lifecycle/events.ts';
 import { prune } from '../../lifecycle/prune.ts';
 import type { Occasion } from '../../lifecycle/rolling-handoff.ts';
+import type { Delivery } from '../../lifecycle/state.ts';
 import { messageOf } from '../../platform/failure.ts';
 import { readRecordedSession } from '../../search/recorded-session.ts';
-import type { Settings } from '../../settings/definitions.ts';
 import { logHookTrouble } from '../../store/hook-log.ts';
-import { fileHolds } from '../../transcript/jsonl/file-holds.ts';
-import type { SessionStatus } from '../../transcript/session-stats.ts';
-import { sizeOf, type Thread } from './hook-session.ts';
+import type { HookContext } from './hook-session.ts';
+import { takeCleared } from './predecessor.ts';
 
-/** Makes a session's handoff from its transcript, cold, and lines it up in the thread for the hooks to fetch. */
-export class Courier {
-  readonly #dialect: HookDialect;
-  readonly #settings: Settings;
+/** Nothing if no conversation has begun. */
+async function read({ agent, settings }: HookContext, { transcript }: SessionRef): Promise<Snapshot | undefined> {
+  if (!(await agent.loadSource()).measure(transcript)) return undefined;
+  const { snapshot, annotations } = await readRecordedSession(transcript, settings);
+  return snapshot.status.activity > 0 ? { ...snapshot, handoff: annotate(snapshot, annotations) } : undefined;
+}
 
-  constructor(dialect: HookDialect, settings: Settings) {
-    this.#dialect = dialect;
-    this.#settings = settings;
+/** A root that cannot be written does not keep the handoff from the agent. */
+export async function keep(
+  context: HookContext,
+  session: SessionRef,
+  occasion: Occasion,
+): Promise<Handoff | undefined> {
+  const { handoff } = (await read(context, session)) ?? {};
+  try {
+    if (handoff) keepRolling(handoff, context.settings, occasion);
+    await prune(context.settings);
+  } catch (error) {
+    logHookTrouble(messageOf(error));
   }
+  return handoff;
+}
 
-  /** A root that cannot be written does not keep the handoff from the agent. */
-  async save(transcript: string, why: Occasion): Promise<Handoff | undefined> {
-    if (sizeOf(transcript) === 0) return undefined;
-    const { handoff, status } = await this.#read(transcript);
-    if (status.activity === 0) return undefined;
-    try {
-      keepRolling(handoff, this.#settings, why);
-      await prune(this.#settings);
-    } catch (error) {
-      logHookTrouble(messageOf(error));
-    }
-    return handoff;
-  }
+export async function supplement(context: HookContext): Promise<Delivery | undefined> {
+  const { settings, limits, stored } = context;
+  const snapshot = await read(context, stored.session);
+  const summary = limits.summaryComesFirst ? snapshot?.status.summary : undefined;
+  return snapshot && composeDelivery(snapshot.handoff, { purpose: 'supplement', settings, limits, summary });
+}
 
-  async supplement(thread: Thread): Promise<void> {
-    const { capacity, summaryComesFirst } = this.#dialect;
-    thread.owed = false;
-    const { handoff, status } = await this.#read(thread.session.transcript);
-    const summary = summaryComesFirst ? status.summary : undefined;
-    this.#send(
-      thread,
-      composeHandover(handoff, { purpose: 'supplement', settings: this.#settings, capacity, summary }),
-    );
-  }
+export async function background(context: HookContext): Promise<Delivery | undefined> {
+  const { settings, limits } = context;
+  const follows = (await takeCleared(context))?.session;
+  const handoff = follows && (await keep(context, follows, 'clear'));
+  return handoff && { ...composeDelivery(handoff, { purpose: 'background', settings, limits }), follows };
+}
 
-  async restore(thread: Thread, { session }: Thread): Promise<void> {
-    const handoff = await this.save(session.transcript, 'clear');
-    if (!handoff || this.#settings.onClear === 'off') return;
-    const { capacity } = this.#dialect;
-    this.#send(thread, composeHandover(handoff, { purpose: 'background', settings: this.#settings, capacity }));
-    Journal.ofSession(thread.session.id).continueFrom(Journal.ofSession(session.id), session.transcript);
-  }
+export function continueFrom(session: SessionRef, earlier: SessionRef): void {
+  Journal.ofSession(session.id).continueFrom(Journal.ofSession(earlier.id), earlier.transcript);
+}
 
-  /** Sends the last handoff once more, but only if the model has since replied without it. */
-  async confirm(thread: Thread): Promise<void> {
-    const { sent, session } = thread;
-    if (!sent || thread.parts.length > 0 || sizeOf(session.transcript) === 0) return;
-    if (await fileHolds(session.transcript, sent.id)) {
-      thread.sent = undefined;
-      return;
-    }
-    const { received, lastReplyAt = 0 } = (await this.#read(session.transcript)).status;
-    if (lastReplyAt <= sent.at) return;
-    if (!received.some(({ id }) => id === sent.id)) {
-      logHookTrouble(`Handoff ${sent.id} did not reach session ${session.id}, and was sent again`);
-      this.#send(thread, sent);
-    }
-    thread.sent = undefined;
-  }
-
-  #send(thread: Thread, { id, text }: Handover): void {
-    thread.parts = partsOf({ id, text }, this.#dialect);
-    thread.sent = { id, text, offset: sizeOf(thread.session.transcript), at: Date.now() };
-  }
-
-  async #read(transcript: string): Promise<{ handoff: Handoff; status: SessionStatus }> {
-    const { reading, annotations } = await readRecordedSession(transcript, this.#settings);
-    return { handoff: annotate(reading, annotations), status: reading.status };
-  }
+/** It is missing only once the model has replied without it. */
+export async function readBack(
+  context: HookContext,
+  { id, characters, sentAt }: Extract<Effect, { do: 'read-back' }>,
+): Promise<Event | undefined> {
+  const { session } = context.stored;
+  const source = await context.agent.loadSource();
+  if (await source.holds(session.transcript, id).catch(() => false)) return { name: 'arrived', id, characters };
+  const { received = [], lastReplyAt = 0 } = (await read(context, session))?.status ?? {};
+  if (received.some((handoff) => handoff.id === id)) return { name: 'arrived', id, characters };
+  return lastReplyAt > sentAt ? { name: 'missing', id, isCertain: true } : undefined;
 }

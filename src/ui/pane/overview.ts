@@ -1,6 +1,6 @@
 import type { Handoff, Item } from '../../handoff/model.ts';
 import type { ArchiveEntry } from '../../lifecycle/archive.ts';
-import { composeHandover } from '../../lifecycle/compose.ts';
+import { composeDelivery } from '../../lifecycle/compose.ts';
 import type { LaunchRecord } from '../../lifecycle/launches.ts';
 import { isCorrection } from '../../memory/lessons.ts';
 import type { Settings } from '../../settings/definitions.ts';
@@ -47,7 +47,8 @@ export function overviewOf(handoff: Handoff, status: SessionStatus, settings: Se
     const items = kept.filter((item) => groupOf(item) === name);
     return { name, items: items.slice(0, MAX_GROUP_ITEMS), total: items.length };
   });
-  const characters = composeHandover(handoff, { purpose: 'continue', settings, capacity: budget }).text.length;
+  const characters = composeDelivery(handoff, { purpose: 'replace', settings, limits: { capacity: budget } }).text
+    .length;
   const teachings = { items: kept.filter((item) => item.section === 'B' || isCorrection(item)), mends: handoff.mends };
   return { id: handoff.origin.sessionId, status, groups, teachings, characters, budget };
 }

@@ -14,7 +14,7 @@ import { type Briefing, ReviewBrief } from './review-brief.ts';
 import type { ReviewDocument, Revision } from './review-document.ts';
 import { type SendTasks, sendChosenTasks } from './task-sending.ts';
 
-export type Choice =
+export type ReviewChoice =
   | { type: 'accept'; revision: Revision; continues: boolean }
   /** With `briefFailure`, nobody chose it: the countdown ended, and there is no brief. */
   | { type: 'native'; briefFailure?: string }
@@ -23,26 +23,26 @@ export type Choice =
 export type Ask = Review['choose'];
 
 /** What every review can do, whatever it is for. */
-export interface Errands {
+export interface ReviewActions {
   sendTasks: SendTasks;
   share(item: Item, origin: HandoffOrigin): Promise<Message>;
 }
 
-export interface DialogOptions extends Errands {
+export interface DialogOptions extends ReviewActions {
   document: ReviewDocument;
   purpose: ReviewView['purpose'];
   enterDoes?: string;
   subtitle?: string | (() => string);
   /** Acts on the user's choice. A message, or an error, keeps the review open and is shown there. */
-  choose(choice: Choice, ask: Ask): Promise<Message | undefined>;
+  choose(choice: ReviewChoice, ask: Ask): Promise<Message | undefined>;
   changeReceiver?(ask: Ask): Promise<void>;
   briefing?: Briefing;
   /** Accepts by itself after this long, unless the user does anything. */
   seconds?: number;
   message?: Message;
   itemId?: string;
-  /** A page to show before the list. */
-  reading?: { title: string; text: string };
+  /** To show before the list. */
+  page?: { title: string; text: string };
 }
 
 /** One opening of the review: carries out what its keys ask for, and runs the countdown and the brief beside it. */
@@ -73,7 +73,7 @@ export class ReviewDialog {
     this.#review = new Review(options.document);
     this.#review.message = options.message;
     if (options.itemId) this.#review.goTo(options.itemId);
-    if (options.reading) this.#review.read(options.reading.title, options.reading.text);
+    if (options.page) this.#review.read(options.page.title, options.page.text);
     this.#brief = new ReviewBrief(options.document, options.briefing?.ask, this.#closed.signal);
     this.#secondsLeft = options.seconds;
     if (options.briefing?.starts) this.wantBrief();
@@ -185,7 +185,7 @@ export class ReviewDialog {
     if (this.#wantsBrief && !this.#closed.signal.aborted) this.wantBrief();
   }
 
-  async #choose(choice: Choice): Promise<void> {
+  async #choose(choice: ReviewChoice): Promise<void> {
     this.#choosing = true;
     try {
       this.#review.message = await this.#options.choose(choice, this.#ask);

@@ -1,4 +1,4 @@
-import type { Trigger } from '../../agents/hooks/hook-event.ts';
+import type { Trigger } from '../../agents/agent-event.ts';
 import { annotate, type Snapshot } from '../../handoff/edits/annotate.ts';
 import { isCurrent, type KeptBrief } from '../../handoff/edits/brief.ts';
 import type { Journal, MarkChange } from '../../handoff/edits/journal.ts';
@@ -7,6 +7,7 @@ import { type RenderOptions, renderHandoff } from '../../handoff/render/render.t
 import { saveHandoff } from '../../lifecycle/archive.ts';
 import { budgetFor, keepRolling, newHandoffId } from '../../lifecycle/compose.ts';
 import { type RollingPlaces, rollingHandoffPath } from '../../lifecycle/rolling-handoff.ts';
+import type { Delivery } from '../../lifecycle/state.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { plainText } from '../../text/plain-text.ts';
 import { redact } from '../../text/redact.ts';
@@ -20,8 +21,13 @@ export interface Revision {
   activity: number;
 }
 
+export function deliveryOf(revision: Revision, purpose: Delivery['purpose'], continues?: boolean): Delivery {
+  const { id, rendering, handoff, focus, activity } = revision;
+  return { id, text: rendering.text, source: handoff.origin.sessionId, purpose, focus, activity, continues };
+}
+
 export interface DocumentSource {
-  reading: Snapshot;
+  snapshot: Snapshot;
   journal: Journal;
   focus?: string;
   purpose?: RenderOptions['purpose'];
@@ -56,7 +62,7 @@ export class ReviewDocument {
   }
 
   /** Takes in a newer reading of the transcript, or new focus text. */
-  rebase(change: Partial<Pick<DocumentSource, 'reading' | 'focus'>>): void {
+  rebase(change: Partial<Pick<DocumentSource, 'snapshot' | 'focus'>>): void {
     this.#source = { ...this.#source, ...change };
     this.revision = this.#revise();
   }
@@ -99,12 +105,12 @@ export class ReviewDocument {
   }
 
   #revise(): Revision {
-    const { reading, journal, settings, madeAt, purpose } = this.#source;
+    const { snapshot, journal, settings, madeAt, purpose } = this.#source;
     const id = this.#id;
     const focus = this.#source.focus && redact(plainText(this.#source.focus));
-    const handoff = annotate(reading, journal.annotations);
+    const handoff = annotate(snapshot, journal.annotations);
     const savedAt = this.#source.savedAt ?? rollingHandoffPath(settings, handoff.origin);
     const rendering = renderHandoff(handoff, { budget: this.budget, now: madeAt, id, focus, savedAt, purpose });
-    return { id, handoff, rendering, focus, activity: reading.status.activity };
+    return { id, handoff, rendering, focus, activity: snapshot.status.activity };
   }
 }

@@ -2,18 +2,18 @@ import type { Input, Terminal } from '../../terminal/terminal.ts';
 import type { Keyboard } from '../keyboard.ts';
 import type { Screen } from '../screen.ts';
 import type { ReviewView } from '../view.ts';
-import type { DialogOptions, Errands, ReviewDialog } from './review-dialog.ts';
+import type { DialogOptions, ReviewActions, ReviewDialog } from './review-dialog.ts';
 
 /** The one place where a review can be on show. It takes the keyboard for it, and gives it back. */
 export class ReviewWindow {
   readonly #terminal: Terminal;
   readonly #keyboard: Keyboard;
   readonly #screen: Screen;
-  readonly #errands: Errands;
+  readonly #actions: ReviewActions;
   #dialog?: ReviewDialog;
 
-  constructor(terminal: Terminal, keyboard: Keyboard, screen: Screen, errands: Errands) {
-    this.#errands = errands;
+  constructor(terminal: Terminal, keyboard: Keyboard, screen: Screen, actions: ReviewActions) {
+    this.#actions = actions;
     this.#terminal = terminal;
     this.#keyboard = keyboard;
     this.#screen = screen;
@@ -27,16 +27,22 @@ export class ReviewWindow {
     return this.#dialog?.view();
   }
 
-  /** Rejects, with nothing left open, if the review cannot be drawn. */
-  async open(wanted: Omit<DialogOptions, keyof Errands>): Promise<void> {
+  /** Rejects, with nothing left open, if the review cannot be drawn. `closed` closes it, even before it has opened. */
+  async open({
+    closed,
+    ...wanted
+  }: Omit<DialogOptions, keyof ReviewActions> & { closed?: AbortSignal }): Promise<void> {
     // The picker has a window too, and its first list must not wait for this.
     const { ReviewDialog } = await import('./review-dialog.ts');
     await this.#keyboard.pauseInTyping();
+    if (closed?.aborted) return;
     // Whoever waits on a review that has to make way hears of it as of an Esc.
     await this.#dialog?.cancel();
-    const options = { ...wanted, ...this.#errands };
+    if (closed?.aborted) return;
+    const options = { ...wanted, ...this.#actions };
     const dialog = new ReviewDialog(options, this.#terminal, this.#screen, (lastInput) => this.#closed(lastInput));
     this.#dialog = dialog;
+    closed?.addEventListener('abort', () => dialog.close());
     // Nobody can mean a key for a review that they have not seen.
     this.#keyboard.giveTo(() => {});
     try {
@@ -57,16 +63,14 @@ export class ReviewWindow {
     if (!this.isOpen) this.#screen.rehearse({ review: rehearsalOf(this.#terminal.size) });
   }
 
-  wantBrief(): void {
-    this.#dialog?.wantBrief();
+  /** For a document that has changed. */
+  refresh({ wantsBrief }: { wantsBrief: boolean }): void {
+    if (wantsBrief) this.#dialog?.wantBrief();
+    this.#screen.redraw();
   }
 
   handleMouse(input: Input): void {
     this.#dialog?.handle(input);
-  }
-
-  close(): void {
-    this.#dialog?.close();
   }
 
   #closed(lastInput: Input | undefined): void {

@@ -4,6 +4,7 @@ import { renderHandoff } from '../../../handoff/render/render.ts';
 import { newHandoffId } from '../../../lifecycle/compose.ts';
 import type { LaunchRecord } from '../../../lifecycle/launches.ts';
 import { nameOf } from '../../../lifecycle/launches.ts';
+import { isConfirmed } from '../../../lifecycle/ledger.ts';
 import { askSocket } from '../../../platform/ask-socket.ts';
 import { Failure, messageOf } from '../../../platform/failure.ts';
 import type { HostSocket } from '../../../platform/socket.ts';
@@ -46,31 +47,19 @@ export async function sendTasks(
 
 /** Takes tasks from other wrappers. They join the conversation at its next safe moment, and interrupt nothing. */
 export function receiveTasks(context: SessionContext, socket: HostSocket): void {
-  const arrivals = new Map<string, Promise<boolean>>();
+  const { lifecycle, link } = context;
   socket.serve(TASKS_PATH, async ({ body }) => {
-    const { id, text, source, from } = v.parse(Tasks, body);
+    const { from, ...tasks } = v.parse(Tasks, body);
     // The only way in would be a paste, into whatever its user is typing.
-    if (context.link.hooks.name === 'off') throw new Failure('its hooks are off.');
-    let settle = (_arrived: boolean): void => {};
-    const arrival = new Promise<boolean>((resolve) => {
-      settle = resolve;
-    });
-    await addToConversation(
-      context,
-      { id, text },
-      {
-        ...{ source, onConfirmed: () => settle(true), onDropped: () => settle(false) },
-        joinsWork: true,
-        notice: `Tasks from ${from} join this conversation at its next turn.`,
-      },
-    );
-    arrivals.set(id, arrival);
+    if (link.hooks.name === 'off') throw new Failure('its hooks are off.');
+    const offer = `Tasks from ${from} join this conversation at its next turn.`;
+    await addToConversation(context, { ...tasks, offer, due: ['prompt', 'notice', 'tool', 'turn-end'] });
     return {};
   });
   socket.serve(RECEIPT_PATH, async ({ body }) => {
     const { id } = v.parse(Question, body);
-    const arrived = (await arrivals.get(id)) ?? false;
-    arrivals.delete(id);
-    return { arrived };
+    const isIt = (handoff: { id: string }): boolean => handoff.id === id;
+    await lifecycle.until(({ pending, sent }) => ![...pending, ...sent].some(isIt));
+    return { arrived: isConfirmed(id) };
   });
 }

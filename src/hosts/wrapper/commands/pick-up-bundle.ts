@@ -21,6 +21,6 @@ export async function pickUpBundle(context: SessionContext, typed: string): Prom
   const id = newHandoffId();
   const notice = ['Picked up the handoff.', news].filter(Boolean).join(' ');
   const source = findHandoff(text)?.origin.sessionId ?? '';
-  await addToConversation(context, { id, text: asDelivery(text, id) }, { source, notice, continues: true });
+  await addToConversation(context, { id, text: asDelivery(text, id), source, offer: notice, continues: true });
   return notice;
 }

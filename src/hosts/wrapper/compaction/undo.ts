@@ -1,4 +1,4 @@
-import type { Route, SessionRef } from '../../../agents/link/agent-link.ts';
+import type { Route, SessionRef } from '../../../agents/agent-event.ts';
 import { Failure } from '../../../platform/failure.ts';
 import { message } from '../../../ui/messages.ts';
 import type { SessionContext } from '../live/session-context.ts';
@@ -24,14 +24,8 @@ export class Undo {
     return this.#wayBack !== undefined;
   }
 
-  /** Call while the conversation that is handed off is still the live one. */
-  allow(route: Route): void {
-    const session = this.#context.live.conversation?.session;
-    this.#wayBack = session && { session, route, since: Date.now(), warned: false };
-  }
-
-  forget(): void {
-    this.#wayBack = undefined;
+  set(wayBack: Pick<WayBack, 'session' | 'route'> | undefined): void {
+    this.#wayBack = wayBack && { ...wayBack, since: Date.now(), warned: false };
   }
 
   async perform(): Promise<void> {

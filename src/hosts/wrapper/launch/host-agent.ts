@@ -17,13 +17,16 @@ export function hostAgent(
   const { settings } = options;
   const skills = settings.memory === 'on' ? [{ path: SKILL_PATH, content: skillText() }] : [];
   const launch = { executable, args, settings, socket, skills };
+  const hosted = agent.hosted(launch);
   const program: Program = {
     name: agent.name,
     isAgent: true,
     executable,
-    args: agent.hookedArguments(launch),
+    args: hosted.args,
     env: {
       ...process.env,
+      ...hosted.env,
+      [HOOK_VARIABLES.agent]: agent.id,
       [HOOK_VARIABLES.socket]: socket.path,
       [HOOK_VARIABLES.due]: socket.dueFlag,
       [HOOK_VARIABLES.node]: process.execPath,

@@ -1,6 +1,9 @@
 import manifest from '../../../../package.json' with { type: 'json' };
+import type { Opening } from '../../../lifecycle/events.ts';
 import { prune } from '../../../lifecycle/prune.ts';
+import { waitingIn } from '../../../lifecycle/state.ts';
 import type { Report } from '../../../memory/store.ts';
+import { messageOf } from '../../../platform/failure.ts';
 import { debug, startDebugLog } from '../../../store/debug-log.ts';
 import type { Terminal } from '../../../terminal/terminal.ts';
 import { copyText } from '../../../ui/clipboard.ts';
@@ -15,11 +18,10 @@ import { bundleCommands } from '../commands/bundle-commands.ts';
 import { receiveTasks, sendTasks } from '../commands/delegation.ts';
 import { shareItem } from '../commands/share-item.ts';
 import { summaryLoss } from '../commands/summary-loss.ts';
-import { createFlows } from '../compaction/flows.ts';
-import { Receipts } from '../compaction/receipts.ts';
-import { Presence } from '../live/launch-recorder.ts';
+import { recover } from '../compaction/unreviewed.ts';
+import { WrapperHost } from '../compaction/wrapper-host.ts';
+import { LaunchRecorder } from '../live/launch-recorder.ts';
 import { LiveSession } from '../live/live-session.ts';
-import type { SessionContext } from '../live/session-context.ts';
 import { wirePicker } from '../picker/wire-picker.ts';
 import { currentView } from './current-view.ts';
 import { introduce } from './first-launch.ts';
@@ -80,27 +82,33 @@ export async function wireSession({ terminal, layout, program, options }: Launch
       ...{ program, options, messages, size: terminal.size, paneColumns: layout.columns(terminal.size) },
       ...{ overview: live.overview, usage: link.usage, pane: pane.view(), review: window.view() },
       picker: picker.view(),
-      handingOff: manual.armed !== undefined,
+      handingOff: waitingIn(lifecycle.state) !== undefined,
     }),
   );
   const window: ReviewWindow = new ReviewWindow(terminal, keyboard, screen, {
     sendTasks: (tasks) => sendTasks(context, tasks),
     share: (item, origin) => shareItem(settings, item, origin),
   });
-  const receipts = new Receipts(live, link, messages);
   const agentName = program.name;
-  const presence = new Presence({ agentName, project, socket: program.socket.path });
-  const context: SessionContext = { agentName, project, settings, link, live, window, messages, receipts, presence };
+  const recorder = new LaunchRecorder({ agentName, project, socket: program.socket.path });
+  const { context, undo, memory } = new WrapperHost(
+    { agentName, project, settings, link, live, window, messages, recorder },
+    { intercepts: options.intercepts, dueFlag: program.socket.dueFlag },
+  );
+  const { lifecycle } = context;
+  const review = (opening: Opening): Promise<void> => {
+    live.requireConversation();
+    return lifecycle.hear({ name: 'review-wanted', opening });
+  };
   const picker = wirePicker(context, { terminal, keyboard, screen });
   const bundles = bundleCommands(context, terminal);
-  const { manual, restoration, undo, memory, listener } = createFlows(context, options, bundles);
   const pane = new Pane({
     ...{ layout, terminal, keyboard, screen, live, messages, undo },
-    review: (itemId) => manual.openReview({ itemId }),
+    review: (itemId) => review({ itemId }),
     reviewArchived: (entry) => reviewArchived(context, entry),
     search: () => picker.open(),
-    showSummaryLoss: async () => manual.openReview({ reading: await summaryLoss(context) }),
-    withdraw: () => manual.dispatch({ type: 'cancelled' }),
+    showSummaryLoss: async () => review({ page: await summaryLoss(context) }),
+    withdraw: () => void lifecycle.ask({ name: 'chosen', review: 'manual', choice: { type: 'cancel' } }),
     shelves: () => memory.shelves(),
     reviewForExport: () => bundles.handoff(''),
     pickUp: bundles.pickup,
@@ -126,19 +134,22 @@ export async function wireSession({ terminal, layout, program, options }: Launch
   });
   setInterval(() => live.refreshArchive(), ARCHIVE_REFRESH_MS);
   live.once('begun', () => setTimeout(() => void window.rehearse(), REHEARSAL_MS));
-  link.listen(listener);
+  link.listen({
+    heard: (event, hungUp) => lifecycle.ask(event, hungUp),
+    commanded: (command, args) => bundles[command](args).catch(messageOf),
+  });
   if (program.isAgent) {
-    presence.follow(link, live);
+    recorder.follow(link, live);
     receiveTasks(context, program.socket);
   }
   program.socket.open();
-  void terminal.exited.then((exitCode) => presence.end(exitCode));
+  void terminal.exited.then((exitCode) => recorder.end(exitCode));
 
   if (options.warnings.length > 0) messages.say(message('warning', options.warnings.join(' ')));
   else if (program.isAgent && options.intercepts && !options.hint) introduce(context);
   if (program.isAgent) memory.preview();
   screen.redraw();
-  if (program.isAgent) void restoration.recover();
+  if (program.isAgent) void recover(context);
   prune(settings).catch(() => {});
   return (report) => memory.remember(report);
 }

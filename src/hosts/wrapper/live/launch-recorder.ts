@@ -7,7 +7,7 @@ const REFRESH_MS = 1000;
 const TITLE_COLUMNS = 120;
 
 /** Keeps this launch's record up to date, for other launches now and for the next one after a crash. */
-export class Presence {
+export class LaunchRecorder {
   #record: LaunchRecord;
   #hasEnded = false;
 

@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import type { SessionRef } from '../../../agents/link/agent-link.ts';
+import type { SessionRef } from '../../../agents/agent-event.ts';
 import { annotate, type Snapshot } from '../../../handoff/edits/annotate.ts';
 import { Journal } from '../../../handoff/edits/journal.ts';
 import type { Handoff } from '../../../handoff/model.ts';
@@ -26,6 +26,8 @@ interface LiveEvents {
 export class LiveSession extends EventEmitter<LiveEvents> {
   overview?: Overview;
   conversation?: Conversation;
+  /** Its journal may hold changes that the disk has refused. */
+  #left?: Conversation;
   readonly #agentName: string;
   readonly #worker: WorkerClient<DataFunctions, DataListener>;
 
@@ -50,6 +52,7 @@ export class LiveSession extends EventEmitter<LiveEvents> {
   switchTo(session: SessionRef): void {
     const isSame = session.id === this.conversation?.session.id;
     const journal = (isSame && this.conversation?.journal) || Journal.ofSession(session.id);
+    if (!isSame) this.#left = this.conversation;
     this.conversation = { session, journal };
     journal.removeAllListeners('change').on('change', () => {
       if (this.conversation?.journal === journal) void this.#worker.call((data) => data.annotate(journal.annotations));
@@ -58,7 +61,8 @@ export class LiveSession extends EventEmitter<LiveEvents> {
   }
 
   /** The live conversation takes over the history and the marks of an earlier one. */
-  continueFrom({ journal, session }: Conversation): void {
+  continueFrom(session: SessionRef): void {
+    const journal = this.#left?.session.id === session.id ? this.#left.journal : Journal.ofSession(session.id);
     try {
       this.requireConversation().journal.continueFrom(journal, session.transcript);
     } catch {

@@ -1,12 +1,12 @@
 import type { AgentLink } from '../../../agents/link/agent-link.ts';
+import type { Lifecycle } from '../../../lifecycle/lifecycle.ts';
 import type { Settings } from '../../../settings/definitions.ts';
 import type { Messages } from '../../../ui/messages.ts';
 import type { ReviewWindow } from '../../../ui/review/review-window.ts';
-import type { Receipts } from '../compaction/receipts.ts';
-import type { Presence } from './launch-recorder.ts';
+import type { LaunchRecorder } from './launch-recorder.ts';
 import type { LiveSession } from './live-session.ts';
 
-/** What a flow needs of the running session. */
+/** The parts of a running session. */
 export interface SessionContext {
   agentName: string;
   project: string;
@@ -15,6 +15,6 @@ export interface SessionContext {
   live: LiveSession;
   window: ReviewWindow;
   messages: Messages;
-  receipts: Receipts;
-  presence: Presence;
+  lifecycle: Lifecycle;
+  recorder: LaunchRecorder;
 }

@@ -1,4 +1,4 @@
-import type { SessionRef } from '../../../agents/link/agent-link.ts';
+import type { SessionRef } from '../../../agents/agent-event.ts';
 import { type GitState, readGitState } from '../../../git/git-state.ts';
 import type { Snapshot } from '../../../handoff/edits/annotate.ts';
 import { HandoffTracker } from '../../../handoff/tracker.ts';
@@ -20,7 +20,7 @@ export class SessionWatcher {
   readonly #tracker: HandoffTracker;
   readonly #directory: string;
   #git?: { state: GitState; at: number; behindTranscript: boolean };
-  #reading?: Snapshot;
+  #snapshot?: Snapshot;
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor({ agent, session, earlier }: Subject, sources: SessionSource[], options: HandoffOptions) {
@@ -37,9 +37,9 @@ export class SessionWatcher {
 
   /** Resolves to the very same object for as long as nothing has changed. `exact` never settles for an old git state. */
   read(care: 'exact' | 'recent'): Promise<Snapshot> {
-    const reading = this.#queue.then(() => this.#read(care));
-    this.#queue = reading.catch(() => {});
-    return reading;
+    const snapshot = this.#queue.then(() => this.#read(care));
+    this.#queue = snapshot.catch(() => {});
+    return snapshot;
   }
 
   async #read(care: 'exact' | 'recent'): Promise<Snapshot> {
@@ -51,9 +51,9 @@ export class SessionWatcher {
       changed ||= JSON.stringify(state) !== JSON.stringify(this.#git?.state);
       this.#git = { state, at: Date.now(), behindTranscript: false };
     }
-    if (changed || !this.#reading) {
-      this.#reading = { handoff: this.#tracker.handoff(this.#git.state), status: this.#tracker.status() };
+    if (changed || !this.#snapshot) {
+      this.#snapshot = { handoff: this.#tracker.handoff(this.#git.state), status: this.#tracker.status() };
     }
-    return this.#reading;
+    return this.#snapshot;
   }
 }

@@ -31,21 +31,22 @@ let following:
   | undefined;
 
 function publish(): void {
-  const reading = following?.shown;
-  const session = following && reading && overviewOf(annotate(reading, following.annotations), reading.status, options);
+  const snapshot = following?.shown;
+  const session =
+    following && snapshot && overviewOf(annotate(snapshot, following.annotations), snapshot.status, options);
   void main.overviewChanged({ session, running, archive });
 }
 
 async function read(care: 'exact' | 'recent'): Promise<Snapshot> {
   const followed = following;
   if (!followed) throw new Error('no conversation has started');
-  const reading = await (await followed.watcher).read(care);
-  if (reading !== followed.shown) {
-    followed.shown = reading;
+  const snapshot = await (await followed.watcher).read(care);
+  if (snapshot !== followed.shown) {
+    followed.shown = snapshot;
     // After the caller has its answer: a review may be waiting on it.
     setImmediate(publish);
   }
-  return reading;
+  return snapshot;
 }
 
 async function refreshArchive(): Promise<void> {
@@ -77,8 +78,8 @@ const main = serveMainThread<DataFunctions, DataListener>({
   read: () => read('exact'),
   status: async () => (await read('recent')).status,
   async readPast(transcript) {
-    const { reading, annotations } = await readRecordedSession(transcript, options);
-    return reading.status.activity > 0 ? annotate(reading, annotations) : undefined;
+    const { snapshot, annotations } = await readRecordedSession(transcript, options);
+    return snapshot.status.activity > 0 ? annotate(snapshot, annotations) : undefined;
   },
   refreshArchive,
 });

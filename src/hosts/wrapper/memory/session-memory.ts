@@ -1,4 +1,3 @@
-import type { Beginning } from '../../../agents/link/agent-link.ts';
 import { type Project, projectAt } from '../../../git/project.ts';
 import { endSession } from '../../../memory/end-session.ts';
 import { isFarewell } from '../../../memory/farewell.ts';
@@ -45,25 +44,25 @@ export class SessionMemory {
   }
 
   /** Call before the live session is switched, and not for one that a handoff continues. */
-  async sessionStarting(how: Beginning): Promise<void> {
+  async leave(): Promise<void> {
     await this.remember(this.#warn);
     this.#openedAt = Date.now();
     this.#recollection = undefined;
-    if (how !== 'new' || !this.#isOn) return;
-    const recollection = this.#recall();
-    const text = openingContext(recollection);
-    if (text === undefined) return;
-    this.#context.link.outbox.put({ goesAt: ['start'], release: async () => ({ id: 'memory', text }) });
-    if (recollection.problems.length === 0)
-      this.#context.messages.announce(message('plain', openingNotice(recollection) ?? ''));
   }
 
-  prompted(prompt: string): void {
-    if (!this.#isOn || !isFarewell(prompt)) return;
-    this.#context.link.outbox.put({
-      goesAt: ['prompt'],
-      release: async () => ({ id: 'skill', text: skillInstructions() }),
-    });
+  /** What a new session starts with. */
+  opening(): string | undefined {
+    if (!this.#isOn) return undefined;
+    const recollection = this.#recall();
+    const text = openingContext(recollection);
+    if (text !== undefined && recollection.problems.length === 0) {
+      this.#context.messages.announce(message('plain', openingNotice(recollection) ?? ''));
+    }
+    return text;
+  }
+
+  cuedBy(prompt: string): string | undefined {
+    return this.#isOn && isFarewell(prompt) ? skillInstructions() : undefined;
   }
 
   /** Leaves the live conversation's state in the store. Never rejects. */

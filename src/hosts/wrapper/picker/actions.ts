@@ -86,14 +86,14 @@ export class Actions {
   async #document(part: 'whole' | 'tasks'): Promise<{ document: ReviewDocument; situation?: Message }> {
     const { search, settings } = this.#parts;
     const recollections = await Promise.all(this.#entries.map((entry) => search.recollect(entry)));
-    const { reading, journal } = compose(recollections, part);
+    const { snapshot, journal } = compose(recollections, part);
     const whole =
-      this.#first.kind === 'session' ? rollingHandoffPath(settings, reading.handoff.origin) : this.#first.path;
+      this.#first.kind === 'session' ? rollingHandoffPath(settings, snapshot.handoff.origin) : this.#first.path;
     const isAlone = recollections.length === 1;
     const savedAt = isAlone && existsSync(whole) ? whole : '';
     const madeAt = new Date(Math.max(...this.#entries.map(({ updatedAt }) => updatedAt)));
     const situation = isAlone ? message('plain', recollections[0]?.situation.text ?? '') : undefined;
-    return { document: new ReviewDocument({ reading, journal, settings, madeAt, savedAt }), situation };
+    return { document: new ReviewDocument({ snapshot, journal, settings, madeAt, savedAt }), situation };
   }
 
   async #review(

@@ -2,6 +2,7 @@ import { indexInBackground } from '../../../search/process/background-indexing.t
 import type { Terminal } from '../../../terminal/terminal.ts';
 import type { Keyboard } from '../../../ui/keyboard.ts';
 import { message, problem } from '../../../ui/messages.ts';
+import { deliveryOf } from '../../../ui/review/review-document.ts';
 import type { Screen } from '../../../ui/screen.ts';
 import { addToConversation } from '../commands/add-to-conversation.ts';
 import type { SessionContext } from '../live/session-context.ts';
@@ -24,8 +25,7 @@ export function wirePicker(
   return new PickerWindow({
     ...{ ...parts, project, settings, window },
     ownId: () => live.conversation?.session.id,
-    add: ({ id, rendering, handoff }, continues) =>
-      addToConversation(context, { id, text: rendering.text }, { source: handoff.origin.sessionId, continues }),
+    add: (revision, continues) => addToConversation(context, deliveryOf(revision, 'addition', continues)),
     onClose(started) {
       const back = `Back in ${agentName}, as you left it.`;
       started

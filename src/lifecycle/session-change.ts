@@ -1,0 +1,93 @@
+// What goes along when the agent moves to another conversation, and what does not.
+import type { AgentEvent, Beginning } from '../agents/agent-event.ts';
+import { dropSupplement, letGo } from './automatic-compaction.ts';
+import type { Asked, Event } from './events.ts';
+import { awaitPrompt, cancel } from './manual-compaction.ts';
+import * as say from './notices.ts';
+import { type CallId, type Delivery, waitingIn } from './state.ts';
+import type { Transition } from './transition.ts';
+
+/** Only one of these waits at a time. */
+const isRestoration = ({ purpose }: Delivery): boolean => purpose === 'background' || purpose === 'left-over';
+
+/** While the old conversation is still the one that is followed. */
+export function leaveSession(step: Transition, event: AgentEvent & { call: CallId }): void {
+  const { phase, session } = step.state;
+  const how: Beginning = 'how' in event && event.how !== 'compacted' ? event.how : 'noticed';
+  const stale = waitingIn(step.state);
+  // Once it has cleared, the agent may call its next session new. In any doubt the handoff stays in the archive.
+  const continues = stale !== undefined && (how === 'cleared' || (how === 'new' && phase.name !== 'armed'));
+  letGo(step);
+  dropSupplement(step);
+  if (session) step.tell();
+  if (stale && continues) {
+    // The conversation has already gone, so a turn that slipped in before the /clear is folded in without asking.
+    step.do({ do: 'close-review', review: 'manual' }, { do: 'compose', purpose: 'replace', stale });
+  } else {
+    cancel(step);
+    step.do({ do: 'set-undo' });
+    if (how === 'cleared') restoreCleared(step);
+    else
+      step.withdraw(
+        ...step.take(({ purpose }) => purpose === 'background' || (purpose === 'left-over' && how === 'resumed')),
+      );
+    step.do({ do: 'remember' });
+  }
+  step.next = { name: 'entering', how, continues, event };
+}
+
+export function enterSession(step: Transition, { how, continues, event }: Extract<Event, { name: 'entering' }>): void {
+  const { state } = step;
+  const [previous, waiting] = [state.session, waitingIn(state)];
+  const { session } = event;
+  step.withdraw(...step.take(({ to }) => to !== undefined));
+  state.sent = state.sent.filter(({ to }) => to === undefined);
+  state.parts = [];
+  state.session = session;
+  state.phase = { name: 'idle' };
+  state.isCompacting = false;
+  state.lastCleared = undefined;
+  state.wasResumed ||= how === 'resumed';
+  step.do({ do: 'follow', session });
+  if (continues && waiting && previous) {
+    state.pending = [...state.pending, { ...waiting, to: session.id, due: ['start', 'prompt'] }];
+    step.do({ do: 'continue-from', session: previous });
+    step.do({ do: 'set-undo', wayBack: { session: previous, route: 'clear' } });
+  } else if (how === 'new') step.do({ do: 'recall' });
+  step.next = event;
+}
+
+export function onCleared(step: Transition, { call, lost }: Asked<'cleared'>): void {
+  const { phase } = step.state;
+  step.allow(call);
+  step.tell();
+  if (phase.name === 'armed') awaitPrompt(step, phase.waiting);
+  else if (!waitingIn(step.state)) restoreCleared(step);
+  if (lost.length > 0) step.do({ do: 'tell', notice: say.reset(lost), appends: true });
+}
+
+/** After the user's own /clear. Installed hooks do not know which session it left, and their host finds that out. */
+function restoreCleared(step: Transition): void {
+  const { session, lastCleared } = step.state;
+  if (session ? session.id === lastCleared : step.policy.canReview) return;
+  step.state.lastCleared = session?.id;
+  step.do({ do: 'compose', purpose: 'background' });
+}
+
+/** Where the user can drop it, it waits for their prompt. */
+export function onBackgroundComposed(step: Transition, delivery: Delivery): void {
+  const { onClear, canReview } = step.policy;
+  const timing: Partial<Delivery> = canReview ? { due: ['prompt'], offer: say.OFFERS.background } : { due: ['start'] };
+  if (onClear === 'restore') step.do({ do: 'save', delivery: { ...delivery, ...timing } });
+}
+
+export function offerRestoration(step: Transition, delivery: Delivery): void {
+  step.withdraw(...step.take(isRestoration).filter(({ id }) => id !== delivery.id));
+  step.state.pending = [...step.state.pending, delivery];
+}
+
+/** A handoff that an earlier launch left armed is for a new conversation, not for one that is taken up again. */
+export function onRecovered(step: Transition, delivery: Delivery): void {
+  if (step.state.wasResumed) step.tell(say.CUT_SHORT);
+  else offerRestoration(step, { ...delivery, due: ['prompt'], offer: say.OFFERS.leftOver });
+}
