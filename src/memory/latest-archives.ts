@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { idsOf, type Project } from '../git/project.ts';
 import { directories } from '../platform/directories.ts';
+import { replaceFile } from '../store/files.ts';
 import { type ArchiveFile, archiveFolders, filesIn, namedFor, newestFileFirst, pathOf } from './archive-files.ts';
 import { isSameAgent, slugOf } from './names.ts';
 import type { MemoryStore, Report, StoredMemo } from './store.ts';
@@ -99,11 +100,8 @@ function loadSurvey(store: MemoryStore): Survey {
 }
 
 function saveSurvey(store: MemoryStore, survey: Survey): void {
-  const path = surveyPath(store);
   try {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileSync(`${path}.${process.pid}`, JSON.stringify({ subject: subjectOf(store), survey }));
-    renameSync(`${path}.${process.pid}`, path);
+    replaceFile(surveyPath(store), JSON.stringify({ subject: subjectOf(store), survey }), { fsync: false });
   } catch {
     // Without a cache the next start is slower, and no less right.
   }

@@ -1,7 +1,6 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { closeSync, fsync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { closeSync, fsyncSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { promisify } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 import { codeOf, Failure, messageOf } from '../platform/failure.ts';
 
@@ -32,28 +31,22 @@ function unwritable(path: string, error: unknown): Failure {
   return new Failure(`Cannot write to ${dirname(path)}: ${cause}.`, { cause: error });
 }
 
-/** A kill at any moment leaves the old content or the new. */
-export function replaceFile(path: string, content: string | Buffer, { fsync = true }: { fsync?: boolean } = {}): void {
-  writing(path, () => writeFileAtomic.sync(path, content, { mode: PRIVATE_FILE, fsync }));
+/** The library's own write is one call, which a filling disk cuts short with no error. So we fill its draft. */
+function draftOf(content: string | Buffer): writeFileAtomic.Options {
+  return { mode: PRIVATE_FILE, tmpfileCreated: (draft) => writeFileSync(draft, content) };
 }
 
-/** As `replaceFile`, for a caller with thousands to write: it waits for the disk on another thread, and looks up no link. */
+/** A kill at any moment leaves the old content or the new. */
+export function replaceFile(path: string, content: string | Buffer, { fsync = true }: { fsync?: boolean } = {}): void {
+  writing(path, () => writeFileAtomic.sync(path, '', { ...draftOf(content), fsync }));
+}
+
+/** As `replaceFile`, for a caller with thousands to write: it waits for the disk on another thread. */
 export async function replaceFileAsync(path: string, content: Buffer): Promise<void> {
   writing(path, () => {});
-  const draft = `${path}.${randomUUID()}`;
-  try {
-    const file = openSync(draft, 'w', PRIVATE_FILE);
-    try {
-      writeFileSync(file, content);
-      await promisify(fsync)(file);
-    } finally {
-      closeSync(file);
-    }
-    renameSync(draft, path);
-  } catch (error) {
-    rmSync(draft, { force: true });
+  await writeFileAtomic(path, '', draftOf(content)).catch((error: unknown) => {
     throw unwritable(path, error);
-  }
+  });
 }
 
 /** Returns once the text is on the disk. */

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { directories } from '../../platform/directories.ts';
 import { installedPath } from '../../platform/installation.ts';
+import { replaceFile } from '../../store/files.ts';
 import type { Launch } from '../agent.ts';
 import { hookTable, launchHookCommand } from '../hooks/hook-protocol.ts';
 import { LAUNCH_HOOKS } from './hooks.ts';
@@ -27,11 +28,8 @@ export function copyPlugin(fallbackDirectory: string, skills: Launch['skills']):
   function copyInto(folder: string): string {
     for (const { path: name, content } of files) {
       const path = join(folder, name);
-      if (existsSync(path)) continue;
-      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
       // Another launch may be reading this folder already.
-      writeFileSync(`${path}.${process.pid}`, content, { mode: 0o600 });
-      renameSync(`${path}.${process.pid}`, path);
+      if (!existsSync(path)) replaceFile(path, content, { fsync: false });
     }
     return folder;
   }
