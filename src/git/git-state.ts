@@ -1,9 +1,10 @@
 import { stat } from 'node:fs/promises';
 import { messageOf } from '../platform/failure.ts';
+import { type Git, gitAt } from './client.ts';
 import { parseStatus, type Status } from './status.ts';
 
 /** A repository on a stalled network disk must not hold up a review. */
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 const TRUNKS = ['refs/remotes/origin/HEAD', 'refs/heads/main', 'refs/heads/master'];
 
 export interface Repository extends Status {
@@ -21,18 +22,13 @@ export interface Repository extends Status {
 
 export type GitState = Repository | { type: 'no-repository' } | { type: 'unknown'; reason: string };
 
-type Git = (...args: string[]) => Promise<string>;
-
 /** Never throws, and writes nothing to the repository. */
 export async function readGitState(directory: string): Promise<GitState> {
   if (!(await stat(directory).catch(() => undefined))?.isDirectory()) {
     return { type: 'unknown', reason: "the session's directory is not on this machine" };
   }
   try {
-    const { simpleGit } = await import('simple-git');
-    const client = simpleGit({ baseDir: directory, timeout: { block: PATIENCE_MS } });
-    // Without this flag `git status` refreshes the index, and its lock can fail the agent's own commit.
-    return await readRepository((...args) => client.raw('--no-optional-locks', ...args));
+    return await readRepository(gitAt(directory, { timeoutMs: TIMEOUT_MS }));
   } catch (error) {
     const message = messageOf(error).trim().split('\n', 1)[0] ?? '';
     if (/not a git repository/i.test(message)) return { type: 'no-repository' };

@@ -1,5 +1,8 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import type { LeftOut } from '../git/patch/choose-files.ts';
+import { makePatch, type Patch } from '../git/patch/make-patch.ts';
+import { readWorkTree, type WorkTree } from '../git/patch/work-tree.ts';
 import type { Handoff, HandoffOrigin } from '../handoff/model.ts';
 import { CLOSING_LINE, headingOf } from '../handoff/render/markdown.ts';
 import { findHandoff } from '../handoff/render/parse.ts';
@@ -16,10 +19,7 @@ import { type BundleSettings, bundleHome, listBundles } from './bundle-folders.t
 import { FORMAT_LINE, FORMAT_VERSION, folderName, formatOf, INFLIGHT, PATCH, README } from './bundle-format.ts';
 import { withoutEmails } from './emails.ts';
 import { gitNotes } from './git-notes.ts';
-import type { LeftOut } from './patch/choose-files.ts';
-import { makePatch, type Patch } from './patch/make-patch.ts';
 import { BRIEFINGS, receiverCalled } from './receiver.ts';
-import { readWorkTree, type WorkTree } from './work-tree.ts';
 
 const LEAST_SLUG_WORDS = 4;
 const MOST_SLUG_WORDS = 6;

@@ -1,12 +1,12 @@
+import type { FilePatch, Patch } from '../git/patch/make-patch.ts';
+import type { WorkTree } from '../git/patch/work-tree.ts';
 import { decodeUtf8, encodeUtf8 } from '../text/bytes.ts';
 import { oneLine, plainText } from '../text/plain-text.ts';
 import { safeText } from '../text/redact.ts';
 import { shellWord } from '../text/shell-word.ts';
 import { counted } from '../text/wording.ts';
 import { inlineDiff, PATCH, patchLine } from './bundle-format.ts';
-import type { FilePatch, Patch } from './patch/make-patch.ts';
 import type { Receiver } from './receiver.ts';
-import type { WorkTree } from './work-tree.ts';
 
 export const MOST_INLINE_LINES = 500;
 /** A minified file is one line. */

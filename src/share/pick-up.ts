@@ -1,10 +1,10 @@
+import { applyPatch } from '../git/patch/apply-patch.ts';
 import { ADDRESS } from '../handoff/render/header.ts';
 import { CLOSING_LINE } from '../handoff/render/markdown.ts';
 import { Failure } from '../platform/failure.ts';
 import { counted } from '../text/wording.ts';
 import { PATCH, withoutInlineDiff } from './bundle-format.ts';
 import type { Bundle } from './load-bundle.ts';
-import { applyPatch } from './patch/apply-patch.ts';
 
 export interface PickedUp {
   /** The handoff, which now also says what became of its patch. */

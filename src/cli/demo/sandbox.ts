@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { execa } from 'execa';
+import { gitAt } from '../../git/client.ts';
 
 /** A throwaway home and project, and an environment made from nothing, in which no real account can be found. */
 export interface Sandbox {
@@ -32,13 +32,11 @@ export async function createSandbox(files: Record<string, string>): Promise<Sand
     SHELL: '/bin/bash',
     GIT_CONFIG_NOSYSTEM: '1',
   };
+  const git = gitAt(project, { env });
   // Without git the project is a plain folder, which section C then says.
-  for (const args of [
-    ['init', '-b', 'main'],
-    ['add', '.'],
-    ['commit', '-m', 'Open the shop'],
-  ]) {
-    await execa('git', args, { cwd: project, env, extendEnv: false, reject: false });
-  }
+  await git('init', '-b', 'main')
+    .then(() => git('add', '--verbose', '.'))
+    .then(() => git('commit', '-m', 'Open the shop'))
+    .catch(() => {});
   return { root, home, project, env, remove: () => rmSync(root, { recursive: true, force: true, maxRetries: 5 }) };
 }

@@ -1,12 +1,13 @@
 import { setTimeout } from 'node:timers/promises';
+import { StoreRepository } from '../../git/store-repository.ts';
 import { isWithin } from '../../platform/confined.ts';
 import { Failure, messageOf } from '../../platform/failure.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { safeText } from '../../text/redact.ts';
 import { consolidate, writeDigests } from '../consolidate.ts';
+import { slugOf } from '../names.ts';
 import type { MemoryStore, Report } from '../store.ts';
 import { exclusively } from '../writing.ts';
-import { StoreRepository } from './store-repository.ts';
 import { takeIn } from './take-in.ts';
 
 /** Each lost race means that another machine has finished, so this is about how many may sync at once. */
@@ -22,7 +23,8 @@ export interface Synced {
 /** Exchanges changes with the store's git remote. The store is not locked while the network is in use. */
 export async function sync(store: MemoryStore, remote: string | undefined, report: Report): Promise<Synced> {
   try {
-    const repository = await exclusively(store, () => StoreRepository.open(store, remote));
+    const author = { name: store.agent, email: `${slugOf(store.agent)}@handoff-tui.invalid` };
+    const repository = await exclusively(store, () => StoreRepository.open(store.root, author, remote));
     if (!isWithin(store.root, store.episodic)) report(`${store.episodic} lies outside the root, and is not synced.`);
     let received = 0;
     let known = await repository.fetch();

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
+import type { StoreRepository } from '../../git/store-repository.ts';
 import { messageOf } from '../../platform/failure.ts';
 import { readText } from '../../store/read-text.ts';
 import { DIGEST_NAME } from '../archive-files.ts';
@@ -10,7 +11,6 @@ import { settleCopies } from '../remember.ts';
 import type { ShardKind } from '../shards.ts';
 import type { MemoryStore, Report } from '../store.ts';
 import { removeFile, renameFile, writeFile } from '../writing.ts';
-import type { StoreRepository } from './store-repository.ts';
 
 const SHARD_KINDS: ShardKind[] = ['active', 'shared'];
 

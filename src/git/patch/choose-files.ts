@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, lstatSync, type Stats } from 'node:fs';
 import { posix } from 'node:path';
-import { fieldsOf, type Git, listOf, pathIn } from '../../git/git-bytes.ts';
 import { type Bytes, decodeUtf8 } from '../../text/bytes.ts';
+import { fieldsOf, type Git, listOf, pathIn } from './git-bytes.ts';
 
 const MEBIBYTE = 2 ** 20;
 export const LARGEST_FILE = 5 * MEBIBYTE;

@@ -1,8 +1,8 @@
 // Names and contents need not be UTF-8, and must come through unchanged. That, and their own index and object folder,
 // is why patches run git directly.
 import { execa } from 'execa';
-import { Failure } from '../platform/failure.ts';
-import { type Bytes, decodeUtf8, encodeUtf8, toBuffer } from '../text/bytes.ts';
+import { Failure } from '../../platform/failure.ts';
+import { type Bytes, decodeUtf8, encodeUtf8, toBuffer } from '../../text/bytes.ts';
 
 export type Git = (args: string[], input?: Bytes) => Promise<Bytes>;
 

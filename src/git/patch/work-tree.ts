@@ -1,4 +1,5 @@
-import { ask, gitIn } from '../git/git-bytes.ts';
+// A patch's base must be read as the patch is made: with the user's GIT_ variables, which simple-git drops.
+import { ask, gitIn } from './git-bytes.ts';
 
 /** Where a working tree stands, as someone outside it needs to know. */
 export interface WorkTree {

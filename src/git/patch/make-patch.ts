@@ -1,10 +1,10 @@
 import { mkdir, mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { dirtyPaths, fieldsOf, type Git, gitIn, listOf, pathIn } from '../../git/git-bytes.ts';
 import { type Bytes, decodeUtf8 } from '../../text/bytes.ts';
 import { redact } from '../../text/redact.ts';
 import { type Choice, chooseFiles, type LeftOut } from './choose-files.ts';
+import { dirtyPaths, fieldsOf, type Git, gitIn, listOf, pathIn } from './git-bytes.ts';
 
 export interface FilePatch {
   /** Two for a rename, the old one first. */

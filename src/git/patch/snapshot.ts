@@ -9,9 +9,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { posix } from 'node:path';
-import { pathIn } from '../../git/git-bytes.ts';
 import type { Bytes } from '../../text/bytes.ts';
 import { statsOf } from './choose-files.ts';
+import { pathIn } from './git-bytes.ts';
 
 /** Gives a function that puts the paths back as they are now. */
 export function snapshot(top: string, paths: Bytes[]): () => void {

@@ -1,10 +1,13 @@
 import { existsSync } from 'node:fs';
 import { appendFile, mkdir, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type SimpleGit, simpleGit } from 'simple-git';
-import { Failure } from '../../platform/failure.ts';
-import { slugOf } from '../names.ts';
-import type { MemoryStore } from '../store.ts';
+import { Failure } from '../platform/failure.ts';
+import { type Git, gitAt } from './client.ts';
+
+interface Author {
+  name: string;
+  email: string;
+}
 
 /** The blob at each path. */
 export type Tree = Map<string, string>;
@@ -22,31 +25,30 @@ const ATTRIBUTES = '* -text -filter -ident\n';
 /** Placeholders, what editors and sync clients keep for themselves, and what a killed write leaves behind. */
 const UNSENT = ['.*', '.*/**', '*.md.[0-9]*[0-9]', '*.json.[0-9]*[0-9]', '*.patch.[0-9]*[0-9]'];
 
-/** The git repository at the store's root. It is only a way of moving files: no merge is left to git. */
+/** The git repository at the memory store's root. It is only a way of moving files: no merge is left to git. */
 export class StoreRepository {
-  readonly #git: SimpleGit;
+  readonly #git: Git;
   readonly #gitDirectory: string;
 
-  private constructor({ root, agent }: MemoryStore) {
-    const identity = [`user.name=${agent}`, `user.email=${slugOf(agent)}@handoff-tui.invalid`];
-    this.#git = simpleGit({ baseDir: root, config: identity, timeout: { block: SILENCE_MS } });
+  private constructor(root: string, { name, email }: Author) {
+    this.#git = gitAt(root, { config: [`user.name=${name}`, `user.email=${email}`], timeoutMs: SILENCE_MS });
     this.#gitDirectory = join(root, '.git');
   }
 
   /** Makes the repository if need be. A remote that is given is remembered. */
-  static async open(store: MemoryStore, remote: string | undefined): Promise<StoreRepository> {
-    const noRemote = new Failure(`${store.root} has no git remote yet. Name it once: memory sync --remote URL`);
-    const isNew = !existsSync(join(store.root, '.git'));
+  static async open(root: string, author: Author, remote: string | undefined): Promise<StoreRepository> {
+    const noRemote = new Failure(`${root} has no git remote yet. Name it once: memory sync --remote URL`);
+    const isNew = !existsSync(join(root, '.git'));
     if (isNew && remote === undefined) throw noRemote;
-    await mkdir(store.root, { recursive: true, mode: 0o700 });
-    const repository = new StoreRepository(store);
+    await mkdir(root, { recursive: true, mode: 0o700 });
+    const repository = new StoreRepository(root, author);
     const git = repository.#git;
-    if (isNew) await git.raw('init', `--initial-branch=${DEFAULT_BRANCH}`);
+    if (isNew) await git('init', `--initial-branch=${DEFAULT_BRANCH}`);
     if (!(await stat(repository.#gitDirectory)).isDirectory()) {
-      throw new Failure(`${store.root} is a worktree or a submodule. Give the store a clone of its own.`);
+      throw new Failure(`${root} is a worktree or a submodule. Give the store a clone of its own.`);
     }
-    const isKnown = (await git.getRemotes()).some(({ name }) => name === REMOTE);
-    if (remote !== undefined) await git.raw('remote', isKnown ? 'set-url' : 'add', '--', REMOTE, remote);
+    const isKnown = (await repository.#lines('remote')).includes(REMOTE);
+    if (remote !== undefined) await git('remote', isKnown ? 'set-url' : 'add', '--', REMOTE, remote);
     else if (!isKnown) throw noRemote;
     await repository.#prepare();
     return repository;
@@ -54,7 +56,7 @@ export class StoreRepository {
 
   /** The branch that the remote keeps the store on, and its newest commit unless it has none yet. */
   async fetch(): Promise<{ branch: string; commit?: string }> {
-    await this.#git.raw('fetch', '--progress', '--prune', REMOTE);
+    await this.#git('fetch', '--progress', '--prune', REMOTE);
     const names = await this.#lines('for-each-ref', '--format=%(refname:lstrip=3)', `refs/remotes/${REMOTE}`);
     const branches = names.filter((name) => name !== 'HEAD');
     // Machines must agree on it whatever their own branches are called.
@@ -63,7 +65,7 @@ export class StoreRepository {
   }
 
   async push(branch: string): Promise<void> {
-    await this.#git.raw('push', '--progress', REMOTE, `HEAD:refs/heads/${branch}`);
+    await this.#git('push', '--progress', REMOTE, `HEAD:refs/heads/${branch}`);
   }
 
   head(): Promise<string | undefined> {
@@ -73,7 +75,7 @@ export class StoreRepository {
   /** Records the files as they are. With `merged`, that commit is counted as taken in. */
   async commit(subject: string, merged?: string): Promise<void> {
     const unsent = UNSENT.map((pattern) => `:(exclude,glob)**/${pattern}`);
-    await this.#git.raw('add', '--all', '--force', '--verbose', '--', ...unsent);
+    await this.#git('add', '--all', '--force', '--verbose', '--', ...unsent);
     const [tree = ''] = await this.#lines('write-tree');
     const head = await this.head();
     const tips = [head, merged].filter((tip) => tip !== undefined);
@@ -81,7 +83,7 @@ export class StoreRepository {
     const [commit] = (await this.#addsNothing(tree, parents))
       ? parents
       : await this.#lines('commit-tree', tree, '-m', subject, ...parents.flatMap((parent) => ['-p', parent]));
-    if (commit && commit !== head) await this.#git.raw('update-ref', 'HEAD', commit);
+    if (commit && commit !== head) await this.#git('update-ref', 'HEAD', commit);
   }
 
   async commonAncestor(commit: string): Promise<string | undefined> {
@@ -90,7 +92,7 @@ export class StoreRepository {
 
   /** Plain files only: a link from another machine could lead anywhere. */
   async filesAt(commit: string | undefined): Promise<Tree> {
-    const listing = commit === undefined ? '' : await this.#git.raw('ls-tree', '-r', '-z', commit);
+    const listing = commit === undefined ? '' : await this.#git('ls-tree', '-r', '-z', commit);
     const files = listing.matchAll(/(?<=^|\0)100\d+ blob (\w+)\t([^\0]+)/g);
     return new Map(Array.from(files, ([, blob = '', path = '']) => [path, blob]));
   }
@@ -100,9 +102,9 @@ export class StoreRepository {
     const folder = join(this.#gitDirectory, 'incoming');
     await rm(folder, { recursive: true, force: true });
     try {
-      await this.#git.raw('read-tree', commit);
+      await this.#git('read-tree', commit);
       for (let start = 0; start < paths.length; start += PATHS_PER_COMMAND) {
-        await this.#git.raw(
+        await this.#git(
           'checkout-index',
           `--prefix=${folder}/`,
           '--',
@@ -136,6 +138,6 @@ export class StoreRepository {
   }
 
   async #lines(...args: string[]): Promise<string[]> {
-    return (await this.#git.raw(args)).split('\n').filter(Boolean);
+    return (await this.#git(...args)).split('\n').filter(Boolean);
   }
 }

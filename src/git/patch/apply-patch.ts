@@ -1,7 +1,7 @@
-import { ask, dirtyPaths, fieldsOf, type Git, gitIn } from '../../git/git-bytes.ts';
 import { Failure, messageOf } from '../../platform/failure.ts';
 import { type Bytes, decodeUtf8 } from '../../text/bytes.ts';
 import { someOf } from '../../text/wording.ts';
+import { ask, dirtyPaths, fieldsOf, type Git, gitIn } from './git-bytes.ts';
 import { snapshot } from './snapshot.ts';
 
 const APPLY = ['apply', '--whitespace=nowarn', '--no-ignore-whitespace'];
