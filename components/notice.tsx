@@ -1,8 +1,8 @@
 import { Text } from 'ink';
 import type { ReactElement } from 'react';
 import { cellsOf, clipped } from '../src/text/rows.ts';
+import { TONES } from '../src/ui/kit/theme.ts';
 import type { Message } from '../src/ui/view.ts';
-import { TONES } from './theme.ts';
 
 export function Notice({ message, columns }: { message: Message; columns: number }): ReactElement {
   const { colour, sign } = TONES[message.tone];

@@ -1,8 +1,8 @@
 import { Box, Text } from 'ink';
 import type { ReactElement, ReactNode } from 'react';
 import type { Size } from '../src/terminal/terminal.ts';
-import { cellsOf, clipped } from '../src/text/rows.ts';
-import { theme } from './theme.ts';
+import { BORDER, topEdge } from '../src/ui/kit/border.ts';
+import { theme } from '../src/ui/kit/theme.ts';
 
 interface Props {
   size: Size;
@@ -15,22 +15,21 @@ interface Props {
 /** A border with its title let into the top edge. */
 export function Panel({ size, title, subtitle, active, children }: Props): ReactElement {
   const edge = { color: active ? theme.accent : undefined, dimColor: !active };
-  const room = size.columns - cellsOf(`╭─ ${title} ╮`);
-  const aside = subtitle && room > 8 ? `${clipped(`· ${subtitle}`, room - 2)} ` : '';
+  const { start, aside, end } = topEdge(size.columns, title, subtitle);
   return (
     <Box flexDirection="column" width={size.columns} height={size.rows}>
       <Text wrap="truncate">
-        <Text {...edge}>╭─ </Text>
+        <Text {...edge}>{start} </Text>
         <Text bold>{title} </Text>
         {aside}
-        <Text {...edge}>{'─'.repeat(Math.max(0, room - cellsOf(aside)))}╮</Text>
+        <Text {...edge}>{end}</Text>
       </Text>
       <Box
         flexDirection="column"
         height={size.rows - 1}
         paddingX={1}
         overflowY="hidden"
-        borderStyle="round"
+        borderStyle={BORDER}
         borderTop={false}
         borderColor={edge.color}
         borderDimColor={edge.dimColor}

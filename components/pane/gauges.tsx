@@ -3,9 +3,9 @@ import type { ReactElement } from 'react';
 import type { Usage } from '../../src/agents/link/agent-link.ts';
 import { cellsOf } from '../../src/text/rows.ts';
 import { grouped, inThousands } from '../../src/text/wording.ts';
+import { theme } from '../../src/ui/kit/theme.ts';
 import type { SessionOverview } from '../../src/ui/pane/overview.ts';
 import { Meter } from '../meter.tsx';
-import { theme } from '../theme.ts';
 
 export const GAUGE_ROWS = 3;
 /** Shares of the way to the agent's own compaction. */

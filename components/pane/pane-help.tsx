@@ -2,8 +2,8 @@ import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import { wrapIntoLines } from '../../src/text/rows.ts';
 import { labelOf, PANE_KEYS } from '../../src/ui/keys.ts';
+import { theme } from '../../src/ui/kit/theme.ts';
 import { Lines } from '../lines.tsx';
-import { theme } from '../theme.ts';
 
 const KEY_COLUMNS = 6;
 

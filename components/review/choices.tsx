@@ -1,7 +1,7 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import { useScroll } from '../../hooks/use-scroll.ts';
-import { theme } from '../theme.ts';
+import { theme } from '../../src/ui/kit/theme.ts';
 
 interface Props {
   options: readonly string[];

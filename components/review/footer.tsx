@@ -1,7 +1,8 @@
 import type { ReactElement } from 'react';
 import { EDITOR_KEYS, REVIEW_KEYS as KEYS } from '../../src/ui/keys.ts';
+import type { Hint } from '../../src/ui/kit/hints.ts';
 import type { ReviewView } from '../../src/ui/view.ts';
-import { type Hint, KeyHints } from '../key-hints.tsx';
+import { KeyHints } from '../key-hints.tsx';
 
 const EDITING_MOVES: Hint[] = [
   [EDITOR_KEYS.newline, 'new line'],

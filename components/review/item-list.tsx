@@ -5,12 +5,12 @@ import type { Item, SectionId } from '../../src/handoff/model.ts';
 import { TOPICS, topicOf } from '../../src/handoff/topics.ts';
 import { cellsOf, clipped, wrapIntoLines } from '../../src/text/rows.ts';
 import { GUTTER_COLUMNS, reviewBodyRows, reviewItemColumns, reviewListColumns } from '../../src/ui/geometry.ts';
+import { theme } from '../../src/ui/kit/theme.ts';
 import type { ReviewView } from '../../src/ui/view.ts';
 import { type EditorLine, EditorRow, editorLines } from '../editor-row.tsx';
 import { markerOf } from '../item-marker.ts';
 import { Lines } from '../lines.tsx';
 import { Region } from '../region.tsx';
-import { theme } from '../theme.ts';
 
 /** Only the item under the cursor is shown at length. */
 const FOLDED_ROWS = 3;

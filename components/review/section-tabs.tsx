@@ -1,9 +1,9 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import { SECTION_IDS, SECTION_TITLES, type SectionId } from '../../src/handoff/model.ts';
+import { theme } from '../../src/ui/kit/theme.ts';
 import type { ReviewView } from '../../src/ui/view.ts';
 import { Region } from '../region.tsx';
-import { theme } from '../theme.ts';
 
 const SHORT_TITLES: Record<SectionId, string> = { A: 'Tasks', B: 'Why', C: 'Git', D: 'In-flight', E: 'Map' };
 const FULL_TITLES_FROM = 100;

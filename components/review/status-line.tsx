@@ -1,9 +1,9 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import { grouped } from '../../src/text/wording.ts';
+import { TONES, theme } from '../../src/ui/kit/theme.ts';
 import type { Message, ReviewView } from '../../src/ui/view.ts';
 import { Meter } from '../meter.tsx';
-import { TONES, theme } from '../theme.ts';
 
 const METER_COLUMNS = 10;
 

@@ -1,25 +1,24 @@
 import { oneLine, plainText } from '../../../text/plain-text.ts';
 import { wrapIntoLines } from '../../../text/rows.ts';
 import { counted, grouped } from '../../../text/wording.ts';
-import { type Binding, labelOf } from '../../keys.ts';
+import { fitHints, HINT_GAP, type Hint } from '../../kit/hints.ts';
+import { TONES } from '../../kit/theme.ts';
 import type { Message } from '../../view.ts';
 import { PICKER_KEYS as KEYS } from '../picker-keys.ts';
 import type { PickerView } from '../picker-view.ts';
-import { fitted, joined, type Styled, style, styled } from './styled.ts';
+import { fitted, inColour, joined, type Styled, style, styled } from './styled.ts';
 
 const FILTERS = 'Narrow with "a phrase"  agent:codex  project:.  branch:fix  since:3d';
 const MOST_MESSAGE_LINES = 4;
-const SIGNS: Record<Message['tone'], string> = { plain: '', good: '✓ ', warning: '! ' };
-
-type Hint = [binding: Pick<Binding, 'keys'>, words: string] | false;
 
 /** The status, which takes more than one line only for a message, and then the keys. */
 export function drawFooter(view: PickerView, width: number): Styled[] {
   const { tone = 'plain', text = '' } = statusOf(view) ?? {};
+  const { sign, colour } = TONES[tone];
   const status =
     tone === 'plain'
       ? [styled(fitted(text, width), style.dim)]
-      : wrapIntoLines(SIGNS[tone] + text, width).map((line) => styled(line, style[tone]));
+      : wrapIntoLines(sign + text, width).map((line) => styled(line, inColour(colour)));
   return [...status.slice(0, MOST_MESSAGE_LINES), drawHints(hintsOf(view), width)];
 }
 
@@ -39,7 +38,7 @@ function hintsOf({ menu, rows = [], marked, canAdd }: PickerView): Hint[] {
   if (menu) return [[KEYS.accept, 'choose'], [{ keys: ['↑↓'] }, 'move'], leave];
   if (rows.length === 0 && marked.length === 0) return [leave];
   const merges = marked.length > 1;
-  return [
+  const hints: (Hint | false)[] = [
     [KEYS.accept, `${merges ? `merge ${marked.length}` : 'review'} and ${canAdd ? 'add' : 'start'}`],
     [KEYS.actions, 'more'],
     [KEYS.mark, 'mark'],
@@ -51,14 +50,14 @@ function hintsOf({ menu, rows = [], marked, canAdd }: PickerView): Hint[] {
     [{ keys: ['shift+↑↓'] }, 'preview'],
     leave,
   ];
+  return hints.filter((hint) => hint !== false);
 }
 
-/** Where the line is too narrow, hints go from the end, but for the last. */
 function drawHints(hints: readonly Hint[], width: number): Styled {
-  const shown = hints
-    .filter((hint) => hint !== false)
-    .map(([{ keys }, words]) => joined(styled(labelOf(keys[0] ?? ''), style.key), styled(` ${words}`)));
-  const line = (): Styled => joined(...shown.flatMap((hint, index) => (index > 0 ? [styled('  '), hint] : [hint])));
-  while (line().cells > width) shown.splice(Math.max(0, shown.length - 2), 1);
-  return line();
+  const parts = fitHints(hints, width, 'last').flatMap(({ label, words }) => [
+    styled(' '.repeat(HINT_GAP)),
+    styled(label, style.key),
+    styled(` ${words}`),
+  ]);
+  return joined(...parts.slice(1));
 }

@@ -1,6 +1,7 @@
 // The one screen that is not drawn by Ink. Nearly all of it changes at every key, and Ink takes 35 ms or more for
 // such a frame, and 250 ms to load; this takes about one.
 import { grouped } from '../../../text/wording.ts';
+import { BORDER, topEdge } from '../../kit/border.ts';
 import { layOutEditor } from '../../text-editor.ts';
 import type { Picture } from '../../view.ts';
 import { type PickerView, pickerLayout } from '../picker-view.ts';
@@ -32,12 +33,13 @@ export function drawPicker(view: PickerView): Picture {
     ...Array.from({ length: bodyRows }, (_, row) => body.lines[row]),
     ...footer,
   ];
-  const edge = style.accent('│');
+  const { start, end } = topEdge(columns, TITLE);
+  const { accent, bold } = style;
   return {
     lines: [
-      `${style.accent('╭─')} ${style.bold(TITLE)} ${style.accent(`${'─'.repeat(width - TITLE.length - 1)}╮`)}`,
-      ...inside.map((line) => `${edge} ${spread(width, line).text} ${edge}`),
-      style.accent(`╰${'─'.repeat(columns - 2)}╯`),
+      `${accent(start)} ${bold(TITLE)} ${accent(end)}`,
+      ...inside.map((line) => `${accent(BORDER.left)} ${spread(width, line).text} ${accent(BORDER.right)}`),
+      accent(BORDER.bottomLeft + BORDER.bottom.repeat(columns - 2) + BORDER.bottomRight),
     ],
     cursor: view.menu ? undefined : { column: BODY_AT.column + query.cursor, row: 1 },
     targets: body.targets

@@ -1,22 +1,22 @@
 import { Chalk } from 'chalk';
 import { cellsOf, clipped } from '../../../text/rows.ts';
+import { type Colour, theme } from '../../kit/theme.ts';
 
 const chalk = new Chalk({ level: 1 });
 
 type Style = (text: string) => string;
 const plain: Style = (text) => text;
-const colour = (style: Style): Style => (process.env.NO_COLOR ? plain : style);
+export const inColour = (colour?: Colour): Style => (colour ? chalk[colour] : plain);
+const accent = inColour(theme.accent);
 
-/** The same palette as the components have. Nothing is told by colour alone. */
 export const style = {
   plain,
   bold: chalk.bold,
   dim: chalk.dim,
-  accent: colour(chalk.cyan),
-  good: colour(chalk.green),
-  warning: colour(chalk.yellow),
-  key: (text) => chalk.bold(colour(chalk.cyan)(text)),
-  match: (text) => chalk.underline(colour(chalk.cyan)(text)),
+  accent,
+  good: inColour(theme.good),
+  key: (text) => chalk.bold(accent(text)),
+  match: (text) => chalk.underline(accent(text)),
 } satisfies Record<string, Style>;
 
 /** A stretch of one line, which knows its width without being measured again. */
