@@ -1,6 +1,6 @@
 import { annotate, type Snapshot, snapshotOf } from '../handoff/edits/annotate.ts';
 import { makeItem } from '../handoff/item.ts';
-import type { Item } from '../handoff/model.ts';
+import { type Item, SECTION_IDS } from '../handoff/model.ts';
 import { inPrintedOrder, renderHandoff } from '../handoff/render/render.ts';
 import { inHeader, TOPICS, topicOf } from '../handoff/topics.ts';
 import { Failure } from '../platform/failure.ts';
@@ -62,13 +62,13 @@ export async function preview(entry: Entry, options: HandoffOptions): Promise<st
   ]);
   const handoff = annotate(snapshot, journalCalled(journal).annotations);
   const { text } = renderHandoff(handoff, { budget: options.budget, now: new Date(entry.updatedAt) });
-  const goals = inPrintedOrder(handoff.items)
+  const items = inPrintedOrder(handoff.items);
+  const goals = items
     .filter(inHeader)
     .map((item) => `${TOPICS[topicOf(item)].label}: ${shorten(oneLine(item.text), GOAL_IN_PREVIEW)}`);
   // The header is for the receiver, and the row already names the branch.
-  const sections = text
-    .split(/\n\n(?=## )/)
-    .slice(1)
-    .filter((section) => !/^## C|^.*\nNone\.(?:\n|$)/.test(section));
+  const shown = new Set(items.filter((item) => !inHeader(item) && item.section !== 'C').map(({ section }) => section));
+  const [, ...written] = text.split(/\n\n(?=## )/);
+  const sections = SECTION_IDS.flatMap((section, index) => (shown.has(section) ? [written[index]] : []));
   return [[situation.join(' '), ...goals].join('\n'), ...sections].join('\n\n');
 }
