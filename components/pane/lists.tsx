@@ -6,7 +6,7 @@ import { STATUS_WORDS } from '../../src/agents/link/agent-link.ts';
 import { cellsOf, clipped, wrapIntoLines } from '../../src/text/rows.ts';
 import { ageOf, inThousands } from '../../src/text/wording.ts';
 import type { GroupName, Overview } from '../../src/ui/pane/overview.ts';
-import type { ShelfView } from '../../src/ui/view.ts';
+import type { PaneListView } from '../../src/ui/view.ts';
 import { markerOf } from '../item-marker.ts';
 import { Region } from '../region.tsx';
 import { shareRows } from './share-rows.ts';
@@ -36,7 +36,7 @@ interface List {
   whenEmpty?: string;
 }
 
-function listsOf({ session, running, archive }: Overview, shelves: ShelfView[], now: number): List[] {
+function listsOf({ session, running, archive }: Overview, extraLists: PaneListView[], now: number): List[] {
   const groups = (session?.groups ?? []).map(({ name, items, total }) => ({
     title: TITLES[name],
     entries: items.map((item) => ({
@@ -62,8 +62,8 @@ function listsOf({ session, running, archive }: Overview, shelves: ShelfView[], 
   });
   const runningNow = { title: 'Running now', entries: others, total: others.length, whenEmpty: undefined };
   const archived = { title: 'Archive', entries: saved, total: saved.length, whenEmpty: 'Each handoff is kept here.' };
-  const shelved = shelves.map((shelf): List => ({ ...shelf, total: shelf.entries.length }));
-  return [...groups, ...shelved, runningNow, archived].filter(({ total, whenEmpty }) => total > 0 || whenEmpty);
+  const extra = extraLists.map((list): List => ({ ...list, total: list.entries.length }));
+  return [...groups, ...extra, runningNow, archived].filter(({ total, whenEmpty }) => total > 0 || whenEmpty);
 }
 
 function linesOf({ marker, text }: Entry, width: number, most: number): string[] {
@@ -143,7 +143,7 @@ function layOut(lists: List[], width: number, available: number): ListProps['lin
 
 interface Props {
   overview: Overview;
-  shelves: ShelfView[];
+  extraLists: PaneListView[];
   selected?: string;
   width: number;
   height: number;
@@ -151,8 +151,8 @@ interface Props {
 }
 
 /** The pane's lists, as airy as the height allows: items wrap and lists stand apart only when there is room. */
-export function Lists({ overview, shelves, selected, width, height, now }: Props): ReactElement {
-  const lists = listsOf(overview, shelves, now);
+export function Lists({ overview, extraLists, selected, width, height, now }: Props): ReactElement {
+  const lists = listsOf(overview, extraLists, now);
   const gap = height >= lists.length * 4 ? 1 : 0;
   const available = height - lists.length * (1 + gap) + gap;
   const lines = layOut(lists, width, available);

@@ -2,7 +2,7 @@ import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import { useScroll } from '../../hooks/use-scroll.ts';
 import type { Typed } from '../../src/ui/text-editor.ts';
-import type { SheetView } from '../../src/ui/view.ts';
+import type { PaneDialogView } from '../../src/ui/view.ts';
 import { EditorRow, editorLines } from '../editor-row.tsx';
 import { Lines } from '../lines.tsx';
 
@@ -21,16 +21,24 @@ function Typing({ editor, width, height }: { editor: Typed; width: number; heigh
   );
 }
 
-export function Sheet({ sheet, width, height }: { sheet: SheetView; width: number; height: number }): ReactElement {
+export function PaneDialog({
+  dialog,
+  width,
+  height,
+}: {
+  dialog: PaneDialogView;
+  width: number;
+  height: number;
+}): ReactElement {
   return (
     <Box flexDirection="column" height={height}>
       <Text bold wrap="truncate">
-        {sheet.title}
+        {dialog.title}
       </Text>
-      {sheet.type === 'page' ? (
-        <Lines lines={sheet.lines.slice(0, height - 1)} />
+      {dialog.type === 'page' ? (
+        <Lines lines={dialog.lines.slice(0, height - 1)} />
       ) : (
-        <Typing editor={sheet.editor} width={width} height={height - 1} />
+        <Typing editor={dialog.editor} width={width} height={height - 1} />
       )}
     </Box>
   );

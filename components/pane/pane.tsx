@@ -11,27 +11,27 @@ import { Lines } from '../lines.tsx';
 import { Panel } from '../panel.tsx';
 import { GAUGE_ROWS, Gauges } from './gauges.tsx';
 import { Lists } from './lists.tsx';
-import { Sheet } from './pane-dialog.tsx';
+import { PaneDialog } from './pane-dialog.tsx';
 import { PaneHelp } from './pane-help.tsx';
 
 /** Two borders and the line of keys. */
 const CHROME_ROWS = 3;
 
-function hintsOf({ focused, hotkey, sheet, shelves, selected, help, canUndo }: PaneView): Hint[] {
+function hintsOf({ focused, hotkey, dialog, lists, selected, help, canUndo }: PaneView): Hint[] {
   if (!focused) return [[{ keys: [hotkey] }, 'use this pane']];
   if (help) return [[PANE_KEYS.leave, 'back']];
-  if (sheet?.type === 'page')
+  if (dialog?.type === 'page')
     return [
       [{ keys: ['↑↓'] }, 'scroll'],
       [PANE_KEYS.leave, 'back'],
     ];
-  if (sheet) {
+  if (dialog) {
     return [
-      [EDITOR_KEYS.save, sheet.verb],
+      [EDITOR_KEYS.save, dialog.verb],
       [EDITOR_KEYS.discard, 'discard'],
     ];
   }
-  if (shelves.some(({ entries }) => entries.some(({ id, dismissible }) => id === selected && dismissible))) {
+  if (lists.some(({ entries }) => entries.some(({ id, dismissible }) => id === selected && dismissible))) {
     return [
       [PANE_KEYS.open, 'keep'],
       [PANE_KEYS.dismiss, 'dismiss'],
@@ -59,7 +59,7 @@ function paragraphsOf({ messages, hint, agentName, overview }: PaneView): { text
 }
 
 export function Pane({ view }: { view: PaneView }): ReactElement {
-  const { size, overview, sheet, shelves, selected, now } = view;
+  const { size, overview, dialog, lists, selected, now } = view;
   const width = innerColumns(size);
   const paragraphs = paragraphsOf(view).map(({ text, colour }) => ({
     text,
@@ -73,8 +73,8 @@ export function Pane({ view }: { view: PaneView }): ReactElement {
       <Box flexDirection="column" height={Math.max(0, size.rows - CHROME_ROWS)} overflowY="hidden">
         {view.help ? (
           <PaneHelp width={width} />
-        ) : sheet?.type === 'page' ? (
-          <Sheet sheet={sheet} width={width} height={size.rows - CHROME_ROWS} />
+        ) : dialog?.type === 'page' ? (
+          <PaneDialog dialog={dialog} width={width} height={size.rows - CHROME_ROWS} />
         ) : (
           <>
             {overview?.session && (
@@ -85,13 +85,13 @@ export function Pane({ view }: { view: PaneView }): ReactElement {
             {paragraphs.map(({ text, colour, lines }) => (
               <Lines key={text} lines={lines} color={colour} />
             ))}
-            {sheet ? (
-              <Sheet sheet={sheet} width={width} height={height} />
+            {dialog ? (
+              <PaneDialog dialog={dialog} width={width} height={height} />
             ) : (
               overview && (
                 <Lists
                   overview={overview}
-                  shelves={shelves}
+                  extraLists={lists}
                   selected={selected}
                   width={width}
                   height={height}

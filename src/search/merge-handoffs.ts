@@ -9,7 +9,7 @@ import { Failure } from '../platform/failure.ts';
 import { shorten } from '../text/shorten.ts';
 import type { Entry } from './entry.ts';
 import { journalCalled } from './journal-name.ts';
-import type { Recollection } from './recollect.ts';
+import type { PastHandoff } from './recollect.ts';
 
 const TITLE_IN_LEGEND = 60;
 
@@ -22,7 +22,7 @@ export interface Composition {
  * One handoff to review, out of those chosen. A whole one shares its edits with its session. A merger, or a list of
  * tasks alone, starts from those edits and keeps its own apart.
  */
-export function compose(chosen: readonly Recollection[], part: 'whole' | 'tasks'): Composition {
+export function compose(chosen: readonly PastHandoff[], part: 'whole' | 'tasks'): Composition {
   const [only, ...others] = chosen;
   if (!only) throw new Failure('Choose a session first.');
   if (others.length === 0 && part === 'whole') {
@@ -61,7 +61,7 @@ function sourced(entry: Entry, situation: Item, items: readonly Item[], number: 
   }));
 }
 
-function originOf(first: Recollection, others: readonly Recollection[]): Handoff['origin'] {
+function originOf(first: PastHandoff, others: readonly PastHandoff[]): Handoff['origin'] {
   if (others.length === 0) return first.snapshot.handoff.origin;
   const origins = [first, ...others].map(({ snapshot }) => snapshot.handoff.origin);
   const distinct = (field: 'machine' | 'agent' | 'directory'): string[] =>

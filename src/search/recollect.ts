@@ -18,7 +18,7 @@ import { readNote } from './sources/read-note.ts';
 const GOAL_IN_PREVIEW = 140;
 
 /** A past handoff, ready to be reviewed. */
-export interface Recollection extends Past {
+export interface PastHandoff extends Past {
   /** Its age, and what has become of its branch: an item, so that the receiver is told as the user is. */
   situation: Item;
 }
@@ -49,7 +49,7 @@ async function latest(entry: Entry, options: HandoffOptions): Promise<Past> {
   }
 }
 
-export async function recollect(entry: Entry, options: HandoffOptions): Promise<Recollection> {
+export async function recollect(entry: Entry, options: HandoffOptions): Promise<PastHandoff> {
   const [past, sentences] = await Promise.all([latest(entry, options), situationOf(entry, Date.now())]);
   return { ...past, situation: makeItem('git', sentences.join(' '), { key: `situation of ${entry.id}` }) };
 }

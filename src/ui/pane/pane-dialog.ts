@@ -4,11 +4,11 @@ import { wrapIntoLines } from '../../text/rows.ts';
 import { clamp, innerColumns } from '../geometry.ts';
 import { commandFor, PANE_KEYS } from '../keys.ts';
 import { type Editor, edit, openEditor, TOO_LONG } from '../text-editor.ts';
-import type { SheetView } from '../view.ts';
+import type { PaneDialogView } from '../view.ts';
 
 /** What takes the place of the pane's lists for a moment. */
-export interface Sheet {
-  view(size: Size): SheetView;
+export interface PaneDialog {
+  view(size: Size): PaneDialogView;
   /** Resolves to whether it stays open. */
   handle(input: Input, size: Size): Promise<boolean>;
 }
@@ -17,7 +17,7 @@ export interface Sheet {
 const CHROME_ROWS = 4;
 
 /** A text to read. */
-export function page(title: string, text: string): Sheet {
+export function page(title: string, text: string): PaneDialog {
   let top = 0;
   const linesAt = (size: Size): string[] => wrapIntoLines(text, innerColumns(size));
   return {
@@ -41,7 +41,7 @@ interface Question {
 }
 
 /** A text to type. */
-export function prompt({ title, verb, text = '', answered }: Question): Sheet {
+export function prompt({ title, verb, text = '', answered }: Question): PaneDialog {
   let editor: Editor = openEditor(text);
   let isAnswering = false;
   return {

@@ -1,15 +1,15 @@
-import type { Sheet } from './pane-dialog.ts';
+import type { PaneDialog } from './pane-dialog.ts';
 
 /** A list in the pane that is not part of the handoff. */
-export interface Shelf {
+export interface PaneList {
   title: string;
-  entries: ShelfEntry[];
+  entries: PaneListEntry[];
 }
 
-export interface ShelfEntry {
+export interface PaneListEntry {
   id: string;
   marker: string;
   text: string;
-  open(): Sheet;
+  open(): PaneDialog;
   dismiss?(): void;
 }

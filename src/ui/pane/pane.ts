@@ -10,9 +10,9 @@ import { type Messages, message, problem } from '../messages.ts';
 import type { Screen } from '../screen.ts';
 import type { PaneView } from '../view.ts';
 import type { Overview } from './overview.ts';
-import { prompt, type Sheet } from './pane-dialog.ts';
+import { type PaneDialog, prompt } from './pane-dialog.ts';
 import type { PaneLayout } from './pane-layout.ts';
-import type { Shelf, ShelfEntry } from './pane-list.ts';
+import type { PaneList, PaneListEntry } from './pane-list.ts';
 
 const WIDTH_STEP = 4;
 
@@ -28,7 +28,7 @@ export interface PaneParts {
   search(): Promise<void>;
   showSummaryLoss(): Promise<void>;
   withdraw(): void;
-  shelves(): Shelf[];
+  lists(): PaneList[];
   reviewForExport(): Promise<unknown>;
   pickUp(typed: string): Promise<unknown>;
   undo: { isPossible: boolean; perform(): Promise<void> };
@@ -39,7 +39,7 @@ export class Pane {
   readonly #parts: PaneParts;
   readonly #owner = (input: Input): void => this.handle(input);
   #selectedId?: string;
-  #sheet?: Sheet;
+  #dialog?: PaneDialog;
   #help = false;
 
   constructor(parts: PaneParts) {
@@ -47,8 +47,8 @@ export class Pane {
     parts.keyboard.on('owner', (owner) => this.#setFocused(owner === this.#owner));
   }
 
-  view(): Pick<PaneView, 'focused' | 'selected' | 'shelves' | 'sheet' | 'help' | 'canUndo'> {
-    const shelves = this.#parts.shelves().map(({ title, entries }) => ({
+  view(): Pick<PaneView, 'focused' | 'selected' | 'lists' | 'dialog' | 'help' | 'canUndo'> {
+    const lists = this.#parts.lists().map(({ title, entries }) => ({
       title,
       entries: entries.map(({ id, marker, text, dismiss }) => ({ id, marker, text, dismissible: Boolean(dismiss) })),
     }));
@@ -56,8 +56,8 @@ export class Pane {
     return {
       focused: layout.focused,
       selected: this.#selected()?.id,
-      shelves,
-      sheet: this.#sheet?.view(this.#size()),
+      lists,
+      dialog: this.#dialog?.view(this.#size()),
       help: this.#help,
       canUndo: undo.isPossible,
     };
@@ -77,7 +77,7 @@ export class Pane {
   }
 
   async #handle(input: Input): Promise<void> {
-    if (this.#sheet && this.#parts.layout.focused) return this.#passToSheet(this.#sheet, input);
+    if (this.#dialog && this.#parts.layout.focused) return this.#passToDialog(this.#dialog, input);
     if (input.type === 'mouse') return this.#point(input);
     const command = input.type === 'key' ? commandFor(PANE_KEYS, input) : undefined;
     const wasHelping = this.#help;
@@ -144,8 +144,8 @@ export class Pane {
     }
   }
 
-  #show(sheet: Sheet): void {
-    this.#sheet = sheet;
+  #show(dialog: PaneDialog): void {
+    this.#dialog = dialog;
   }
 
   async #pickUp(typed: string): Promise<void> {
@@ -175,8 +175,8 @@ export class Pane {
     this.#selectedId = clicked;
   }
 
-  async #passToSheet(sheet: Sheet, input: Input): Promise<void> {
-    if (!(await sheet.handle(input, this.#size()))) this.#sheet = undefined;
+  async #passToDialog(dialog: PaneDialog, input: Input): Promise<void> {
+    if (!(await dialog.handle(input, this.#size()))) this.#dialog = undefined;
   }
 
   #size(): Size {
@@ -195,13 +195,13 @@ export class Pane {
     this.#selectedId = rows[clamp(index + distance, -1, rows.length - 1)]?.id;
   }
 
-  #rows(): (Item | ShelfEntry | ArchiveEntry)[] {
+  #rows(): (Item | PaneListEntry | ArchiveEntry)[] {
     const { session, archive = [] } = this.#parts.live.overview ?? {};
-    const shelved = this.#parts.shelves().flatMap(({ entries }) => entries);
-    return [...(session?.groups.flatMap((group) => group.items) ?? []), ...shelved, ...archive];
+    const listed = this.#parts.lists().flatMap(({ entries }) => entries);
+    return [...(session?.groups.flatMap((group) => group.items) ?? []), ...listed, ...archive];
   }
 
-  #selected(): Item | ShelfEntry | ArchiveEntry | undefined {
+  #selected(): Item | PaneListEntry | ArchiveEntry | undefined {
     return this.#rows().find(({ id }) => id === this.#selectedId);
   }
 
@@ -213,7 +213,7 @@ export class Pane {
     this.#selectedId = undefined;
     this.#help = false;
     // What has been typed waits for the user's return.
-    if (this.#sheet?.view(this.#size()).type === 'page') this.#sheet = undefined;
+    if (this.#dialog?.view(this.#size()).type === 'page') this.#dialog = undefined;
     terminal.layOut();
     screen.redraw();
   }
