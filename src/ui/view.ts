@@ -11,12 +11,12 @@ export interface Message {
   text: string;
 }
 
-export type SheetView =
+export type PaneDialogView =
   | { type: 'page'; title: string; lines: string[] }
   /** `verb` is what Enter does. */
   | { type: 'prompt'; title: string; verb: string; editor: Typed };
 
-export interface ShelfView {
+export interface PaneListView {
   title: string;
   entries: { id: string; marker: string; text: string; dismissible: boolean }[];
 }
@@ -33,8 +33,8 @@ export interface PaneView {
   usage: Usage;
   /** The id of an item or of an archived handoff. */
   selected?: string;
-  shelves: ShelfView[];
-  sheet?: SheetView;
+  lists: PaneListView[];
+  dialog?: PaneDialogView;
   help: boolean;
   canUndo: boolean;
   now: number;

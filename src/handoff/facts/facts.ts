@@ -2,7 +2,7 @@ import type { HandoffOptions } from '../../settings/handoff-options.ts';
 import { type ChangedFile, changedFilesOf } from './changed-files.ts';
 import { type Checks, checksOf } from './checks.ts';
 import type { Conversation } from './conversation.ts';
-import { type Mend, mendsOf } from './fixed-failures.ts';
+import { type FixedFailure, fixedFailuresOf } from './fixed-failures.ts';
 import { type FollowUps, followUpsOf } from './follow-ups.ts';
 import { type Aims, aimsOf } from './goal.ts';
 import { type Inherited, inheritedOf } from './inherited.ts';
@@ -31,7 +31,7 @@ export interface Facts extends Aims {
   skills: Names;
   log: LogEntry[];
   inherited: Inherited;
-  mends: Mend[];
+  mends: FixedFailure[];
 }
 
 /** A function of the conversation alone, however its events were batched. */
@@ -53,6 +53,6 @@ export function factsOf(conversation: Conversation, directory: string, options: 
     skills: skillsOf(conversation),
     log: logOf(conversation, options.dedupThreshold),
     inherited: inheritedOf(conversation, directory),
-    mends: mendsOf(conversation),
+    mends: fixedFailuresOf(conversation),
   };
 }

@@ -3,7 +3,7 @@ import type { GitState } from '../../git/git-state.ts';
 import type { HandoffOptions } from '../../settings/handoff-options.ts';
 import type { EntryOf } from '../facts/conversation.ts';
 import type { Facts } from '../facts/facts.ts';
-import type { Mend } from '../facts/fixed-failures.ts';
+import type { FixedFailure } from '../facts/fixed-failures.ts';
 import { shownPath } from '../facts/paths.ts';
 import { idOf, makeItem } from '../item.ts';
 import type { Handoff, Item } from '../model.ts';
@@ -55,7 +55,7 @@ function firstOfEachId(items: readonly Item[]): Item[] {
   return [...byId.values()];
 }
 
-function mendText({ failure, steps, success }: Mend, directory: string): string {
+function mendText({ failure, steps, success }: FixedFailure, directory: string): string {
   // A command's variables stay: they may be all that changed.
   const code = ({ command }: EntryOf<'command'>): string =>
     inlineCode(clipped(command.replace(/^\s*cd \S+ *&&\s*/, ''), 100));

@@ -2,7 +2,7 @@ import type { Settings } from '../../settings/definitions.ts';
 import type { Entry } from '../entry.ts';
 import type { Progress } from '../index/refresh.ts';
 import type { Results, SearchRequest } from '../query/searcher.ts';
-import type { Recollection } from '../recollect.ts';
+import type { PastHandoff } from '../recollect.ts';
 import type { Change } from '../record/exclusions.ts';
 
 export interface SearchSetup {
@@ -27,7 +27,7 @@ export interface SearchFunctions {
   /** Quick, from what is stored: the handoff as text. */
   preview(entry: Entry): Promise<string>;
   /** Thorough, from the transcript if it is still there. */
-  recollect(entry: Entry): Promise<Recollection>;
+  recollect(entry: Entry): Promise<PastHandoff>;
   change(change: Change): Promise<void>;
   /** Nobody is waiting any more: finishes indexing at the lowest priority, and exits. */
   retire(): void;
