@@ -109,7 +109,7 @@ export async function wireSession({ terminal, layout, program, options }: Launch
     search: () => picker.open(),
     showSummaryLoss: async () => review({ page: await summaryLoss(context) }),
     withdraw: () => void lifecycle.ask({ name: 'chosen', review: 'manual', choice: { type: 'cancel' } }),
-    shelves: () => memory.shelves(),
+    lists: () => memory.lists(),
     reviewForExport: () => bundles.handoff(''),
     pickUp: bundles.pickup,
   });

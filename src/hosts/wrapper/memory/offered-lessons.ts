@@ -4,7 +4,7 @@ import type { MemoryStore } from '../../../memory/store.ts';
 import { message, problem } from '../../../ui/messages.ts';
 import type { Overview } from '../../../ui/pane/overview.ts';
 import { prompt } from '../../../ui/pane/pane-dialog.ts';
-import type { Shelf } from '../../../ui/pane/pane-list.ts';
+import type { PaneList } from '../../../ui/pane/pane-list.ts';
 import type { SessionContext } from '../live/session-context.ts';
 
 /** Keeps the pane's list of lessons in step with the conversation, and acts on the user's answers. */
@@ -23,7 +23,7 @@ export class OfferedLessons {
     this.#context.live.prependListener('change', (overview) => this.#look(overview));
   }
 
-  shelf(): Shelf {
+  list(): PaneList {
     const entries = this.#offered.map((lesson) => ({
       id: `lesson ${lesson.text}`,
       marker: '?',

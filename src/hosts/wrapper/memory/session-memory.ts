@@ -10,7 +10,7 @@ import { messageOf } from '../../../platform/failure.ts';
 import { ageOf } from '../../../text/wording.ts';
 import { message } from '../../../ui/messages.ts';
 import { page } from '../../../ui/pane/pane-dialog.ts';
-import type { Shelf, ShelfEntry } from '../../../ui/pane/pane-list.ts';
+import type { PaneList, PaneListEntry } from '../../../ui/pane/pane-list.ts';
 import type { SessionContext } from '../live/session-context.ts';
 import { OfferedLessons } from './offered-lessons.ts';
 
@@ -79,9 +79,9 @@ export class SessionMemory {
     }
   }
 
-  shelves(): Shelf[] {
+  lists(): PaneList[] {
     const { shards = [], lessons } = this.#recollection ?? {};
-    const entries = shards.map(({ tier, agent, updatedAt, stale, body }): ShelfEntry => {
+    const entries = shards.map(({ tier, agent, updatedAt, stale, body }): PaneListEntry => {
       const name = tier === 'shared' ? `Shared by ${agent}` : 'Last session';
       return {
         id: `memory ${name}`,
@@ -92,7 +92,7 @@ export class SessionMemory {
     });
     if (lessons)
       entries.push({ id: 'memory lessons', marker: '   ', text: 'MEMORY.md', open: () => page('MEMORY.md', lessons) });
-    return [{ title: 'Memory', entries }, this.#lessons.shelf()];
+    return [{ title: 'Memory', entries }, this.#lessons.list()];
   }
 
   #recall(): Recollection {
