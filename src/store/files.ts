@@ -32,7 +32,7 @@ function unwritable(path: string, error: unknown): Failure {
 }
 
 /** The library's own write is one call, which a filling disk cuts short with no error. So we fill its draft. */
-function draftOf(content: string | Buffer): writeFileAtomic.Options {
+export function draftOf(content: string | Buffer): writeFileAtomic.Options {
   return { mode: PRIVATE_FILE, tmpfileCreated: (draft) => writeFileSync(draft, content) };
 }
 

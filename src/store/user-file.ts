@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { destinationOf } from '../platform/confined.ts';
 import { codeOf, Failure, messageOf } from '../platform/failure.ts';
+import { draftOf } from './files.ts';
 
 const BOM = '\ufeff';
 
@@ -42,7 +43,9 @@ export class UserFile {
     this.#writing(() => {
       const destination = destinationOf(this.path);
       mkdirSync(dirname(destination), { recursive: true, mode: 0o700 });
-      writeFileAtomic.sync(destination, this.#mark + text, this.text === undefined ? { mode: 0o600 } : {});
+      const draft = draftOf(this.#mark + text);
+      // Without a mode, the file keeps its own.
+      writeFileAtomic.sync(destination, '', this.text === undefined ? draft : { ...draft, mode: undefined });
     });
   }
 
