@@ -18,11 +18,11 @@ const SETTLE_MS = 15_000;
 
 function withModel<Result>(measure: (setting: Setting) => Promise<Result>): Promise<Result> {
   return inSetting(async (setting) => {
-    const standIn = await agentCalled('claude').loadStandIn();
-    const server = await startModelServer(standIn, ({ news }) => ({
+    const mockModel = await agentCalled('claude').loadMockModel();
+    const server = await startModelServer(mockModel, ({ news }) => ({
       say: `Done: ${news.match(/part \d+\./g)?.at(-1)}`,
     }));
-    Object.assign(setting.env, standIn.prepare({ ...setting, modelUrl: server.url }));
+    Object.assign(setting.env, mockModel.prepare({ ...setting, modelUrl: server.url }));
     return measure(setting).finally(() => server.close());
   });
 }

@@ -5,7 +5,7 @@ import type { SessionSource } from '../transcript/session-source.ts';
 import type { HookDialect } from './hooks/hook-event.ts';
 import type { HookSpec } from './hooks/hook-protocol.ts';
 import type { AgentLink, SessionModel } from './link/agent-link.ts';
-import type { StandIn } from './mock-model.ts';
+import type { MockModel } from './mock-model.ts';
 
 /** The terminal as a link may use it. */
 export interface AgentKeyboard
@@ -41,7 +41,7 @@ export interface Finding {
   subject: string;
   text: string;
   /** Present when something is wrong. */
-  mend?: string;
+  fix?: string;
   /** What is wrong matters only to someone who uses that part. */
   isOptional?: boolean;
 }
@@ -94,5 +94,5 @@ export interface Agent {
   askHeadless(call: HeadlessCall): Promise<string>;
   loadSource(): Promise<SessionSource>;
   loadSetup(): Promise<AgentSetup>;
-  loadStandIn(): Promise<StandIn>;
+  loadMockModel(): Promise<MockModel>;
 }

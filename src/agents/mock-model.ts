@@ -27,15 +27,15 @@ export interface ServerEvent {
   [field: string]: unknown;
 }
 
-export interface Stage {
+export interface MockSetup {
   home: string;
   project: string;
   modelUrl: string;
 }
 
-export interface StandIn {
+export interface MockModel {
   /** Sets the agent up in an empty home, past its first-run dialogs. Returns the variables that it needs. */
-  prepare(stage: Stage): Record<string, string>;
+  prepare(setup: MockSetup): Record<string, string>;
   /** Lets the script's tools run unasked. */
   unattendedArguments: readonly string[];
   /** Nothing for a request that is not for the model. */

@@ -5,10 +5,10 @@ import { dirname, join } from 'node:path';
 import { directories } from '../platform/directories.ts';
 
 const VERSION = /\d+\.\d+\.\d+/;
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
 export function askVersion(executable: string): string | undefined {
-  const { stdout } = spawnSync(executable, ['--version'], { encoding: 'utf8', timeout: PATIENCE_MS, input: '' });
+  const { stdout } = spawnSync(executable, ['--version'], { encoding: 'utf8', timeout: TIMEOUT_MS, input: '' });
   return VERSION.exec(stdout ?? '')?.[0];
 }
 

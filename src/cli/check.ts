@@ -9,9 +9,9 @@ const SUBJECT_COLUMNS = 10;
 
 export function printFindings(heading: string, findings: readonly Finding[]): void {
   print(heading);
-  for (const { subject, text, mend } of findings) {
-    print(plainText(`${mend ? '!' : ' '} ${subject.padEnd(SUBJECT_COLUMNS)} ${text}`));
-    if (mend) print(plainText(`  ${''.padEnd(SUBJECT_COLUMNS)} ${mend}`));
+  for (const { subject, text, fix } of findings) {
+    print(plainText(`${fix ? '!' : ' '} ${subject.padEnd(SUBJECT_COLUMNS)} ${text}`));
+    if (fix) print(plainText(`  ${''.padEnd(SUBJECT_COLUMNS)} ${fix}`));
   }
 }
 
@@ -27,5 +27,5 @@ export async function check(): Promise<number> {
   );
   reports.push({ heading: 'This machine', findings: examineMachine(settings, warnings) });
   for (const { heading, findings } of reports) printFindings(heading, findings);
-  return reports.some(({ findings }) => findings.some(({ mend, isOptional }) => mend && !isOptional)) ? 1 : 0;
+  return reports.some(({ findings }) => findings.some(({ fix, isOptional }) => fix && !isOptional)) ? 1 : 0;
 }

@@ -58,7 +58,7 @@ export async function install(options: HooksOptions): Promise<void> {
     if (skill.state === 'foreign') complain(`${skill.path} is not ours, and is left as it is.`);
     else if (options.dryRun) print(`${agent.name}: would write the skill ${skill.path}.`);
     else skill.install();
-    for (const { text, mend } of replacedToolFindings(hooks)) complain(`${text}. ${mend}`);
+    for (const { text, fix } of replacedToolFindings(hooks)) complain(`${text}. ${fix}`);
   }
 }
 

@@ -17,9 +17,9 @@ const OPTIONS = new Map<string, keyof StoreOptions>([
 export function sessionStartText(options: StoreOptions, warn: (warning: string) => void): string {
   const { store, isOn } = openStore(options, warn);
   if (!isOn) return '';
-  const recollection = recall(store, projectAt(process.cwd()));
-  recollection.problems.forEach(warn);
-  return recollectionText(recollection);
+  const recalled = recall(store, projectAt(process.cwd()));
+  recalled.problems.forEach(warn);
+  return recollectionText(recalled);
 }
 
 /** False for anything out of the ordinary, which is left to the long way round. */

@@ -33,7 +33,7 @@ export function replacedToolFindings({ replacedTools, path }: InstalledHooks): F
   return replacedTools.map((tool) => ({
     subject: 'overlap',
     text: `${tool} is installed, and handoff-tui does its job`,
-    mend: `Remove its hooks from ${path}, or the agent gets two handoffs.`,
+    fix: `Remove its hooks from ${path}, or the agent gets two handoffs.`,
   }));
 }
 
@@ -46,11 +46,11 @@ async function examineInstalledHooks(agent: Agent, version: string | undefined):
     const findings: Record<InstalledHooks['state'], Finding> = {
       absent: { subject, text: `not installed; "handoff-tui hooks install" covers plain ${agent.id} too` },
       installed: { subject, text: `installed in ${hooks.path}` },
-      outdated: { subject, text: `out of date in ${hooks.path}`, mend: 'Run "handoff-tui hooks install".' },
+      outdated: { subject, text: `out of date in ${hooks.path}`, fix: 'Run "handoff-tui hooks install".' },
     };
     return [findings[hooks.state], ...replacedToolFindings(hooks)];
   } catch (error) {
-    return [{ subject, text: 'its settings cannot be read', mend: messageOf(error) }];
+    return [{ subject, text: 'its settings cannot be read', fix: messageOf(error) }];
   }
 }
 
@@ -59,10 +59,10 @@ export async function examineAgent(agent: Agent, settings: Settings, needed: boo
   const found = lookFor(agent, settings);
   const hooks = await examineInstalledHooks(agent, found?.version);
   if (!found)
-    return [{ subject: 'version', text: 'not found', ...(needed && { mend: installAdvice(agent) }) }, ...hooks];
+    return [{ subject: 'version', text: 'not found', ...(needed && { fix: installAdvice(agent) }) }, ...hooks];
   const version: Finding = found.version
     ? { subject: 'version', text: `${found.version} at ${found.executable}` }
-    : { subject: 'version', text: `${found.executable} does not say its version`, mend: installAdvice(agent) };
+    : { subject: 'version', text: `${found.executable} does not say its version`, fix: installAdvice(agent) };
   return [
     version,
     ...hooks,
@@ -77,7 +77,7 @@ function examineFolder(subject: string, folder: string, variable: string): Findi
     rmSync(probe);
     return { subject, text: folder };
   } catch (error) {
-    return { subject, text: messageOf(error), mend: `Make it writable, or name another place with ${variable}.` };
+    return { subject, text: messageOf(error), fix: `Make it writable, or name another place with ${variable}.` };
   }
 }
 
@@ -93,7 +93,7 @@ function examineClipboard(): Finding {
 export function examineMachine(settings: Settings, warnings: readonly string[]): Finding[] {
   const log = readHookLog();
   return [
-    ...warnings.map((text) => ({ subject: 'settings', text, mend: 'See "handoff-tui settings".' })),
+    ...warnings.map((text) => ({ subject: 'settings', text, fix: 'See "handoff-tui settings".' })),
     examineFolder('store', directories.data, 'XDG_DATA_HOME'),
     examineFolder('root', settings.root, 'HANDOFF_ROOT'),
     examineClipboard(),

@@ -22,7 +22,7 @@ export interface Recalled {
 }
 
 /** What a new session starts with. */
-export interface Recollection {
+export interface RecalledMemory {
   shards: Recalled[];
   /** The agents whose Shared shards found no room. */
   crowdedOut: string[];
@@ -32,7 +32,7 @@ export interface Recollection {
 }
 
 /** Never throws, and writes nothing to the store: one bad file costs only itself. */
-export function recall(store: MemoryStore, project: Project, now: Date = new Date()): Recollection {
+export function recall(store: MemoryStore, project: Project, now: Date = new Date()): RecalledMemory {
   const { privateBudget, sharedBudget, staleDays } = store.settings;
   const problems = new Set<string>();
   const report: Report = (problem) => problems.add(oneLine(plainText(problem)));
@@ -86,7 +86,7 @@ function sharesOf(shards: StoredMemo[], budget: number): number[] {
 }
 
 /** The text for the model; empty when nothing is remembered. */
-export function recollectionText({ shards, crowdedOut, lessons }: Recollection): string {
+export function recollectionText({ shards, crowdedOut, lessons }: RecalledMemory): string {
   const blocks = shards.map(({ tier, agent, updatedAt, stale, body }) => {
     const title = tier === 'shared' ? `Shared [${agent}]` : agent;
     return `Session Handoff — ${title} (updated: ${updatedAt}):${stale ? ' ⚠️ stale' : ''}\n${body}`;

@@ -3,7 +3,7 @@ import { counted } from '../text/wording.ts';
 import { message } from './messages.ts';
 import type { Message } from './view.ts';
 
-const TMUX_PATIENCE_MS = 2000;
+const TMUX_TIMEOUT_MS = 2000;
 
 /** Resolves to `system` when the copy is certain. Whether a terminal obeys OSC 52 cannot be known. */
 export async function copyText(text: string, terminal: Pick<Terminal, 'copy'>): Promise<'system' | 'terminal'> {
@@ -27,5 +27,5 @@ export async function copyAndTell(text: string, terminal: Pick<Terminal, 'copy'>
 /** By default tmux ignores a program's OSC 52, but sends its own for a buffer that it is asked to. */
 async function copyThroughTmux(text: string): Promise<void> {
   const { execa } = await import('execa');
-  await execa('tmux', ['load-buffer', '-w', '-'], { input: text, reject: false, timeout: TMUX_PATIENCE_MS });
+  await execa('tmux', ['load-buffer', '-w', '-'], { input: text, reject: false, timeout: TMUX_TIMEOUT_MS });
 }

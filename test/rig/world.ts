@@ -33,10 +33,10 @@ export async function createWorld(agentId = 'claude', { onEnd = onTestFinished }
   const unattended = {};
 
   async function addAgent(id) {
-    const standIn = await agentCalled(id).loadStandIn();
-    servers.push(await startModelServer(standIn, model.script));
-    Object.assign(env, standIn.prepare({ home, project, modelUrl: servers.at(-1).url }));
-    unattended[id] = standIn.unattendedArguments;
+    const mockModel = await agentCalled(id).loadMockModel();
+    servers.push(await startModelServer(mockModel, model.script));
+    Object.assign(env, mockModel.prepare({ home, project, modelUrl: servers.at(-1).url }));
+    unattended[id] = mockModel.unattendedArguments;
   }
 
   function open(command, args, { agent = agentId, ...options } = {}) {

@@ -18,5 +18,5 @@ export const claude: Agent = {
   askHeadless: async (call) => (await import('./headless-call.ts')).askHeadless(call),
   loadSource: async () => (await import('./transcript/format.ts')).claudeSource,
   loadSetup: async () => (await import('./setup.ts')).claudeSetup,
-  loadStandIn: async () => (await import('./mock-model.ts')).claudeStandIn,
+  loadMockModel: async () => (await import('./mock-model.ts')).claudeMockModel,
 };

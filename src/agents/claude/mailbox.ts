@@ -16,7 +16,7 @@ export class Mailbox<Message> {
   }
 
   /** Waits for at least one message. Resolves to none when the time is up or the caller has hung up. */
-  async collect(patienceMs: number, hungUp: AbortSignal): Promise<Message[]> {
+  async collect(timeoutMs: number, hungUp: AbortSignal): Promise<Message[]> {
     if (this.#messages.length === 0 && !hungUp.aborted) {
       await new Promise<void>((resolve) => {
         const wake = (): void => {
@@ -24,7 +24,7 @@ export class Mailbox<Message> {
           this.#waiting.delete(wake);
           resolve();
         };
-        const timer = setTimeout(wake, patienceMs);
+        const timer = setTimeout(wake, timeoutMs);
         this.#waiting.add(wake);
         hungUp.addEventListener('abort', wake);
       });

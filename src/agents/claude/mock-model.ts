@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { type ModelReply, type ServerEvent, type StandIn, stringsIn } from '../mock-model.ts';
+import { type MockModel, type ModelReply, type ServerEvent, stringsIn } from '../mock-model.ts';
 
 const DUMMY_KEY = 'not-a-real-key-for-the-scripted-model';
 /** Claude Code remembers an approved key by this many of its last characters. */
@@ -39,7 +39,7 @@ function blockEvents(reply: ModelReply): ServerEvent[] {
   ]);
 }
 
-export const claudeStandIn: StandIn = {
+export const claudeMockModel: MockModel = {
   unattendedArguments: ['--permission-mode', 'acceptEdits', '--allowedTools=Bash'],
 
   prepare({ home, project, modelUrl }) {

@@ -26,7 +26,7 @@ export const claudeSetup: AgentSetup = {
     const refusal = /turned off here \((.*)\)/.exec(all)?.[1];
     if (refusal?.includes('disableAllHooks')) {
       return [
-        { subject: 'route', text: 'none: hooks are off', mend: "Remove disableAllHooks from Claude Code's settings." },
+        { subject: 'route', text: 'none: hooks are off', fix: "Remove disableAllHooks from Claude Code's settings." },
       ];
     }
     if (refusal) return byClearing(refusal);

@@ -26,5 +26,5 @@ export const codex: Agent = {
   askHeadless: async (call) => (await import('./headless-call.ts')).askHeadless(call),
   loadSource: async () => (await import('./transcript/format.ts')).codexSource,
   loadSetup: async () => (await import('./setup.ts')).codexSetup,
-  loadStandIn: async () => (await import('./mock-model.ts')).codexStandIn,
+  loadMockModel: async () => (await import('./mock-model.ts')).codexMockModel,
 };

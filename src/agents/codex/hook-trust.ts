@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import * as v from 'valibot';
 
-const PATIENCE_MS = 15_000;
+const TIMEOUT_MS = 15_000;
 
 const Hook = v.object({ command: v.nullish(v.string(), ''), trustStatus: v.string() });
 const Answer = v.pipe(v.string(), v.parseJson(), v.object({ id: v.number(), result: v.optional(v.unknown()) }));
@@ -11,7 +11,7 @@ export type ListedHook = v.InferOutput<typeof Hook>;
 
 /** Asks Codex itself which hooks it would load with these arguments, and which it trusts. Nothing if it cannot say. */
 export async function listHooks(executable: string, args: readonly string[]): Promise<ListedHook[] | undefined> {
-  const server = execa(executable, [...args, 'app-server'], { reject: false, timeout: PATIENCE_MS, stderr: 'ignore' });
+  const server = execa(executable, [...args, 'app-server'], { reject: false, timeout: TIMEOUT_MS, stderr: 'ignore' });
   const send = (call: object): unknown => server.stdin.write(`${JSON.stringify(call)}\n`);
   let hooks: ListedHook[] | undefined;
   send({ id: 1, method: 'initialize', params: { clientInfo: { name: 'handoff-tui', version: '1' } } });

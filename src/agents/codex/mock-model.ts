@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { type ModelReply, type StandIn, stringsIn } from '../mock-model.ts';
+import { type MockModel, type ModelReply, stringsIn } from '../mock-model.ts';
 
 const Body = v.object({
   input: v.array(v.looseObject({ type: v.optional(v.string()), role: v.optional(v.string()) })),
@@ -41,7 +41,7 @@ function itemsOf(reply: ModelReply, tools: readonly string[]): object[] {
   return [...(reply.say ? [{ type: 'message', id: idOf('msg'), role: 'assistant', phase, content }] : []), ...calls];
 }
 
-export const codexStandIn: StandIn = {
+export const codexMockModel: MockModel = {
   unattendedArguments: ['--ask-for-approval', 'never', '--sandbox', 'danger-full-access'],
 
   prepare({ home, project, modelUrl }) {

@@ -20,8 +20,8 @@ export const codexSetup: AgentSetup = {
     const route = { subject: 'route', text: 'by clearing' };
     const listed = await listHooks(executable, launchHookArguments(version));
     if (!listed?.length) {
-      const mend = 'Run "codex doctor", and see that the "hooks" feature is on.';
-      return [route, { subject: 'trust', text: 'Codex lists no hooks', mend }];
+      const fix = 'Run "codex doctor", and see that the "hooks" feature is on.';
+      return [route, { subject: 'trust', text: 'Codex lists no hooks', fix }];
     }
     const trust = kindsOf(launcherName).flatMap(({ whose, sign, command, isOptional }): Finding[] => {
       const hooks = listed.filter((hook) => hook.command.includes(sign));
@@ -32,7 +32,7 @@ export const codexSetup: AgentSetup = {
         {
           subject: 'trust',
           text: `${whose} are not trusted`,
-          mend: `Run "${command}" and trust them when it asks.`,
+          fix: `Run "${command}" and trust them when it asks.`,
           isOptional,
         },
       ];

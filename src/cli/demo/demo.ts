@@ -21,16 +21,16 @@ export async function demo(options: DemoOptions): Promise<number> {
   const { settings } = loadSettings(options);
   const executable = findExecutable(agent, settings);
   if (!hasTerminal()) throw new Failure('The demo needs a terminal.');
-  const standIn = await agent.loadStandIn();
+  const mockModel = await agent.loadMockModel();
   const { home, project, env, remove } = await createSandbox(PROJECT_FILES);
-  const server = await startModelServer(standIn, story(project));
+  const server = await startModelServer(mockModel, story(project));
   try {
-    return await runPlainly(process.execPath, [installedPath('bin.cjs'), agent.id, ...standIn.unattendedArguments], {
+    return await runPlainly(process.execPath, [installedPath('bin.cjs'), agent.id, ...mockModel.unattendedArguments], {
       cwd: project,
       env: {
         ...env,
         ...Object.fromEntries(Object.entries(process.env).filter(([name]) => KEPT_VARIABLES.test(name))),
-        ...standIn.prepare({ home, project, modelUrl: server.url }),
+        ...mockModel.prepare({ home, project, modelUrl: server.url }),
         [executableNames(agent).variable]: executable,
         [TOUR_VARIABLE]: '1',
         HANDOFF_HOTKEY: settings.hotkey,

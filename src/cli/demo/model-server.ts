@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import type { ModelReply, ModelRequest, StandIn } from '../../agents/mock-model.ts';
+import type { MockModel, ModelReply, ModelRequest } from '../../agents/mock-model.ts';
 import { messageOf } from '../../platform/failure.ts';
 
 const CHARACTERS_PER_TOKEN = 4;
@@ -16,17 +16,17 @@ export interface ModelServer {
 }
 
 /** Serves a script on loopback, in the wire format that the agent expects of its provider. */
-export async function startModelServer(standIn: StandIn, script: Script): Promise<ModelServer> {
+export async function startModelServer(mockModel: MockModel, script: Script): Promise<ModelServer> {
   async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const [path = ''] = (incoming.url ?? '').split('?');
-    const request = incoming.method === 'POST' && standIn.readRequest(path, incoming.headers, await json(incoming));
+    const request = incoming.method === 'POST' && mockModel.readRequest(path, incoming.headers, await json(incoming));
     if (!request) return void response.writeHead(404).end();
     const hangUp = new AbortController();
     response.once('close', () => response.writableEnded || hangUp.abort());
     const reply =
       request.kind === 'title' ? { say: '{"title":"Scripted session"}' } : await script(request, hangUp.signal);
     const tokens = reply.tokens ?? Math.ceil(request.text.length / CHARACTERS_PER_TOKEN);
-    const events = standIn.streamReply({ ...reply, tokens }, request);
+    const events = mockModel.streamReply({ ...reply, tokens }, request);
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
   }

@@ -9,7 +9,7 @@ import { message } from '../messages.ts';
 import type { Review } from './review.ts';
 import type { ReviewDocument } from './review-document.ts';
 
-export type SendTasks = (parcel: { origin: HandoffOrigin; tasks: Item[]; to: LaunchRecord }) => Promise<void>;
+export type SendTasks = (sending: { origin: HandoffOrigin; tasks: Item[]; to: LaunchRecord }) => Promise<void>;
 
 function describe(session: LaunchRecord): string {
   const { status, contextTokens, title } = session;

@@ -3,7 +3,7 @@ import { endSession } from '../../../memory/end-session.ts';
 import { isFarewell } from '../../../memory/farewell.ts';
 import { headlineOf } from '../../../memory/memo.ts';
 import { openingContext, openingNotice } from '../../../memory/opening.ts';
-import { type Recollection, recall } from '../../../memory/recall.ts';
+import { type RecalledMemory, recall } from '../../../memory/recall.ts';
 import { skillInstructions } from '../../../memory/skill.ts';
 import { MemoryStore, type Report } from '../../../memory/store.ts';
 import { messageOf } from '../../../platform/failure.ts';
@@ -21,7 +21,7 @@ export class SessionMemory {
   readonly #project: Project;
   readonly #lessons: OfferedLessons;
   readonly #warn: Report;
-  #recollection?: Recollection;
+  #recalled?: RecalledMemory;
   #openedAt = Date.now();
 
   constructor(context: SessionContext) {
@@ -47,16 +47,16 @@ export class SessionMemory {
   async leave(): Promise<void> {
     await this.remember(this.#warn);
     this.#openedAt = Date.now();
-    this.#recollection = undefined;
+    this.#recalled = undefined;
   }
 
   /** What a new session starts with. */
   opening(): string | undefined {
     if (!this.#isOn) return undefined;
-    const recollection = this.#recall();
-    const text = openingContext(recollection);
-    if (text !== undefined && recollection.problems.length === 0) {
-      this.#context.messages.announce(message('plain', openingNotice(recollection) ?? ''));
+    const recalled = this.#recall();
+    const text = openingContext(recalled);
+    if (text !== undefined && recalled.problems.length === 0) {
+      this.#context.messages.announce(message('plain', openingNotice(recalled) ?? ''));
     }
     return text;
   }
@@ -80,7 +80,7 @@ export class SessionMemory {
   }
 
   lists(): PaneList[] {
-    const { shards = [], lessons } = this.#recollection ?? {};
+    const { shards = [], lessons } = this.#recalled ?? {};
     const entries = shards.map(({ tier, agent, updatedAt, stale, body }): PaneListEntry => {
       const name = tier === 'shared' ? `Shared by ${agent}` : 'Last session';
       return {
@@ -95,9 +95,9 @@ export class SessionMemory {
     return [{ title: 'Memory', entries }, this.#lessons.list()];
   }
 
-  #recall(): Recollection {
-    this.#recollection = recall(this.#store, this.#project);
-    if (this.#recollection.problems.length > 0) this.#warn(this.#recollection.problems.slice(0, 3).join(' '));
-    return this.#recollection;
+  #recall(): RecalledMemory {
+    this.#recalled = recall(this.#store, this.#project);
+    if (this.#recalled.problems.length > 0) this.#warn(this.#recalled.problems.slice(0, 3).join(' '));
+    return this.#recalled;
   }
 }
