@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { isOurCommand } from './command-names.ts';
+import { exitAfter } from './output.ts';
 
 // Somebody is waiting for the agent or the picker to appear, so neither loads the argument parser.
 async function run(args: string[]): Promise<number> {
@@ -10,12 +11,4 @@ async function run(args: string[]): Promise<number> {
   return (await import('./commands.ts')).runCommand(args);
 }
 
-async function main(args: string[]): Promise<void> {
-  const [command, action, ...rest] = args;
-  const isSessionStart = command === 'memory' && action === 'session-start';
-  if (isSessionStart && (await import('./memory-session-start.ts')).sessionStartPlainly(rest)) return;
-  const { exitAfter } = await import('./output.ts');
-  await exitAfter(run(args));
-}
-
-void main(process.argv.slice(2));
+void exitAfter(run(process.argv.slice(2)));

@@ -4,6 +4,7 @@ import { AGENTS } from '../agents/registry.ts';
 import { projectAt } from '../git/project.ts';
 import type { Archived } from '../memory/archive.ts';
 import { consolidate, writeDigests } from '../memory/consolidate.ts';
+import { recall, recollectionText } from '../memory/recall.ts';
 import { addToShared, overBudget, writeArchive, writeLastState, writeShard } from '../memory/remember.ts';
 import { type ShardKind, shardPath } from '../memory/shards.ts';
 import type { MemoryStore, Report } from '../memory/store.ts';
@@ -12,7 +13,6 @@ import { Failure } from '../platform/failure.ts';
 import { LARGEST_FILE } from '../store/read-text.ts';
 import { plainText } from '../text/plain-text.ts';
 import { counted } from '../text/wording.ts';
-import { sessionStartText } from './memory-session-start.ts';
 import { openStore, type StoreOptions } from './memory-store.ts';
 import { complain, print } from './output.ts';
 import { readInput } from './read-input.ts';
@@ -59,8 +59,13 @@ export async function archive(options: ArchiveOptions): Promise<void> {
   announce(await writeArchive(store, { project, body, sessionId, topic: options.slug }, complain));
 }
 
+/** A bad file is only warned of: an agent drops the output of a hook that fails. */
 export function sessionStart(options: StoreOptions): void {
-  const text = sessionStartText(options, complain);
+  const { store, isOn } = openStore(options, complain);
+  if (!isOn) return;
+  const recollection = recall(store, projectAt(process.cwd()));
+  recollection.problems.forEach(complain);
+  const text = recollectionText(recollection);
   if (text !== '') print(text);
 }
 
