@@ -2,7 +2,7 @@ import xterm from '@xterm/headless';
 import { type IPty, spawn } from 'node-pty';
 
 const SIZE = { cols: 200, rows: 50 };
-const PATIENCE_MS = 30_000;
+const WAIT_TIMEOUT_MS = 30_000;
 
 export interface Place {
   project: string;
@@ -48,7 +48,7 @@ export class Probe {
   time(keys: string, isDone: (output: string) => boolean, from: number = performance.now()): Promise<number> {
     return new Promise((resolve, reject) => {
       const giveUp = (): void => reject(new Error(`Gave up waiting for ${isDone}\n${this.text.trimEnd()}`));
-      const timer = setTimeout(giveUp, PATIENCE_MS).unref();
+      const timer = setTimeout(giveUp, WAIT_TIMEOUT_MS).unref();
       this.#watch = (output, arrivedAt) => {
         if (!isDone(output)) return;
         this.#watch = undefined;

@@ -6,11 +6,11 @@ import { asksCursorPosition, purposeOf, statusOf } from './output/purpose.ts';
 import { scan, WholeSequences } from './output/scanner.ts';
 import { WindowMarks } from './output/window-marks.ts';
 import type { RealTerminal } from './process/real-terminal.ts';
-import { Compositor, type Scene } from './screen/compositor.ts';
+import { Compositor, type Layers } from './screen/compositor.ts';
 import { Emulator } from './screen/emulator.ts';
 import { ASK_CURSOR_POSITION, Mode, moveTo, setMode } from './sequences.ts';
 import type { Frame, Point, Size, TerminalEvents } from './terminal.ts';
-import { Stage } from './terminal-state.ts';
+import { TerminalState } from './terminal-state.ts';
 
 /** A window being dragged has many sizes. Inline agents print everything again for each that they are told of. */
 const SETTLE_MS = 50;
@@ -36,7 +36,7 @@ export class Display {
   readonly emulator: Emulator;
   readonly compositor: Compositor;
   readonly #wiring: Wiring;
-  readonly #stage: Stage;
+  readonly #state: TerminalState;
   readonly #wholeSequences = new WholeSequences();
   readonly #marks = new WindowMarks();
   #size: Size;
@@ -51,12 +51,12 @@ export class Display {
     this.#size = size;
     this.emulator = new Emulator(agentSize(size, paneColumns));
     this.compositor = new Compositor(this.emulator, this.modes, (bytes) => real.writeBytes(bytes));
-    this.#stage = new Stage(real, this.emulator, this.modes);
+    this.#state = new TerminalState(real, this.emulator, this.modes);
     if (paneColumns > 0 || overlay) {
       this.show({ paneColumns, overlay });
     } else {
-      this.#stage.beginDirect();
-      this.#askCursor((position) => this.#stage.state === 'direct' && this.emulator.startAt(position));
+      this.#state.beginDirect();
+      this.#askCursor((position) => this.#state.current === 'direct' && this.emulator.startAt(position));
     }
   }
 
@@ -65,35 +65,35 @@ export class Display {
   }
 
   get isComposed(): boolean {
-    return this.#stage.state === 'composed';
+    return this.#state.current === 'composed';
   }
 
   receive(chunk: Bytes): void {
     const output = this.#wholeSequences.take(chunk);
-    if (this.#stage.state === 'direct') this.#wiring.real.writeBytes(output);
+    if (this.#state.current === 'direct') this.#wiring.real.writeBytes(output);
     scan(output, this.#onDrawing, this.#onNotable);
-    this.#stage.mirrorModes();
+    this.#state.mirrorModes();
     if (this.#hasUnpainted && this.isComposed) this.compositor.pacer.agentDrew();
     this.#hasUnpainted = false;
   }
 
-  show(changes: Partial<Scene>): void {
-    const { scene } = this.compositor;
-    if (Object.entries(changes).every(([name, value]) => scene[name as keyof Scene] === value)) return;
-    this.compositor.scene = { ...scene, ...changes };
+  show(changes: Partial<Layers>): void {
+    const { layers } = this.compositor;
+    if (Object.entries(changes).every(([name, value]) => layers[name as keyof Layers] === value)) return;
+    this.compositor.layers = { ...layers, ...changes };
     this.#arrange();
   }
 
   /** The terminal may have cut or reflowed the screen even if it is back at the same size, so all is painted again. */
   resize(size: Size, paneColumns: number): void {
     this.#size = size;
-    this.compositor.scene = { ...this.compositor.scene, paneColumns };
+    this.compositor.layers = { ...this.compositor.layers, paneColumns };
     clearTimeout(this.#settling);
     this.#settling = undefined;
     if (this.isComposed) {
       this.compositor.start(size);
       this.#settling = setTimeout(() => this.#settle(), SETTLE_MS);
-    } else if (this.#stage.state === 'direct') {
+    } else if (this.#state.current === 'direct') {
       this.#resizeEmulator(size);
     }
     this.#arrange();
@@ -106,7 +106,7 @@ export class Display {
       return;
     }
     // The answer to a question may depend on a mode that was set just before it.
-    this.#stage.mirrorModes();
+    this.#state.mirrorModes();
     this.#wiring.real.writeBytes(bytes);
   }
 
@@ -121,9 +121,9 @@ export class Display {
   /** Undoes every mode. The agent's output is left on show unless the terminal is only lent. */
   leave(reason: 'lent' | 'suspended' | 'ended'): void {
     this.compositor.stop();
-    if (reason === 'lent') this.#stage.clear();
-    else this.#stage.handOver();
-    if (reason === 'ended') this.#stage.printAlternateScreen();
+    if (reason === 'lent') this.#state.clear();
+    else this.#state.handOver();
+    if (reason === 'ended') this.#state.printAlternateScreen();
     this.#wiring.real.writeBytes(this.#marks.undo());
     this.cursorQuestions.forget();
     this.#isAway = true;
@@ -146,24 +146,24 @@ export class Display {
     this.#arrange();
   }
 
-  /** Brings the stage, the agent's size and the picture into line with the scene. */
+  /** Brings the terminal, the agent's size and the picture into line with the layers. */
   #arrange(): void {
     if (this.#isAway) return;
-    const { paneColumns, overlay, notice } = this.compositor.scene;
+    const { paneColumns, overlay, notice } = this.compositor.layers;
     const isComposing = paneColumns > 0 || overlay !== undefined || notice !== undefined || !!this.#settling;
     const wanted = isComposing ? 'composed' : 'direct';
-    const isChanging = this.#stage.state !== wanted;
+    const isChanging = this.#state.current !== wanted;
     if (isChanging) {
       this.#wiring.real.write(setMode(Mode.synchronizedOutput, true));
       this.compositor.stop();
-      this.#stage.vacate();
+      this.#state.vacate();
     }
     if (!this.#settling) this.#resizeEmulator(agentSize(this.#size, paneColumns));
     if (isChanging && isComposing) {
-      this.#stage.enterComposed();
+      this.#state.enterComposed();
       this.compositor.start(this.#size);
     }
-    if (isChanging && !isComposing) this.#stage.enterDirect();
+    if (isChanging && !isComposing) this.#state.enterDirect();
     if (isComposing) this.compositor.repaint();
     if (isChanging) this.#wiring.real.write(setMode(Mode.synchronizedOutput, false));
   }
@@ -173,7 +173,7 @@ export class Display {
     if (size.columns === columns && size.rows === rows) return;
     this.compositor.viewport.reset();
     this.emulator.resize(size);
-    this.#stage.noteResize();
+    this.#state.noteResize();
     this.#wiring.resizeAgent(size);
     // Setting this mode again makes the terminal report its size, which the agent is waiting for.
     if (this.modes.isSet(Mode.resizeReports)) this.forward(setMode(Mode.resizeReports, true));
@@ -193,7 +193,7 @@ export class Display {
   #emulate(sequence: Bytes): void {
     const wasInFrame = this.modes.isSet(Mode.synchronizedOutput);
     this.modes.follow(sequence);
-    this.#stage.noteSequence(sequence);
+    this.#state.noteSequence(sequence);
     this.#onDrawing(sequence);
     const isInFrame = this.modes.isSet(Mode.synchronizedOutput);
     if (isInFrame && !wasInFrame) this.compositor.pacer.openFrame();
@@ -206,9 +206,9 @@ export class Display {
   #relay(sequence: Bytes, needsCursor: boolean): void {
     this.#marks.follow(sequence);
     if (asksCursorPosition(sequence)) this.cursorQuestions.askedBy('agent');
-    if (this.#stage.state !== 'direct') this.forward(needsCursor ? this.#atAgentCursor(sequence) : sequence);
+    if (this.#state.current !== 'direct') this.forward(needsCursor ? this.#atAgentCursor(sequence) : sequence);
     const status = statusOf(sequence);
-    // Later, because a listener may change the scene, and the rest of this read has still to be followed.
+    // Later, because a listener may change the layers, and the rest of this read has still to be followed.
     if (status) queueMicrotask(() => this.#wiring.events.emit('status', status));
   }
 

@@ -14,11 +14,11 @@ import { ERASE_SCROLLBACK, Mode, NEW_LINE, popKeyboardFlags, pushKeyboardFlags, 
  * - `composed`: we are, on the alternate screen.
  * - `vacant`: nobody of ours. The normal screen is up, with the cursor where the agent's rows would begin.
  */
-export type StageState = 'direct' | 'composed' | 'vacant';
+type State = 'direct' | 'composed' | 'vacant';
 
 /** Owns every mode of the real terminal, and each move between the three states. All moves go by way of `vacant`. */
-export class Stage {
-  #state: StageState = 'vacant';
+export class TerminalState {
+  #current: State = 'vacant';
   readonly #real: RealTerminal;
   readonly #emulator: Emulator;
   readonly #agent: AgentModes;
@@ -35,14 +35,14 @@ export class Stage {
     this.#normalScreen = new NormalScreen(emulator);
   }
 
-  get state(): StageState {
-    return this.#state;
+  get current(): State {
+    return this.#current;
   }
 
   /** At launch there is nothing to restore, and the agent starts where the shell left the cursor. */
   beginDirect(): void {
     this.#real.passNewlinesUnchanged();
-    this.#state = 'direct';
+    this.#current = 'direct';
   }
 
   enterDirect(): void {
@@ -52,21 +52,21 @@ export class Stage {
         redoDrawingState(this.#emulator, this.#agent) +
         this.#changeModes(this.#agent.lasting),
     );
-    this.#state = 'direct';
+    this.#current = 'direct';
   }
 
   enterComposed(): void {
     this.#real.write(setMode(Mode.alternateScreen, true) + setMode(Mode.autowrap, false));
-    this.#state = 'composed';
+    this.#current = 'composed';
     this.#mirrored = undefined;
     this.mirrorModes();
   }
 
   /** Lasting modes stay as they are, so that no key or paste arrives in the wrong form between two states. */
   vacate(): void {
-    if (this.#state === 'direct') this.#real.write(this.#leaveDirect() + this.#normalScreen.withdraw());
-    else if (this.#state === 'composed') this.#real.write(this.#leaveComposed());
-    this.#state = 'vacant';
+    if (this.#current === 'direct') this.#real.write(this.#leaveDirect() + this.#normalScreen.withdraw());
+    else if (this.#current === 'composed') this.#real.write(this.#leaveComposed());
+    this.#current = 'vacant';
   }
 
   /** Vacates, and undoes every mode. */
@@ -76,12 +76,12 @@ export class Stage {
     this.#real.write(this.#changeModes(ORDINARY_MODES) + cursorAndFrame);
   }
 
-  /** Clears the stage for the shell, with the agent's output on show above the cursor. */
+  /** Clears the terminal for the shell, with the agent's output on show above the cursor. */
   handOver(): void {
-    const wasDirect = this.#state === 'direct';
+    const wasDirect = this.#current === 'direct';
     if (wasDirect) this.#real.write(this.#leaveDirect());
     else this.vacate();
-    this.#state = 'vacant';
+    this.#current = 'vacant';
     this.clear();
     this.#real.write(wasDirect ? this.#normalScreen.stepPast() : this.#normalScreen.handOver());
   }
@@ -96,7 +96,7 @@ export class Stage {
 
   /** While we compose, passes on the agent's changes to the modes that shape its input. */
   mirrorModes(): void {
-    if (this.#state !== 'composed') return;
+    if (this.#current !== 'composed') return;
     const { lasting, keyboardFlags } = this.#agent;
     const changes = lasting === this.#mirrored ? '' : this.#changeModes(composedModes(lasting));
     this.#mirrored = lasting;
@@ -104,7 +104,7 @@ export class Stage {
   }
 
   noteSequence(sequence: Bytes): void {
-    if (sequence === ERASE_SCROLLBACK && this.#state !== 'direct') this.#normalScreen.noteErasure();
+    if (sequence === ERASE_SCROLLBACK && this.#current !== 'direct') this.#normalScreen.noteErasure();
   }
 
   noteResize(): void {

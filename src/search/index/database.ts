@@ -10,7 +10,7 @@ const FORMAT_VERSION = 2;
 export const INDEX_PATH = pathOfVersion(FORMAT_VERSION);
 
 /** Another copy holds the lock for one batch, or for one scrubbing. */
-const PATIENCE_MS = 60_000;
+const LOCK_TIMEOUT_MS = 60_000;
 
 // Text is split into words before it comes here, so the tokenizer has only to split at spaces.
 const SCHEMA = `
@@ -66,7 +66,7 @@ export class Database {
       return;
     }
     mkdirSync(dirname(INDEX_PATH), { recursive: true, mode: 0o700 });
-    this.#connection = new DatabaseSync(INDEX_PATH, { timeout: PATIENCE_MS });
+    this.#connection = new DatabaseSync(INDEX_PATH, { timeout: LOCK_TIMEOUT_MS });
     this.#inode = inodeNow();
     try {
       this.#startWriteAheadLog();
@@ -137,7 +137,7 @@ export class Database {
   }
 
   #startWriteAheadLog(): void {
-    for (const deadline = Date.now() + PATIENCE_MS; ; ) {
+    for (const deadline = Date.now() + LOCK_TIMEOUT_MS; ; ) {
       try {
         this.execute('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8000000');
         return;

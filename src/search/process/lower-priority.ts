@@ -2,7 +2,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { getPriority, setPriority } from 'node:os';
 
 /** Lowers the priority of a process, which must lead a session of its own. It never raises it. */
-export function giveWay(pid: number, wanted: number): void {
+export function lowerPriority(pid: number, wanted: number): void {
   try {
     const priority = Math.max(wanted, getPriority(pid));
     setPriority(pid, priority);

@@ -5,7 +5,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { createBirpc } from 'birpc';
 import { messageOf } from '../../platform/failure.ts';
 import { SearchIndex } from '../search-index.ts';
-import { giveWay } from './lower-priority.ts';
+import { lowerPriority } from './lower-priority.ts';
 import type { IndexStatus, SearchFunctions, SearchListener, SearchSetup } from './protocol.ts';
 import { withSecondReader } from './second-reader.ts';
 
@@ -28,7 +28,7 @@ function report(change: Partial<IndexStatus>): void {
 }
 
 function refresh(): void {
-  giveWay(process.pid, constants.priority.PRIORITY_BELOW_NORMAL);
+  lowerPriority(process.pid, constants.priority.PRIORITY_BELOW_NORMAL);
   refreshing = refreshing.then(async () => {
     report({ isWorking: true });
     const outcome = await current()
@@ -63,7 +63,7 @@ const main = createBirpc<SearchListener, SearchFunctions>(
     recollect: async (entry) => (await import('../recollect.ts')).recollect(entry, current().setup.settings),
     change: (change) => current().index.change(change),
     retire() {
-      giveWay(process.pid, constants.priority.PRIORITY_LOW);
+      lowerPriority(process.pid, constants.priority.PRIORITY_LOW);
       void refreshing.then(() => current().index.close()).finally(() => process.exit());
     },
   },

@@ -4,7 +4,7 @@ import { constants } from 'node:os';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import { Failure } from '../../platform/failure.ts';
 import { installedPath } from '../../platform/installation.ts';
-import { giveWay } from './lower-priority.ts';
+import { lowerPriority } from './lower-priority.ts';
 import type { IndexStatus, SearchFunctions, SearchListener, SearchSetup } from './protocol.ts';
 
 /** More helper threads would only crowd the cores. No flag for V8 itself: with one, Node takes 20 ms longer to start. */
@@ -40,7 +40,7 @@ export function startSearchProcess(
     detached: process.platform !== 'win32',
   });
   // Even its start would hold up a key.
-  if (child.pid && setup.job !== 'search') giveWay(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
+  if (child.pid && setup.job !== 'search') lowerPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
   const events: SearchProcess['events'] = new EventEmitter();
   const listener: SearchListener = { statusChanged: (status) => void events.emit('status', status) };
   const remote = createBirpc<SearchFunctions, SearchListener>(listener, {

@@ -2,7 +2,7 @@ import Fuse from 'fuse.js/basic';
 import type { Database } from '../index/database.ts';
 import type { Scope } from '../index/tiers.ts';
 import { bitsIn, lettersOf, pairCounter } from './letters.ts';
-import { Shelves } from './words-by-prefix.ts';
+import { WordsByPrefix } from './words-by-prefix.ts';
 
 /** Fuse takes some 10 µs a word, and there can be a hundred thousand. */
 const SHORTLIST = 32;
@@ -24,7 +24,7 @@ export interface Guess {
 export class Spelling {
   readonly #database: Database;
   readonly #scope: Scope;
-  #shelves?: Shelves;
+  #wordsByPrefix?: WordsByPrefix;
   /** With a space on each side of each. */
   #names?: string;
 
@@ -87,8 +87,8 @@ export class Spelling {
       word.length <= longest &&
       bitsIn(wanted & ~lettersOf(word, length + slips)) <= slips &&
       bitsIn(lettersOf(word, length - 1) & ~wanted) <= slips;
-    this.#shelves ??= new Shelves(this.#database, this.#scope);
-    return this.#shelves.openingLike(typed).filter(isAlike);
+    this.#wordsByPrefix ??= new WordsByPrefix(this.#database, this.#scope);
+    return this.#wordsByPrefix.openingLike(typed).filter(isAlike);
   }
 
   *#namesHolding(part: string): Generator<string> {

@@ -3,11 +3,11 @@ import { OPENING, type Scope } from '../index/tiers.ts';
 import { letterAt, lettersOf } from './letters.ts';
 
 /** All that can follow an opening sorts before the last code point. Nothing follows one that is a whole short word. */
-const WORDS_ON_SHELVES = `SELECT json_group_array(word) FROM json_each(?) CROSS JOIN spellings
+const WORDS_WITH_OPENINGS = `SELECT json_group_array(word) FROM json_each(?) CROSS JOIN spellings
   WHERE scope = ? AND word BETWEEN value AND value || iif(length(value) < ${OPENING}, '', char(0x10ffff))`;
 
 /** The words of one scope, by their openings. A hundred thousand have only a few thousand between them. */
-export class Shelves {
+export class WordsByPrefix {
   readonly #database: Database;
   readonly #scope: Scope;
   readonly #openings: string[];
@@ -30,7 +30,7 @@ export class Shelves {
       const alike = withinOneLetter(this.#letters, lettersOf(opening, OPENING))
         .map((place) => this.#openings[place] as string)
         .filter((other) => opensAlike(other, opening));
-      this.#last = { opening, words: this.#database.json(WORDS_ON_SHELVES, JSON.stringify(alike), this.#scope) };
+      this.#last = { opening, words: this.#database.json(WORDS_WITH_OPENINGS, JSON.stringify(alike), this.#scope) };
     }
     return this.#last.words;
   }

@@ -10,7 +10,7 @@ import { Pointer } from './pointer.ts';
 import { type Token, Tokenizer } from './tokenizer.ts';
 
 /** How long to wait for the rest of something: when it may be a whole key already, when it cannot be, and in a paste. */
-const PATIENCE_MS = { key: 25, sequence: 500, paste: 5000 };
+const INPUT_TIMEOUT_MS = { key: 25, sequence: 500, paste: 5000 };
 /** The kitty flag under which the Esc key is sent as a sequence. */
 const DISAMBIGUATE = 1;
 
@@ -34,7 +34,7 @@ export class InputRouter {
   /** Present while the agent is being sent a paste. */
   #afterPaste?: Bytes;
   #forAgent: Bytes = '';
-  #patience?: NodeJS.Timeout;
+  #flushTimer?: NodeJS.Timeout;
 
   constructor(wiring: Wiring) {
     const { display, events } = wiring;
@@ -44,7 +44,7 @@ export class InputRouter {
   }
 
   receive(chunk: Bytes): void {
-    clearTimeout(this.#patience);
+    clearTimeout(this.#flushTimer);
     this.#route(this.#tokenizer.read(chunk));
     const { pending, inPaste } = this.#tokenizer;
     if (!pending && !inPaste) return;
@@ -52,9 +52,9 @@ export class InputRouter {
       this.#route(this.#tokenizer.flush());
       return;
     }
-    const patience =
-      PATIENCE_MS[inPaste ? 'paste' : pending.startsWith(ESC) && pending.length <= 2 ? 'key' : 'sequence'];
-    this.#patience = setTimeout(() => this.#route(this.#tokenizer.flush()), patience).unref();
+    const timeout =
+      INPUT_TIMEOUT_MS[inPaste ? 'paste' : pending.startsWith(ESC) && pending.length <= 2 ? 'key' : 'sequence'];
+    this.#flushTimer = setTimeout(() => this.#route(this.#tokenizer.flush()), timeout).unref();
   }
 
   /** Sends something of the host's, after what the user has typed so far and after a paste that is under way. */

@@ -11,7 +11,7 @@ import { Viewport } from './viewport.ts';
 export type Region = 'agent' | 'pane' | 'overlay';
 
 /** What we have to show besides the agent. */
-export interface Scene {
+export interface Layers {
   paneColumns: number;
   pane: Frame;
   overlay?: Frame;
@@ -21,7 +21,7 @@ export interface Scene {
 
 /** Puts the agent's cells and ours together on the real screen. */
 export class Compositor {
-  scene: Scene = { paneColumns: 0, pane: { lines: [] }, focus: 'agent' };
+  layers: Layers = { paneColumns: 0, pane: { lines: [] }, focus: 'agent' };
   readonly pacer = new Pacer(() => this.#paint());
   readonly viewport: Viewport;
   readonly #emulator: Emulator;
@@ -40,7 +40,7 @@ export class Compositor {
   }
 
   get agentColumns(): number {
-    return (this.#canvas?.painter.size.columns ?? 0) - this.scene.paneColumns;
+    return (this.#canvas?.painter.size.columns ?? 0) - this.layers.paneColumns;
   }
 
   /** Takes a screen of this size, whatever it holds now. The next paint fills it. */
@@ -64,8 +64,8 @@ export class Compositor {
   }
 
   regionAt({ column }: Point): Region {
-    if (this.scene.overlay) return 'overlay';
-    return column < this.agentColumns || this.scene.paneColumns === 0 ? 'agent' : 'pane';
+    if (this.layers.overlay) return 'overlay';
+    return column < this.agentColumns || this.layers.paneColumns === 0 ? 'agent' : 'pane';
   }
 
   /** The user has typed to the agent, and is waiting to see it. */
@@ -82,7 +82,7 @@ export class Compositor {
     if (!this.#canvas) return;
     const { painter, typesetter } = this.#canvas;
     const { columns, rows } = painter.size;
-    const { overlay, pane, paneColumns } = this.scene;
+    const { overlay, pane, paneColumns } = this.layers;
     const { agentColumns } = this;
     this.viewport.dropStaleSelection();
     const changed = this.#emulator.takeChangedRows();
@@ -104,15 +104,15 @@ export class Compositor {
   }
 
   #paintTopRow(painter: Painter, typesetter: Typesetter): void {
-    const { agentColumns, scene, viewport } = this;
-    const line = scene.notice === undefined ? viewport.lineAt(0) : typesetter.cellsOf(scene.notice);
+    const { agentColumns, layers, viewport } = this;
+    const line = layers.notice === undefined ? viewport.lineAt(0) : typesetter.cellsOf(layers.notice);
     const label = viewport.linesBack > 0 ? ` ↑ ${viewport.linesBack} `.slice(0, agentColumns) : '';
     painter.span(0, 0, agentColumns - label.length, line ?? typesetter.cellsOf(''));
     if (label) painter.span(0, agentColumns - label.length, label.length, typesetter.cellsOf(inverse(label)));
   }
 
   #cursor(): { at?: Point; visible: boolean } {
-    const { overlay, pane, paneColumns, focus } = this.scene;
+    const { overlay, pane, paneColumns, focus } = this.layers;
     if (overlay) return { at: overlay.cursor, visible: true };
     if (focus === 'host') {
       const cursor = paneColumns > 0 ? pane.cursor : undefined;
