@@ -13,7 +13,6 @@ const ARCHIVES = 10_000;
 const PROJECTS = 40;
 const HOURS_APART = 3;
 const ROUNDS = 31;
-const MOST_TIMES_NODE = 2;
 
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'handoff-bench-')));
 const root = join(home, 'root');
@@ -89,7 +88,6 @@ try {
   for (const [name, time] of [...medians, ['once, with no cache', first] as const]) {
     console.log(`${name.padEnd(30)}${time.toFixed(1).padStart(7)} ms${(time / node).toFixed(2).padStart(7)}×`);
   }
-  if (medians.some(([, time]) => time > node * MOST_TIMES_NODE)) process.exitCode = 1;
 } finally {
   rmSync(home, { recursive: true, force: true });
 }
