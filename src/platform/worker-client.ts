@@ -4,8 +4,6 @@ import { Failure, messageOf } from './failure.ts';
 
 /** A worker that dies this often will go on dying. */
 const MAX_STARTS = 4;
-/** V8 would let each worker keep 48 MB for new objects, and nearly all of ours are garbage within a frame. */
-const LIMITS = { maxYoungGenerationSizeMb: 6 };
 
 export interface WorkerOptions<Local> {
   path: string;
@@ -38,7 +36,7 @@ export class WorkerClient<Remote extends object, Local extends object> {
     const { path, data, env, local, log, onRestart } = this.#options;
     this.#starts++;
     // Whatever a worker prints must not land on the agent's screen.
-    const worker = new Worker(path, { workerData: data, env, resourceLimits: LIMITS, stdout: true, stderr: true });
+    const worker = new Worker(path, { workerData: data, env, stdout: true, stderr: true });
     worker.stdout.resume();
     worker.stderr.resume();
     const remote = createBirpc<Remote, Local>(local, {
