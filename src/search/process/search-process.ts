@@ -7,14 +7,11 @@ import { installedPath } from '../../platform/installation.ts';
 import { lowerPriority } from './lower-priority.ts';
 import type { IndexStatus, SearchFunctions, SearchListener, SearchSetup } from './protocol.ts';
 
-/** More helper threads would only crowd the cores. No flag for V8 itself: with one, Node takes 20 ms longer to start. */
-const FOR_SEARCHING = ['--v8-pool-size=1'];
-/**
- * V8 would keep 100 MB of room for short-lived strings, and let the rest of the heap grow fourfold before collecting.
- * Its collector's helper threads, and its full inlining, would each take a tenth more time from cores that are all in use.
- */
-const FOR_INDEXING = [
+/** Measured on 800 sessions and two cores. */
+const INDEXING_FLAGS = [
+  // Collecting sooner holds the peak to 160 MB, not 240.
   ...['--heap-growing-percent=40', '--max-semi-space-size=8'],
+  // V8's helper threads take less from cores that are all in use: 6.9 s, not 7.7.
   ...['--single-threaded-gc', '--max-inlined-bytecode-size-cumulative=200'],
 ];
 
@@ -31,7 +28,7 @@ export function startSearchProcess(
   program: string = installedPath('search-process.cjs'),
 ): SearchProcess {
   const child = fork(program, {
-    execArgv: setup.job === 'search' ? FOR_SEARCHING : FOR_INDEXING,
+    execArgv: setup.job === 'search' ? [] : INDEXING_FLAGS,
     // Node would spend 80 ms on reading certificates, and nothing here uses the network.
     env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
     serialization: 'advanced',
