@@ -10,7 +10,7 @@ export interface Project {
   directory: string;
 }
 
-/** Reads git's files, since starting git would add half to the time of a session's start. */
+/** Reads git's files, so that a project has the same id, and so the same memory, where git cannot be run. */
 export function projectAt(start: string): Project {
   const here = destinationOf(resolve(start));
   const top = workingTreeAround(here);
