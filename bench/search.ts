@@ -100,7 +100,6 @@ async function measure(sessions: readonly Generated[]): Promise<Record<string, n
   const searcher = start(project, 'search');
   const ask = (query: string): Promise<Results> => searcher.remote.search({ query, ...PAGE });
   await ask('');
-  await searcher.remote.warmUp();
   const queries = Array.from({ length: TYPED_QUERIES }, (_, index) => {
     const session = dice.pick(sessions);
     return (

@@ -21,8 +21,6 @@ export interface SearchFunctions {
   open(setup: SearchSetup): void;
   /** Starts to bring the index up to date. */
   refresh(): void;
-  /** Answers a few queries to nobody, so that the first keys find the code compiled. */
-  warmUp(): Promise<void>;
   search(request: SearchRequest): Promise<Results>;
   /** Quick, from what is stored: the handoff as text. */
   preview(entry: Entry): Promise<string>;

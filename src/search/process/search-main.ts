@@ -1,7 +1,6 @@
 // The search process. It is a process, not a thread, so that it can run at a low priority, give all its memory back,
 // and be killed in the middle of SQLite without taking the agent with it.
 import { constants } from 'node:os';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { createBirpc } from 'birpc';
 import { messageOf } from '../../platform/failure.ts';
 import { SearchIndex } from '../search-index.ts';
@@ -10,8 +9,6 @@ import type { IndexStatus, SearchFunctions, SearchListener, SearchSetup } from '
 import { withSecondReader } from './second-reader.ts';
 
 const PAGE = { limit: 8, snippets: { count: 1, length: 80 } };
-/** A letter, a word, a typo, and two terms. */
-const REHEARSALS = ['t', 'test', 'tesst', 'the t'];
 
 let opened: { index: SearchIndex; setup: SearchSetup } | undefined;
 let status: IndexStatus = { isWorking: false, done: 0, total: 0, skipped: [] };
@@ -52,12 +49,6 @@ const main = createBirpc<SearchListener, SearchFunctions>(
       if (setup.job === 'search') opened.index.search({ query: '', ...PAGE }).catch(() => {});
     },
     refresh,
-    async warmUp() {
-      for (const query of REHEARSALS) {
-        await current().index.search({ query, ...PAGE });
-        await nextTurn();
-      }
-    },
     search: (request) => current().index.search(request),
     preview: async (entry) => (await import('../recollect.ts')).preview(entry, current().setup.settings),
     recollect: async (entry) => (await import('../recollect.ts')).recollect(entry, current().setup.settings),
