@@ -37,11 +37,6 @@ export class Screen {
     return this.#next;
   }
 
-  /** Draws a view without showing it. */
-  rehearse(view: View): void {
-    this.#worker?.call((worker) => worker.draw(view)).catch(() => {});
-  }
-
   targetAt(frame: 'pane' | 'review' | 'picker', { column, row }: Point): string | undefined {
     const within = (at: number, start: number, length: number): boolean => at >= start && at < start + length;
     return this.#shown[frame]?.targets.find(

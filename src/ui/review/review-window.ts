@@ -58,11 +58,6 @@ export class ReviewWindow {
     dialog.startCountdown();
   }
 
-  async rehearse(): Promise<void> {
-    const [{ rehearsalOf }] = await Promise.all([import('./rehearsal.ts'), import('./review-dialog.ts')]);
-    if (!this.isOpen) this.#screen.rehearse({ review: rehearsalOf(this.#terminal.size) });
-  }
-
   /** For a document that has changed. */
   refresh({ wantsBrief }: { wantsBrief: boolean }): void {
     if (wantsBrief) this.#dialog?.wantBrief();

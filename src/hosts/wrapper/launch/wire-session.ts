@@ -31,9 +31,6 @@ import { keepHeapsSmall } from './small-heaps.ts';
 /** Keeps the archive's ages right, and shows what other launches have saved. */
 const ARCHIVE_REFRESH_MS = 60_000;
 
-/** Lets the pane show the conversation first. */
-const REHEARSAL_MS = 300;
-
 /** What is left to do once the program has ended. */
 export type Finish = (report: Report) => Promise<void>;
 
@@ -133,7 +130,6 @@ export async function wireSession({ terminal, layout, program, options }: Launch
     screen.redraw();
   });
   setInterval(() => live.refreshArchive(), ARCHIVE_REFRESH_MS);
-  live.once('begun', () => setTimeout(() => void window.rehearse(), REHEARSAL_MS));
   link.listen({
     heard: (event, hungUp) => lifecycle.ask(event, hungUp),
     commanded: (command, args) => bundles[command](args).catch(messageOf),

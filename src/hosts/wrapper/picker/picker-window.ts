@@ -94,7 +94,6 @@ export class PickerWindow {
   /** In a second process, which makes the previews too, so that no key waits for a file to be read or for git. */
   #startIndexing(open: Opening): void {
     const { project, settings } = this.#host;
-    open.search.remote.warmUp().catch(() => {});
     const indexer = startSearchProcess({ project, settings, job: 'index' });
     open.indexer = indexer;
     indexer.events.on('status', (status) => open.picker.indexChanged(status));
