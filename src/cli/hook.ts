@@ -18,7 +18,8 @@ import { logHookTrouble } from '../store/hook-log.ts';
 const TIMEOUT_MS = 50_000;
 
 async function respond(caller: string): Promise<object | undefined> {
-  const [id, variant] = (caller === 'launch' ? process.env[HOOK_VARIABLES.agent] : caller)?.split('/') ?? [];
+  // An earlier release's wrapper names no agent, and had every payload read as Codex's are.
+  const [id, variant] = (caller === 'launch' ? (process.env[HOOK_VARIABLES.agent] ?? 'codex') : caller).split('/');
   const agent = agentCalled(id);
   const dialect = agent.dialect?.(variant);
   const event = dialect?.parse(readFileSync(0, 'utf8'));

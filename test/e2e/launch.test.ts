@@ -154,7 +154,7 @@ describe('the review', () => {
     await screen.submit('/compact the discount');
     await screen.paneShows('delivered');
     const log = readFileSync(HANDOFF_DEBUG_LOG, 'utf8');
-    expect(log).toMatch(/"launch"[\s\S]*"route":"in-place"[\s\S]*\["replace"\][\s\S]*delivered/);
+    expect(log).toMatch(/"launch"[\s\S]*"route":"in-place"[\s\S]*\["replace",[\s\S]*delivered/);
     for (const kept of ['discount', world.env.ANTHROPIC_API_KEY]) expect(log).not.toContain(kept);
   });
 

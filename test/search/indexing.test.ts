@@ -85,8 +85,8 @@ it.each([
   rmSync(directories.cache, { recursive: true });
   expect(await (await indexed()).find('importer quotes')).toEqual([id]);
   rmSync(path, { force: true });
-  const { reading } = await readRecordedSession(id, DEFAULT_HANDOFF_OPTIONS);
-  expect(reading.handoff.items.filter(({ section }) => section === 'A').map(({ text }) => text)).toEqual([
+  const { snapshot } = await readRecordedSession(id, DEFAULT_HANDOFF_OPTIONS);
+  expect(snapshot.handoff.items.filter(({ section }) => section === 'A').map(({ text }) => text)).toEqual([
     'Handle quotes',
   ]);
 });

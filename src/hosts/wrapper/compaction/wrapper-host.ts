@@ -56,7 +56,9 @@ export class WrapperHost implements Host {
     const { lifecycle, recorder, messages } = this.context;
     const { state } = lifecycle;
     const phases = { from: before.phase.name, to: state.phase.name };
-    if (effects.length > 0) debug('step', { on: event.name, ...phases, effects: effects.map((effect) => effect.do) });
+    const names = effects.map((effect) => (effect.do === 'answer' ? effect.answer : effect).do);
+    const route = 'route' in event ? event.route : undefined;
+    if (names.length > 0) debug('step', { on: event.name, route, ...phases, effects: names });
     if (state.phase !== before.phase) {
       this.#phaseEnded.abort();
       this.#phaseEnded = new AbortController();
