@@ -3,6 +3,7 @@ import { Failure, messageOf } from '../../platform/failure.ts';
 import type { Agent, LinkContext } from '../agent.ts';
 import type { Route, SessionRef } from '../agent-event.ts';
 import type { HookRelay } from '../hooks/hook-relay.ts';
+import { HookedLink } from '../hooks/hooked-link.ts';
 import type {
   AgentInput,
   AgentLink,
@@ -12,7 +13,6 @@ import type {
   SessionModel,
 } from '../link/agent-link.ts';
 import { ANOTHER_CONVERSATION, doubtAbout } from '../link/doubt.ts';
-import { HookedLink } from '../link/hooked-link.ts';
 import { flagAgainstHooks } from './arguments.ts';
 import { claudeBox } from './box-shape.ts';
 import { claudeDialect } from './hooks.ts';

@@ -1,7 +1,5 @@
 import { EventEmitter } from 'node:events';
 import type { Agent, LinkContext } from '../agent.ts';
-import type { HookDialect } from '../hooks/hook-event.ts';
-import { HookRelay } from '../hooks/hook-relay.ts';
 import type {
   AgentStatus,
   BriefRequest,
@@ -10,8 +8,10 @@ import type {
   LinkListener,
   SessionModel,
   Usage,
-} from './agent-link.ts';
-import { type BoxShape, PromptBox } from './prompt-box.ts';
+} from '../link/agent-link.ts';
+import { type BoxShape, PromptBox } from '../link/prompt-box.ts';
+import type { HookDialect } from './hook-event.ts';
+import { HookRelay } from './hook-relay.ts';
 
 /** For an agent that has hooks to hear it by, and a prompt box to type into. */
 export abstract class HookedLink extends EventEmitter<LinkEvents> {
