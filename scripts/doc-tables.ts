@@ -1,6 +1,7 @@
 // The manual's tables of keys and settings, made from the tables that the program runs on.
 
 import { definitionOf, SETTING_NAMES } from '../src/agents/settings.ts';
+import { variablesOf } from '../src/settings/definitions.ts';
 import { type Binding, EDITOR_KEYS, labelOf, PANE_KEYS, REVIEW_KEYS } from '../src/ui/keys.ts';
 import { PICKER_KEYS } from '../src/ui/picker/picker-keys.ts';
 
@@ -18,7 +19,8 @@ function keyTable(bindings: Record<string, Binding>): string {
 
 function settingTable(): string {
   const rows = SETTING_NAMES.map((name) => {
-    const { variables, fallback, expected, description } = definitionOf(name);
+    const { fallback, expected, description } = definitionOf(name);
+    const variables = variablesOf(name, definitionOf(name));
     const shown = name === 'agentId' ? 'the short host name' : code(fallback);
     return [code(name), variables.map(code).join(', '), shown, `${description} Takes ${expected}.`];
   });

@@ -1,9 +1,9 @@
 // All the settings: our own, and one for each agent's executable.
 
 import { join } from 'node:path';
-import { withHome } from '../platform/with-home.ts';
-import type { Definition, Settings } from '../settings/definitions.ts';
-import { type Definitions, OWN_DEFINITIONS, type SettingName } from '../settings/definitions.ts';
+import type { Definition } from '../settings/definitions.ts';
+import { OWN_DEFINITIONS, type SettingName } from '../settings/definitions.ts';
+import { path } from '../settings/formats.ts';
 import { type LoadedSettings, readSettings, type SettingFlags } from '../settings/read-settings.ts';
 import type { Agent } from './agent.ts';
 import { claudeHome } from './claude/home.ts';
@@ -14,20 +14,19 @@ export function executableNames({ id }: Agent): { setting: `${string}Bin`; flag:
   return { setting: `${id}Bin`, flag: `--${id}-bin`, variable: `HANDOFF_${id.toUpperCase()}_BIN` };
 }
 
-const DEFINITIONS: Definitions = { ...OWN_DEFINITIONS };
+const DEFINITIONS: Record<string, Definition> = { ...OWN_DEFINITIONS };
 for (const agent of AGENTS) {
   const { setting, variable } = executableNames(agent);
   DEFINITIONS[setting] = {
-    expected: 'a program name or path',
-    parse: withHome,
+    ...path('a program name or path'),
     variables: [variable, ...(agent.executable.otherVariables ?? [])],
     fallback: agent.id,
     description: `The ${agent.name} executable.`,
   };
 }
 
-export function definitionOf(name: SettingName): Definition<Settings[SettingName]> {
-  return DEFINITIONS[name] as Definition<Settings[SettingName]>;
+export function definitionOf(name: SettingName): Definition {
+  return DEFINITIONS[name] as Definition;
 }
 
 export const SETTING_NAMES = Object.keys(DEFINITIONS) as SettingName[];

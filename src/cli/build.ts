@@ -1,7 +1,7 @@
 import { findExecutable } from '../agents/find-executable.ts';
 import { AGENTS } from '../agents/registry.ts';
 import { loadSettings } from '../agents/settings.ts';
-import { annotate } from '../handoff/edits/annotate.ts';
+import { annotate } from '../handoff/edits/annotations.ts';
 import type { KeptBrief } from '../handoff/edits/brief.ts';
 import { requestBrief } from '../handoff/edits/briefing.ts';
 import type { Handoff } from '../handoff/model.ts';

@@ -1,6 +1,7 @@
 import { definitionOf, loadSettings, SETTING_NAMES } from '../agents/settings.ts';
 import { Failure } from '../platform/failure.ts';
 import type { SettingName } from '../settings/definitions.ts';
+import { variablesOf } from '../settings/definitions.ts';
 import { parseSetting } from '../settings/read-settings.ts';
 import { writeSetting } from '../settings/write-setting.ts';
 import { complain, print } from './output.ts';
@@ -21,7 +22,7 @@ export function settings(name: string | undefined, value: string | undefined, op
     for (const each of SETTING_NAMES) print(`${each.padEnd(width)}  ${values[each]}  (${sources[each]})`);
   } else if (!changes) {
     print(String(values[setting]));
-  } else if (definitionOf(setting).variables.includes(sources[setting] ?? '')) {
+  } else if (variablesOf(setting, definitionOf(setting)).includes(sources[setting] ?? '')) {
     complain(`Saved, but ${sources[setting]} is set and overrides it.`);
   }
 }

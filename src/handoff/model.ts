@@ -131,6 +131,8 @@ export type Purpose = 'continue' | 'background' | 'supplement';
 
 export interface Rendering {
   text: string;
+  /** As they stand in the text, each with its heading. */
+  sections: string[];
   /** How each item fared under the budget. Dropped items are absent. */
   fates: Record<string, 'whole' | 'shortened' | 'left-out'>;
   /** Only pinned and edited items can cause this. */

@@ -10,8 +10,26 @@ import type { Transition } from './transition.ts';
 /** Only one of these waits at a time. */
 const isRestoration = ({ purpose }: Delivery): boolean => purpose === 'background' || purpose === 'left-over';
 
+/** If it is of another, the event is put to the machine again once the session has changed. */
+export function isOfThisSession(step: Transition, event: AgentEvent & { call: CallId }): boolean {
+  const { session } = event;
+  // These can come late, in the middle of the next session.
+  const mayBeLate = ['turn-ended', 'summarised', 'cleared'].includes(event.name);
+  if (session.id !== step.state.session?.id) {
+    if (mayBeLate) step.allow(event.call);
+    else leaveSession(step, event);
+    return false;
+  }
+  // A rewind in Codex keeps the session and moves its transcript.
+  if (session.transcript !== step.state.session.transcript && !mayBeLate) {
+    step.state.session = session;
+    step.do({ do: 'follow', session });
+  }
+  return true;
+}
+
 /** While the old conversation is still the one that is followed. */
-export function leaveSession(step: Transition, event: AgentEvent & { call: CallId }): void {
+function leaveSession(step: Transition, event: AgentEvent & { call: CallId }): void {
   const { phase, session } = step.state;
   const how: Beginning = 'how' in event && event.how !== 'compacted' ? event.how : 'noticed';
   const stale = waitingIn(step.state);

@@ -1,4 +1,3 @@
-import type { AgentEvent } from '../agents/agent-event.ts';
 import { onAdded } from './additions.ts';
 import { onAutomaticAbandoned, onAutomaticChoice, onAutomaticCompaction, onCompacted } from './automatic-compaction.ts';
 import { answerWithParts, claimDue, collect, partsOf } from './collection.ts';
@@ -6,7 +5,7 @@ import type { Effect, Event, Policy } from './events.ts';
 import { onManualAbandoned, onManualChoice, onManualCompaction, onReviewWanted } from './manual-compaction.ts';
 import { onDone, onFailed } from './outcomes.ts';
 import { onArrived, onMissing, onOverdue } from './receipts.ts';
-import { enterSession, leaveSession, onBackgroundComposed, onCleared, onRecovered } from './session-change.ts';
+import { enterSession, isOfThisSession, onBackgroundComposed, onCleared, onRecovered } from './session-change.ts';
 import type { State } from './state.ts';
 import { Transition } from './transition.ts';
 
@@ -16,114 +15,51 @@ export interface Step {
   next?: Event;
 }
 
+type Handlers = { [Name in Event['name']]: (step: Transition, event: Event & { name: Name }) => void };
+
+const HANDLERS: Handlers = {
+  started: (step, { call, how }) => collect(step, call, how === 'compacted' ? 'compaction' : 'start'),
+  found: (step, { call }) => step.allow(call),
+  compacting: (step, event) =>
+    (event.trigger === 'manual' && step.policy.canReview ? onManualCompaction : onAutomaticCompaction)(step, event),
+  summarised: (step, { call, summary }) => collect(step, call, 'summary', summary),
+  compacted: onCompacted,
+  prompt(step, { call, text, byUser }) {
+    step.do({ do: 'recall', prompt: text });
+    collect(step, call, byUser ? 'prompt' : 'notice');
+  },
+  tool: (step, { call }) => collect(step, call, 'tool'),
+  'turn-ended': (step, { call }) => collect(step, call, 'turn-end'),
+  cleared: onCleared,
+  abandoned(step, { call }) {
+    onManualAbandoned(step, call);
+    onAutomaticAbandoned(step, call);
+  },
+  'review-wanted': (step, { opening }) => onReviewWanted(step, opening),
+  chosen: (step, event) => (event.review === 'manual' ? onManualChoice : onAutomaticChoice)(step, event),
+  added: onAdded,
+  dropped: (step, event) => step.withdraw(...step.take(({ id }) => id === event.id)),
+  recovered: (step, { delivery }) => onRecovered(step, delivery),
+  overdue: (step, { id }) => onOverdue(step, id),
+  done: (step, { effect, at }) => onDone(step, effect, at),
+  failed: (step, { effect, why }) => onFailed(step, effect, why),
+  composed: (step, { delivery }) =>
+    delivery.purpose === 'background' ? onBackgroundComposed(step, delivery) : step.do({ do: 'save', delivery }),
+  recalled({ state, policy }, { text }) {
+    state.parts = [...state.parts, ...partsOf({ id: 'memory', text }, policy.limits)];
+  },
+  arrived: onArrived,
+  missing: (step, { id, isCertain }) => onMissing(step, id, isCertain),
+  entering: enterSession,
+  claiming: (step, { call, moment }) => claimDue(step, call, moment),
+  answering: (step, { call }) => answerWithParts(step, call),
+};
+
 /** The whole life of a handoff, from a compaction to its receipt. Pure: no clock, no file and no callback. */
 export function step(before: State, event: Event, policy: Policy): Step {
   const transition = new Transition(before, policy);
-  if ('session' in event) onAgentEvent(transition, event);
-  else onOtherEvent(transition, event);
+  const handle = HANDLERS[event.name] as (step: Transition, event: Event) => void;
+  if (!('session' in event) || isOfThisSession(transition, event)) handle(transition, event);
   const { state, effects, next } = transition;
   return { state, effects, next };
-}
-
-function onAgentEvent(step: Transition, event: Extract<Event, AgentEvent>): void {
-  const { state, policy } = step;
-  const { call, session } = event;
-  if (session.id !== state.session?.id) {
-    // These can come late, in the middle of the next session.
-    if (['turn-ended', 'summarised', 'cleared'].includes(event.name)) step.allow(call);
-    else leaveSession(step, event);
-    return;
-  }
-  // A rewind in Codex keeps the session and moves its transcript.
-  if (session.transcript !== state.session.transcript && event.name !== 'turn-ended') {
-    state.session = session;
-    step.do({ do: 'follow', session });
-  }
-  switch (event.name) {
-    case 'started':
-      collect(step, call, event.how === 'compacted' ? 'compaction' : 'start');
-      break;
-    case 'found':
-      step.allow(call);
-      break;
-    case 'compacting':
-      if (event.trigger === 'manual' && policy.canReview) onManualCompaction(step, event);
-      else onAutomaticCompaction(step, event);
-      break;
-    case 'summarised':
-      collect(step, call, 'summary', event.summary);
-      break;
-    case 'compacted':
-      onCompacted(step, event);
-      break;
-    case 'prompt':
-      step.do({ do: 'recall', prompt: event.text });
-      collect(step, call, event.byUser ? 'prompt' : 'notice');
-      break;
-    case 'tool':
-      collect(step, call, 'tool');
-      break;
-    case 'turn-ended':
-      collect(step, call, 'turn-end');
-      break;
-    case 'cleared':
-      onCleared(step, event);
-      break;
-  }
-}
-
-function onOtherEvent(step: Transition, event: Exclude<Event, AgentEvent>): void {
-  switch (event.name) {
-    case 'review-wanted':
-      onReviewWanted(step, event.opening);
-      break;
-    case 'chosen':
-      if (event.review === 'manual') onManualChoice(step, event);
-      else onAutomaticChoice(step, event);
-      break;
-    case 'abandoned':
-      onManualAbandoned(step, event.call);
-      onAutomaticAbandoned(step, event.call);
-      break;
-    case 'added':
-      onAdded(step, event);
-      break;
-    case 'dropped':
-      step.withdraw(...step.take(({ id }) => id === event.id));
-      break;
-    case 'recovered':
-      onRecovered(step, event.delivery);
-      break;
-    case 'entering':
-      enterSession(step, event);
-      break;
-    case 'claiming':
-      claimDue(step, event.call, event.moment);
-      break;
-    case 'answering':
-      answerWithParts(step, event.call);
-      break;
-    case 'composed':
-      if (event.delivery.purpose === 'background') onBackgroundComposed(step, event.delivery);
-      else step.do({ do: 'save', delivery: event.delivery });
-      break;
-    case 'recalled':
-      step.state.parts = [...step.state.parts, ...partsOf({ id: 'memory', text: event.text }, step.policy.limits)];
-      break;
-    case 'overdue':
-      onOverdue(step, event.id);
-      break;
-    case 'arrived':
-      onArrived(step, event);
-      break;
-    case 'missing':
-      onMissing(step, event.id, event.isCertain);
-      break;
-    case 'done':
-      onDone(step, event.effect, event.at);
-      break;
-    case 'failed':
-      onFailed(step, event.effect, event.why);
-      break;
-  }
 }

@@ -1,4 +1,5 @@
-import { annotate, type Snapshot, snapshotOf } from '../handoff/edits/annotate.ts';
+import type { Snapshot } from '../handoff/edits/annotations.ts';
+import { annotate, snapshotOf } from '../handoff/edits/annotations.ts';
 import { makeItem } from '../handoff/item.ts';
 import { type Item, SECTION_IDS } from '../handoff/model.ts';
 import { inPrintedOrder, renderHandoff } from '../handoff/render/render.ts';
@@ -61,14 +62,13 @@ export async function preview(entry: Entry, options: HandoffOptions): Promise<st
     situationOf(entry, Date.now()),
   ]);
   const handoff = annotate(snapshot, journalCalled(journal).annotations);
-  const { text } = renderHandoff(handoff, { budget: options.budget, now: new Date(entry.updatedAt) });
+  const rendering = renderHandoff(handoff, { budget: options.budget, now: new Date(entry.updatedAt) });
   const items = inPrintedOrder(handoff.items);
   const goals = items
     .filter(inHeader)
     .map((item) => `${TOPICS[topicOf(item)].label}: ${shorten(oneLine(item.text), GOAL_IN_PREVIEW)}`);
   // The header is for the receiver, and the row already names the branch.
   const shown = new Set(items.filter((item) => !inHeader(item) && item.section !== 'C').map(({ section }) => section));
-  const [, ...written] = text.split(/\n\n(?=## )/);
-  const sections = SECTION_IDS.flatMap((section, index) => (shown.has(section) ? [written[index]] : []));
+  const sections = SECTION_IDS.flatMap((section, index) => (shown.has(section) ? [rendering.sections[index]] : []));
   return [[situation.join(' '), ...goals].join('\n'), ...sections].join('\n\n');
 }

@@ -1,6 +1,7 @@
 import { Failure, messageOf } from '../platform/failure.ts';
 import { readClaudeMdBlock } from './claude-md.ts';
-import type { Definition, Definitions, SettingName, Settings } from './definitions.ts';
+import type { Definition, SettingName, Settings } from './definitions.ts';
+import { variablesOf } from './definitions.ts';
 import { DEFAULT_ADDED_BUDGET } from './handoff-options.ts';
 import { readSettingsFile, SETTINGS_FILE } from './settings-file.ts';
 
@@ -23,7 +24,7 @@ interface Places {
 }
 
 /** Parses a value that the user gave just now, where a mistake is a usage error. */
-export function parseSetting<Value>(name: SettingName, { parse, expected }: Definition<Value>, text: string): Value {
+export function parseSetting(name: string, { parse, expected }: Definition, text: string): string | number {
   const value = text.trim() === '' ? undefined : parse(text.trim());
   if (value !== undefined) return value;
   throw new Failure(`${name} cannot be ${JSON.stringify(text)}: expected ${expected}.`, { exitCode: 2 });
@@ -31,7 +32,7 @@ export function parseSetting<Value>(name: SettingName, { parse, expected }: Defi
 
 /** A flag beats a variable, then our file, then CLAUDE.md. A malformed value, but for a flag's, warns and is passed over. */
 export function readSettings(
-  definitions: Definitions,
+  definitions: Record<string, Definition>,
   { flags, env, directory, userClaudeMd }: Places,
 ): LoadedSettings {
   const warnings: string[] = [];
@@ -44,15 +45,12 @@ export function readSettings(
     warnings.push(messageOf(error));
   }
 
-  function choose(
-    name: SettingName,
-    definition: Definition<Settings[SettingName]>,
-  ): { source: string; value: Settings[SettingName] } {
+  function choose(name: SettingName, definition: Definition): { source: string; value: string | number } {
     const flag = flags[name];
     if (flag !== undefined) return { source: 'flag', value: parseSetting(name, definition, flag) };
-    const { variables, parse, expected, fallback } = definition;
+    const { parse, expected, fallback } = definition;
     const candidates = [
-      ...variables.map((variable) => ({ source: variable, label: variable, given: env[variable] })),
+      ...variablesOf(name, definition).map((variable) => ({ source: variable, label: variable, given: env[variable] })),
       { source: 'file', label: `${name} in ${SETTINGS_FILE}`, given: stored[name] },
       { source: 'CLAUDE.md', label: block[name]?.place, given: block[name]?.text },
     ];

@@ -1,6 +1,5 @@
 import { appendFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { annotated } from '../../src/handoff/edits/annotations.ts';
 import { parseBrief } from '../../src/handoff/edits/brief-reply.ts';
 import { briefRequest } from '../../src/handoff/edits/brief-request.ts';
 import { requestBrief } from '../../src/handoff/edits/briefing.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { missingFrom } from '../../src/handoff/render/missing-from.ts';
-import { findHandoff, parseHandoff } from '../../src/handoff/render/parse.ts';
+import { findHandoff } from '../../src/handoff/render/parse.ts';
 import { inPrintedOrder } from '../../src/handoff/render/render.ts';
 import { TOPIC_ORDER } from '../../src/handoff/topics.ts';
 import { render } from '../transcript/fixtures.ts';
@@ -143,7 +143,7 @@ test.each(TOPIC_ORDER)('with no budget, even the oldest %s is whole', (topic) =>
 });
 
 test('talk about a handoff is not one', () => {
-  expect(parseHandoff('Why does it print "# Session handoff - 2026" twice?')).toBeUndefined();
+  expect(findHandoff('Why does it print "# Session handoff - 2026" twice?')).toBeUndefined();
 });
 
 test("beside the agent's summary go the pins, the tasks and what it lost", () => {

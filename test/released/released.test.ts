@@ -1,8 +1,9 @@
 // The files beside this one were written by release 87efab9.
+
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { annotate } from '../../src/handoff/edits/annotate.ts';
+import { annotate } from '../../src/handoff/edits/annotations.ts';
 import { readSavedHandoff } from '../../src/lifecycle/archive.ts';
 import { directories } from '../../src/platform/directories.ts';
 import { readRecordedSession } from '../../src/search/recorded-session.ts';

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { parseHandoff } from '../../src/handoff/render/parse.ts';
+import { findHandoff, itemsOf } from '../../src/handoff/render/parse.ts';
 import { listBundles } from '../../src/share/bundle-folders.ts';
 import { withoutEmails } from '../../src/share/emails.ts';
 import { slugFor } from '../../src/share/export-bundle.ts';
@@ -18,7 +18,7 @@ test('a clean tree gives a README alone, which is still a handoff of five sectio
   expect(folder).toBe(join(settings.root, 'Bundles/session-2026-07-26-dont-touch-the-migrations-in-this'));
   expect(filesUnder(folder)).toEqual({ 'README.md': `${text}\n` });
   expect(text.match(/^## \w/gm)).toEqual(['## A', '## B', '## C', '## D', '## E']);
-  expect(parseHandoff(text).items.map((item) => item.text)).toEqual(
+  expect(itemsOf(findHandoff(text).entries).map((item) => item.text)).toEqual(
     expect.arrayContaining(ITEMS.map(([, words]) => words)),
   );
 });

@@ -1,3 +1,4 @@
+import type { SessionStatus } from '../../transcript/session-stats.ts';
 import type { Handoff, Item, Marks } from '../model.ts';
 import { inReadingOrder } from '../topics.ts';
 import { type KeptBrief, withBrief } from './brief.ts';
@@ -17,10 +18,21 @@ export interface Annotations {
   draft?: Draft;
 }
 
+/** A handoff as the transcript and git alone give it. */
+export interface Snapshot {
+  handoff: Handoff;
+  status: SessionStatus;
+}
+
+/** For a handoff that was stored, and has no transcript behind it. */
+export function snapshotOf(handoff: Handoff): Snapshot {
+  return { handoff, status: { activity: 0, received: [], notices: [] } };
+}
+
 /** Lays the model's brief, and then the user's marks, over a handoff. */
-export function annotated(handoff: Handoff, activity: number, { marks, brief, draft }: Annotations): Handoff {
+export function annotate({ handoff, status }: Snapshot, { marks, brief, draft }: Annotations): Handoff {
   if (brief) return applyMarks(withBrief(handoff, brief, marks), marks);
-  return applyMarks(draft ? withDraft(handoff, draft, activity) : handoff, marks);
+  return applyMarks(draft ? withDraft(handoff, draft, status.activity) : handoff, marks);
 }
 
 /** Once the work has moved on, nothing tells us whether a drafted task is still open. A drafted reason stays true. */

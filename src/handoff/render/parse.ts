@@ -1,7 +1,7 @@
 import { plainText } from '../../text/plain-text.ts';
 import { namesCreation } from '../facts/verdict.ts';
 import { type ItemFields, makeItem, taskFrom } from '../item.ts';
-import type { Handoff, Item } from '../model.ts';
+import type { Item } from '../model.ts';
 import { inReadingOrder } from '../topics.ts';
 import { type HeaderFacts, readHeader } from './header.ts';
 import { CLOSING_LINE, type Entry, readOutline, TITLE_LINE } from './markdown.ts';
@@ -29,12 +29,7 @@ export function findHandoff(written: string): FoundHandoff | undefined {
   return { ...facts, text, entries, before: written.slice(0, start), after: rest.slice(text.length) };
 }
 
-/** A handoff's Markdown as a value again. What its budget cut is not restored, and its items have no source. */
-export function parseHandoff(markdown: string): Handoff | undefined {
-  const found = findHandoff(markdown);
-  return found && { origin: found.origin, items: itemsOf(found.entries) };
-}
-
+/** What its budget cut is not restored, and its items have no source. */
 export function itemsOf(entries: readonly Entry[]): Item[] {
   const items = entries.filter(({ ticked, pinned }) => !ticked || pinned).map(itemOf);
   return inReadingOrder([...new Map(items.map((item) => [item.id, item])).values()]);

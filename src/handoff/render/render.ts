@@ -46,26 +46,19 @@ export function renderHandoff(handoff: Handoff, options: RenderOptions): Renderi
   const items = inPrintedOrder(handoff.items);
   const { top, bottom } = writeHeader(handoff.origin, options, budget * HEADER_SHARE);
   const empty = purpose === 'supplement' ? EMPTY_SECTION.covered : EMPTY_SECTION.none;
-  const write = (texts: Texts, note?: string): string => {
+  const write = (texts: Texts, note?: string): Pick<Rendering, 'text' | 'sections'> => {
     const goals = items.filter((item) => inHeader(item) && texts.has(item)).map((item) => headerEntry(item, texts));
     const sections = SECTION_IDS.map((section) => writeSection(section, items, texts, empty, handoff.position?.turn));
-    return [[top, ...goals, bottom].join('\n'), ...sections, note ? `${note}\n${CLOSING_LINE}` : CLOSING_LINE].join(
-      '\n\n',
-    );
+    const ending = note ? `${note}\n${CLOSING_LINE}` : CLOSING_LINE;
+    return { sections, text: [[top, ...goals, bottom].join('\n'), ...sections, ending].join('\n\n') };
   };
 
   const place = options.savedAt ? 'full handoff' : 'transcript';
-  let room = budget - write(new Map()).length;
+  let room = budget - write(new Map()).text.length;
   for (let tries = 1; ; tries++) {
     const texts = spend(items, room, PRICES);
-    const text = write(
-      texts,
-      leftOutNote(
-        items.filter((item) => !texts.has(item)),
-        place,
-        budget * NOTE_SHARE,
-      ),
-    );
+    const leftOut = items.filter((item) => !texts.has(item));
+    const { text, sections } = write(texts, leftOutNote(leftOut, place, budget * NOTE_SHARE));
     // The notes of what is left out are known only now.
     const excess = Math.min(text.length - budget, budget * NOTE_SHARE + NOTE_GROWTH);
     if (excess > 0 && tries < MOST_TRIES && !isFilledByUser(items, budget)) {
@@ -73,7 +66,7 @@ export function renderHandoff(handoff: Handoff, options: RenderOptions): Renderi
       continue;
     }
     const fates = Object.fromEntries(items.map((item) => [item.id, fateOf(item, texts.get(item))]));
-    return { text, fates, overBudget: text.length > budget };
+    return { text, sections, fates, overBudget: text.length > budget };
   }
 }
 

@@ -1,7 +1,7 @@
 import type { SessionRef } from '../../agents/agent-event.ts';
 import { AGENTS } from '../../agents/registry.ts';
 import { projectAt } from '../../git/project.ts';
-import { annotate } from '../../handoff/edits/annotate.ts';
+import { annotate } from '../../handoff/edits/annotations.ts';
 import { Journal } from '../../handoff/edits/journal.ts';
 import { BlankSession } from '../../handoff/tracker.ts';
 import { keepRolling } from '../../lifecycle/compose.ts';

@@ -1,4 +1,4 @@
-import { snapshotOf } from '../../../handoff/edits/annotate.ts';
+import { snapshotOf } from '../../../handoff/edits/annotations.ts';
 import { Journal } from '../../../handoff/edits/journal.ts';
 import { type ArchiveEntry, readSavedHandoff } from '../../../lifecycle/archive.ts';
 import { agoOf } from '../../../text/wording.ts';

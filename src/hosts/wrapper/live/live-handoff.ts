@@ -1,6 +1,6 @@
 import type { Trigger } from '../../../agents/agent-event.ts';
 import { ANOTHER_CONVERSATION } from '../../../agents/link/doubt.ts';
-import type { Snapshot } from '../../../handoff/edits/annotate.ts';
+import type { Snapshot } from '../../../handoff/edits/annotations.ts';
 import { Failure } from '../../../platform/failure.ts';
 import { message } from '../../../ui/messages.ts';
 import { type Briefing, ReviewBrief } from '../../../ui/review/review-brief.ts';

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import type { SessionRef } from '../../../agents/agent-event.ts';
-import { annotate, type Snapshot } from '../../../handoff/edits/annotate.ts';
+import type { Snapshot } from '../../../handoff/edits/annotations.ts';
+import { annotate } from '../../../handoff/edits/annotations.ts';
 import { Journal } from '../../../handoff/edits/journal.ts';
 import type { Handoff } from '../../../handoff/model.ts';
 import { Failure } from '../../../platform/failure.ts';

@@ -1,5 +1,4 @@
-import type { Snapshot } from '../../../handoff/edits/annotate.ts';
-import type { Annotations } from '../../../handoff/edits/annotations.ts';
+import type { Annotations, Snapshot } from '../../../handoff/edits/annotations.ts';
 import type { Handoff } from '../../../handoff/model.ts';
 import type { Settings } from '../../../settings/definitions.ts';
 import type { SessionStatus } from '../../../transcript/session-stats.ts';

@@ -1,6 +1,6 @@
 import type { SessionRef } from '../../../agents/agent-event.ts';
 import { type GitState, readGitState } from '../../../git/git-state.ts';
-import type { Snapshot } from '../../../handoff/edits/annotate.ts';
+import type { Snapshot } from '../../../handoff/edits/annotations.ts';
 import { HandoffTracker } from '../../../handoff/tracker.ts';
 import type { HandoffOptions } from '../../../settings/handoff-options.ts';
 import type { SessionSource } from '../../../transcript/session-source.ts';
