@@ -22,6 +22,8 @@ const WITH_THE_WRAPPER = {
   declined: ['manual in-place', 'native', 'manual clear', 'review', 'cancel'],
   interrupted: ['manual in-place', 'abandoned', 'accept'],
   reviewedAutomatic: ['auto in-place', 'accept automatic', 'summarised', 'auto clear', 'cancel automatic', 'tool'],
+  leftInMidCompaction: ['auto clear', 'accept automatic', 'next', 'started resumed', 'prompt'],
+  lostTwice: ['manual in-place', 'lose', 'accept', 'overdue', 'lose', 'prompt', 'overdue', 'prompt'],
   added: ['add', 'turn-ended', 'drop', 'add', 'prompt'],
 };
 
