@@ -11,29 +11,21 @@ export interface Line {
 
 /** Splits on the LF byte alone: U+2028 and a lone CR are data. */
 export class LineSplitter {
-  readonly #limit: number;
   #pieces: Buffer[] = [];
   #length = 0;
   #offset: number;
 
-  constructor(offset = 0, limit = MAX_LINE_BYTES) {
+  constructor(offset = 0) {
     this.#offset = offset;
-    this.#limit = limit;
   }
 
   split(chunk: Buffer): Line[] {
     const lines: Line[] = [];
     let start = 0;
     for (let end = chunk.indexOf(LINE_FEED); end >= 0; end = chunk.indexOf(LINE_FEED, start)) {
-      const bytes = chunk.subarray(start, end);
-      if (this.#length === 0 && bytes.length <= this.#limit) {
-        lines.push({ bytes, offset: this.#offset });
-        this.#offset += bytes.length;
-      } else {
-        this.#add(bytes);
-        lines.push(this.unfinished());
-        this.discardUnfinished();
-      }
+      this.#add(chunk.subarray(start, end));
+      lines.push(this.unfinished());
+      this.discardUnfinished();
       this.#offset++;
       start = end + 1;
     }
@@ -44,19 +36,19 @@ export class LineSplitter {
 
   /** What has come since the last line feed. */
   unfinished(): Line {
-    if (this.#length > this.#limit) return { offset: this.#offset };
+    if (this.#length > MAX_LINE_BYTES) return { offset: this.#offset };
     return { bytes: this.#pieces.length === 1 ? this.#pieces[0] : Buffer.concat(this.#pieces), offset: this.#offset };
   }
 
   discardUnfinished(): void {
     this.#offset += this.#length;
-    this.#pieces.length = 0;
+    this.#pieces = [];
     this.#length = 0;
   }
 
   #add(piece: Buffer): void {
     this.#length += piece.length;
-    if (this.#length > this.#limit) this.#pieces = [];
+    if (this.#length > MAX_LINE_BYTES) this.#pieces = [];
     else this.#pieces.push(piece);
   }
 }

@@ -6,9 +6,6 @@ import type { JsonlFormat } from './jsonl-format.ts';
 import { firstRecordOf } from './read-records.ts';
 import { type Emit, type TailLimits, TranscriptTail } from './transcript-tail.ts';
 
-/** A session can have hundreds of subagents. Those that have been quiet this long are looked at only now and then. */
-const QUIET_MS = 60_000;
-const SWEEP_MS = 5000;
 /** Two full contexts or so. Commands and look-ups from further back would not reach a handoff anyway. */
 const RECENT_BYTES = 6 * 2 ** 20;
 const DISTANT_STEP_BYTES = 2 * 2 ** 20;
@@ -30,7 +27,6 @@ export class SessionFollower implements SessionCursor {
   readonly #thread: TranscriptTail[];
   readonly #subagents = new Map<string, TranscriptTail>();
   readonly #trouble = new Map<string, string>();
-  #sweptAt = 0;
 
   static async open(path: string, format: JsonlFormat, options: ReadOptions): Promise<SessionFollower> {
     const follower = new SessionFollower(path, format, options);
@@ -62,11 +58,8 @@ export class SessionFollower implements SessionCursor {
       growths.push(await (tail === this.#own ? tail.advance(emit) : this.#advanceIfReadable(tail, emit)));
       await this.#findSubagents(tail);
     }
-    const sweeps = growths.includes('grew') || Date.now() - this.#sweptAt > SWEEP_MS;
-    if (sweeps) this.#sweptAt = Date.now();
     // The map grows as it is walked, so that subagents' own subagents are read too.
     for (const tail of this.#subagents.values()) {
-      if (!sweeps && Date.now() - (tail.modifiedAt ?? Date.now()) > QUIET_MS) continue;
       const growth = await this.#advanceIfReadable(
         tail,
         (event) => concernsParent(event) && emit({ ...event, isAside: true }),

@@ -59,11 +59,6 @@ export class TranscriptTail {
     return this.#recentFrom > 0;
   }
 
-  /** When the file had last been written to, as of the last `advance`. */
-  get modifiedAt(): number | undefined {
-    return this.#seen?.mtimeMs;
-  }
-
   /** After 'rewritten', what was emitted no longer describes the file, and this tail is of no further use. */
   async advance(emit: Emit): Promise<Growth> {
     const file = openTranscript(this.path);
