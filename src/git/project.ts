@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { destinationOf } from '../platform/confined.ts';
+import { orUndefined } from '../platform/failure.ts';
 
 export interface Project {
   /** Its remote, as `host/path`, so that clones and machines agree; without one, its directory. */
@@ -56,9 +57,5 @@ function remoteId(url: string, directory: string): string {
 }
 
 function read(folder: string, name: string): string {
-  try {
-    return readFileSync(join(folder, name), 'utf8');
-  } catch {
-    return '';
-  }
+  return orUndefined(() => readFileSync(join(folder, name), 'utf8')) ?? '';
 }

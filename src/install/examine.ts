@@ -6,7 +6,7 @@ import type { Agent, Finding } from '../agents/agent.ts';
 import { findExecutable, installAdvice } from '../agents/find-executable.ts';
 import { askVersion } from '../agents/version.ts';
 import { directories } from '../platform/directories.ts';
-import { messageOf } from '../platform/failure.ts';
+import { messageOf, orUndefined } from '../platform/failure.ts';
 import type { Settings } from '../settings/definitions.ts';
 import { replaceFile } from '../store/files.ts';
 import { HOOK_LOG, readHookLog } from '../store/hook-log.ts';
@@ -21,12 +21,10 @@ export interface Found {
 }
 
 export function lookFor(agent: Agent, settings: Settings): Found | undefined {
-  try {
+  return orUndefined(() => {
     const executable = findExecutable(agent, settings);
     return { executable, version: askVersion(executable) };
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 export function replacedToolFindings({ replacedTools, path }: InstalledHooks): Finding[] {

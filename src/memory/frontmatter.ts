@@ -1,4 +1,4 @@
-import { Failure } from '../platform/failure.ts';
+import { Failure, orUndefined } from '../platform/failure.ts';
 
 export interface Field {
   /** Absent for a list, a mapping or anything else that is not one line of text. */
@@ -55,11 +55,7 @@ function scalarOf(text: string): string | undefined {
   const [, double, single] = /^(?:("(?:[^"\\]|\\.)*")|'((?:[^']|'')*)')\s*(?:#.*)?$/.exec(text) ?? [];
   if (single !== undefined) return single.replaceAll("''", "'");
   if (double === undefined) return /^["'[{|>]/.test(text) ? undefined : text.replace(/\s+#.*/, '');
-  try {
-    return JSON.parse(double) as string;
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => JSON.parse(double) as string);
 }
 
 export function formatFrontmatter(fields: Record<string, string | number | undefined>, body: string): string {

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { idsOf, type Project } from '../git/project.ts';
 import { directories } from '../platform/directories.ts';
+import { orUndefined } from '../platform/failure.ts';
 import { replaceFile } from '../store/files.ts';
 import { type ArchiveFile, archiveFolders, filesIn, namedFor, newestFileFirst, pathOf } from './archive-files.ts';
 import { isSameAgent, slugOf } from './names.ts';
@@ -44,11 +45,11 @@ function upToDate(store: MemoryStore, known: Survey, report: Report): Survey {
   const latest = new Map(known.latest);
   let hasChanged = false;
   for (const folder of archiveFolders(store)) {
-    const changedAt = changeTimeOf(folder);
+    const changedAt = statSync(folder, { throwIfNoEntry: false })?.ctimeMs ?? 0;
     if (changedAt !== known.folders[folder]) {
       hasChanged = true;
       const isSettled = Date.now() - changedAt > CLOCK_STEP_MS[changedAt % 1000 === 0 ? 'coarse' : 'fine'];
-      const files = arrivals(store, folder, known.folders[folder]);
+      const files = namedFor(store.agent, filesIn(store, folder));
       if (!takeIn(store, files, latest, report) || !isSettled) continue;
     }
     folders[folder] = changedAt;
@@ -56,16 +57,6 @@ function upToDate(store: MemoryStore, known: Survey, report: Report): Survey {
   const survey = { folders, latest: [...latest] };
   if (hasChanged) saveSurvey(store, survey);
   return survey;
-}
-
-function changeTimeOf(path: string): number {
-  return statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0;
-}
-
-/** Moving or copying a file sets its change time, whatever it does with the other times. */
-function arrivals(store: MemoryStore, folder: string, since: number | undefined): ArchiveFile[] {
-  const files = namedFor(store.agent, filesIn(store, folder));
-  return since === undefined ? files : files.filter((file) => changeTimeOf(pathOf(file)) >= since);
 }
 
 /** False if a file could not be read. */
@@ -91,12 +82,8 @@ const subjectOf = ({ root, episodic, agent }: MemoryStore): string =>
   [FORMAT_VERSION, root, episodic, agent].join('\n');
 
 function loadSurvey(store: MemoryStore): Survey {
-  try {
-    const { subject, survey } = JSON.parse(readFileSync(surveyPath(store), 'utf8'));
-    return subject === subjectOf(store) ? survey : NO_SURVEY;
-  } catch {
-    return NO_SURVEY;
-  }
+  const saved = orUndefined(() => JSON.parse(readFileSync(surveyPath(store), 'utf8')));
+  return saved?.subject === subjectOf(store) ? saved.survey : NO_SURVEY;
 }
 
 function saveSurvey(store: MemoryStore, survey: Survey): void {

@@ -1,5 +1,7 @@
 // Records change shape between an agent's versions, so a field of the wrong type reads as absent instead of failing.
 
+import { orUndefined } from './failure.ts';
+
 export type JsonObject = Record<string, unknown>;
 
 export function isObject(value: unknown): value is JsonObject {
@@ -42,10 +44,6 @@ export function textIn(content: unknown): string {
 }
 
 export function parseObject(text: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value: unknown = orUndefined(() => JSON.parse(text));
+  return isObject(value) ? value : undefined;
 }

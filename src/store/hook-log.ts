@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { directories } from '../platform/directories.ts';
+import { orUndefined } from '../platform/failure.ts';
 import { redact } from '../text/redact.ts';
 
 export const HOOK_LOG = join(directories.state, 'hooks.log');
@@ -22,9 +23,5 @@ export function logHookTrouble(trouble: string): void {
 }
 
 export function readHookLog(): string[] {
-  try {
-    return readFileSync(HOOK_LOG, 'utf8').split('\n').filter(Boolean);
-  } catch {
-    return [];
-  }
+  return orUndefined(() => readFileSync(HOOK_LOG, 'utf8').split('\n').filter(Boolean)) ?? [];
 }

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { directories } from '../platform/directories.ts';
-import { codeOf } from '../platform/failure.ts';
+import { codeOf, orUndefined } from '../platform/failure.ts';
 import { fileNameFor, replaceFile } from './files.ts';
 
 /** A folder of small JSON files of one kind, which several processes share. One that is corrupt counts as absent. */
@@ -19,22 +19,16 @@ export class Records<Value extends object> {
   }
 
   read(key: string): Value | undefined {
-    try {
+    return orUndefined(() => {
       const stored = JSON.parse(readFileSync(this.pathOf(key), 'utf8'));
       const schema = this.#schemas[stored.version];
       return schema && v.parse(schema, stored);
-    } catch {
-      return undefined;
-    }
+    });
   }
 
   all(): Value[] {
-    try {
-      const names = readdirSync(this.folder).filter((name) => name.endsWith('.json'));
-      return names.flatMap((name) => this.read(name.slice(0, -'.json'.length)) ?? []);
-    } catch {
-      return [];
-    }
+    const names = orUndefined(() => readdirSync(this.folder).filter((name) => name.endsWith('.json'))) ?? [];
+    return names.flatMap((name) => this.read(name.slice(0, -'.json'.length)) ?? []);
   }
 
   write(key: string, value: Value): void {

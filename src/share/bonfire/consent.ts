@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import type { Project } from '../../git/project.ts';
 import { directories } from '../../platform/directories.ts';
+import { orUndefined } from '../../platform/failure.ts';
 import { folderNameFor, replaceFile } from '../../store/files.ts';
 import type { BonfireAccount } from './account.ts';
 
@@ -18,12 +19,8 @@ const pathFor = (project: Project): string => join(directories.data, 'bonfire', 
 
 /** What the user answered for this project. An answer about another bonfire or server is none. */
 export function consentFor(project: Project, account: BonfireAccount): boolean | undefined {
-  try {
-    const { url, bonfire, allowed } = v.parse(Answer, readFileSync(pathFor(project), 'utf8'));
-    return url === account.url && bonfire === account.id ? allowed : undefined;
-  } catch {
-    return undefined;
-  }
+  const answer = orUndefined(() => v.parse(Answer, readFileSync(pathFor(project), 'utf8')));
+  return answer?.url === account.url && answer.bonfire === account.id ? answer.allowed : undefined;
 }
 
 export function recordConsent(project: Project, { url, id }: BonfireAccount, allowed: boolean): void {
