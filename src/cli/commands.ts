@@ -35,9 +35,8 @@ Examples:
 
 const exampleOf = (args: string): string => `\nExample:\n  handoff-tui ${args}`;
 
-/** Each command is loaded only when it runs. */
+/** Each command is loaded only when it runs. One that ends with a code of its own sets `process.exitCode`. */
 export async function runCommand(args: readonly string[]): Promise<number> {
-  let exitCode = 0;
   const program = new Command('handoff-tui')
     .description(manifest.description)
     .usage("[claude's arguments] | <command>")
@@ -58,9 +57,7 @@ export async function runCommand(args: readonly string[]): Promise<number> {
       await (await import('./build.ts')).build(target, options);
     });
 
-  addSearchCommands(command, (code) => {
-    exitCode = code;
-  });
+  addSearchCommands(command);
 
   command('export', 'write a portable bundle, and copy it', 'export --slug coupons --to "a web chat"')
     .argument('[file-or-id]', "a transcript or a session id; by default, this directory's latest session")
@@ -82,17 +79,15 @@ export async function runCommand(args: readonly string[]): Promise<number> {
     .option('--print', 'print the handoff instead of starting an agent, as it does with no terminal')
     .option('--agent <id>', anyAgent(), DEFAULT_AGENT.id)
     .action(async (given: string | undefined, rest: string[], options: PickupOptions) => {
-      exitCode = await (await import('./pickup.ts')).pickup(given, rest, options);
+      process.exitCode = await (await import('./pickup.ts')).pickup(given, rest, options);
     });
 
-  addMemoryCommands(command('memory', 'what sessions leave for each other', 'memory session-start'), (code) => {
-    exitCode = code;
-  });
+  addMemoryCommands(command('memory', 'what sessions leave for each other', 'memory session-start'));
 
   const demo = command('demo', 'try it with a scripted model: no account, no tokens', 'demo')
     .option('--agent <id>', anyAgent(), DEFAULT_AGENT.id)
     .action(async (options: DemoOptions) => {
-      exitCode = await (await import('./demo/demo.ts')).demo(options);
+      process.exitCode = await (await import('./demo/demo.ts')).demo(options);
     });
 
   for (const agent of AGENTS) demo.option(`${executableNames(agent).flag} <path>`, `the ${agent.name} executable`);
@@ -117,7 +112,7 @@ export async function runCommand(args: readonly string[]): Promise<number> {
     .action(async (agent: string) => void (await (await import('./hooks.ts')).run(agent)));
 
   command('check', 'say what works here, and how to mend what does not', 'check').action(async () => {
-    exitCode = await (await import('./check.ts')).check();
+    process.exitCode = await (await import('./check.ts')).check();
   });
 
   command('codex-limits', 'set when Codex compacts by itself', 'codex-limits --percent 70 --dry-run')
@@ -144,12 +139,12 @@ export async function runCommand(args: readonly string[]): Promise<number> {
     .argument('[arguments...]')
     .passThroughOptions()
     .action(async (name: string, rest: string[]) => {
-      exitCode = await (await import('./wrap.ts')).wrap(name, rest);
+      process.exitCode = await (await import('./wrap.ts')).wrap(name, rest);
     });
 
   try {
     await program.parseAsync(args, { from: 'user' });
-    return exitCode;
+    return Number(process.exitCode ?? 0);
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : USAGE_ERROR;
     throw error;

@@ -1,9 +1,8 @@
 import { type Command, Option } from 'commander';
-import type { ArchiveOptions, WriteOptions } from './memory.ts';
-import type { StoreOptions } from './memory-store.ts';
+import type { ArchiveOptions, StoreOptions, WriteOptions } from './memory.ts';
 
 /** Each subcommand is loaded only when it runs. */
-export function addMemoryCommands(memory: Command, exitWith: (code: number) => void): void {
+export function addMemoryCommands(memory: Command): void {
   const command = (name: string, description: string, example: string): Command =>
     memory
       .command(name)
@@ -31,7 +30,7 @@ export function addMemoryCommands(memory: Command, exitWith: (code: number) => v
     .action(async (options: StoreOptions) => (await import('./memory.ts')).sessionStart(options));
 
   command('consolidate', 'move all but the newest five archives to the episodic folder', '').action(
-    async (options: StoreOptions) => exitWith(await (await import('./memory.ts')).consolidateNow(options)),
+    async (options: StoreOptions) => (await import('./memory.ts')).consolidateNow(options),
   );
 
   command('sync', 'exchange changes with a git remote', '--remote git@example.com:me/memory.git')
@@ -42,6 +41,6 @@ export function addMemoryCommands(memory: Command, exitWith: (code: number) => v
     .argument('[paths...]', 'exported HTML files, or folders of them; by default, Notes itself (macOS)')
     .option('--folder <name>', 'the folder in Notes')
     .action(async (paths: string[], options: StoreOptions & { folder?: string }) => {
-      exitWith(await (await import('./memory.ts')).importOldNotes(paths, options));
+      await (await import('./memory.ts')).importOldNotes(paths, options);
     });
 }

@@ -11,10 +11,7 @@ interface SessionsOptions {
   include?: string;
 }
 
-export function addSearchCommands(
-  command: (name: string, description: string, example: string) => Command,
-  setExitCode: (code: number) => void,
-): void {
+export function addSearchCommands(command: (name: string, description: string, example: string) => Command): void {
   command('search', 'find past sessions, handoffs and memories', 'search "rounding error" agent:codex --json')
     .argument('[query...]')
     .option('--json', 'print an array of matches')
@@ -36,6 +33,6 @@ export function addSearchCommands(
         const subject = options[action];
         if (subject !== undefined) return (await import('./sessions-exclusions.ts'))[action](subject);
       }
-      setExitCode(await (await import('./sessions.ts')).sessions(words));
+      process.exitCode = await (await import('./sessions.ts')).sessions(words);
     });
 }

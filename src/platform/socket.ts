@@ -1,5 +1,5 @@
 import { mkdtempSync, rmSync } from 'node:fs';
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
@@ -37,8 +37,10 @@ export class HostSocket {
     process.once('exit', () => rmSync(this.directory, { recursive: true, force: true }));
     this.path = isWindows ? `\\\\.\\pipe\\handoff-tui-${crypto.randomUUID()}` : join(this.directory, 'socket');
     this.dueFlag = join(this.directory, 'due');
-    // The agent is started in this same turn, and need not wait for Node to load its HTTP server.
-    process.nextTick(() => this.#listen());
+    createServer((request, response) => void this.#answer(request, response))
+      // Hooks that cannot reach us let the agent carry on, and the pane reports their silence.
+      .on('error', () => {})
+      .listen(this.path);
   }
 
   /** Takes the calls whose path begins with the segment `prefix`. */
@@ -49,15 +51,6 @@ export class HostSocket {
   /** Calls wait until this: the agent starts before we have loaded. */
   open(): void {
     this.#open();
-  }
-
-  #listen(): void {
-    process
-      .getBuiltinModule('node:http')
-      .createServer((request, response) => void this.#answer(request, response))
-      // Hooks that cannot reach us let the agent carry on, and the pane reports their silence.
-      .on('error', () => {})
-      .listen(this.path);
   }
 
   async #answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
