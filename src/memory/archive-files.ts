@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { sep } from 'node:path';
+import { join } from 'node:path';
 import { slugOf, timeOfArchive } from './names.ts';
 import type { MemoryStore } from './store.ts';
 
@@ -12,9 +12,8 @@ export const DIGEST_NAME = 'digest.md';
 const YEAR = /^\d{4}$/;
 const WEEK = /^\d{4}-W\d\d$/;
 
-/** Without `join`, whose tidying of hundreds of paths would be felt at a session's start. */
 export function pathOf({ folder, name }: ArchiveFile): string {
-  return folder + sep + name;
+  return join(folder, name);
 }
 
 export function filesIn(store: MemoryStore, folder: string): ArchiveFile[] {
@@ -23,7 +22,11 @@ export function filesIn(store: MemoryStore, folder: string): ArchiveFile[] {
 }
 
 function subfolders(store: MemoryStore, parent: string, pattern: RegExp): string[] {
-  return store.list(parent).flatMap((name) => (pattern.test(name) ? parent + sep + name : []));
+  return store.list(parent).flatMap((name) => (pattern.test(name) ? join(parent, name) : []));
+}
+
+function yearFolders(store: MemoryStore): string[] {
+  return subfolders(store, store.folder('archive'), YEAR);
 }
 
 export function weekFolders(store: MemoryStore): string[] {
@@ -32,11 +35,11 @@ export function weekFolders(store: MemoryStore): string[] {
 
 /** What consolidation has not yet moved. */
 export function recentArchives(store: MemoryStore): ArchiveFile[] {
-  return subfolders(store, store.folder('archive'), YEAR).flatMap((folder) => filesIn(store, folder));
+  return yearFolders(store).flatMap((folder) => filesIn(store, folder));
 }
 
 export function archiveFolders(store: MemoryStore): string[] {
-  return [...subfolders(store, store.folder('archive'), YEAR), ...weekFolders(store)];
+  return [...yearFolders(store), ...weekFolders(store)];
 }
 
 export function allArchives(store: MemoryStore): ArchiveFile[] {

@@ -1,6 +1,6 @@
 import { characterBoundary } from '../text/shorten.ts';
 
-export const CUT_MARK = '… [truncated]';
+const CUT_MARK = '… [truncated]';
 
 /** At most `budget` characters, the mark included. It ends with a whole line where that wastes little. */
 export function fitted(text: string, budget: number): string {

@@ -20,7 +20,7 @@ import { timeOfArchive } from './names.ts';
 import type { MemoryStore, Report, StoredMemo } from './store.ts';
 import { removeFile, renameFile, writeFile } from './writing.ts';
 
-export const KEPT_IN_ARCHIVE = 5;
+const KEPT_IN_ARCHIVE = 5;
 const DIGEST_MARK = '<!-- handoff-tui digest, format 1: written anew whenever this week changes -->';
 const HEADLINE_LENGTH = 120;
 

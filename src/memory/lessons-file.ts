@@ -35,7 +35,7 @@ export function readLessons(store: MemoryStore, project: Project): string {
     .trim();
 }
 
-/** FNV-1a, 64 bits. Loading `node:crypto` would add a tenth to a session's start. */
+/** FNV-1a, 64 bits. It is in the names of folders that users have, so it cannot change. */
 function fingerprintOf(text: string): string {
   let hash = 0xcbf29ce484222325n;
   for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);

@@ -1,3 +1,5 @@
+import { Failure } from '../platform/failure.ts';
+
 const SLUG_LENGTH = 80;
 
 /** A name that every file system and sync client leaves as it is. */
@@ -8,8 +10,10 @@ export function slugOf(text: string): string {
 }
 
 /** A slug is made harmless whatever it holds, but one that was meant as a path is a mistake to report. */
-export function looksLikePath(slug: string): boolean {
-  return /^(?:[\\/]|[A-Za-z]:[\\/])|(?:^|[\\/])\.\.(?:$|[\\/])/.test(slug);
+export function refusePathAsSlug(slug = ''): void {
+  if (/^(?:[\\/]|[A-Za-z]:[\\/])|(?:^|[\\/])\.\.(?:$|[\\/])/.test(slug)) {
+    throw new Failure(`Refusing the slug "${slug}": a slug is a few words, not a path.`);
+  }
 }
 
 /** macOS and Windows take these for one file, whatever their case and composition. */

@@ -2,6 +2,7 @@ import { idsOf, type Project } from '../git/project.ts';
 import { messageOf } from '../platform/failure.ts';
 import { oneLine, plainText } from '../text/plain-text.ts';
 import { isOlderThan } from '../text/timestamp.ts';
+import { someOf } from '../text/wording.ts';
 import { fairShares, fitted } from './budget.ts';
 import { latestArchiveOf } from './latest-archives.ts';
 import { readLessons } from './lessons-file.ts';
@@ -68,7 +69,7 @@ export function recall(store: MemoryStore, project: Project, now: Date = new Dat
 }
 
 /** A shard with no project is another tool's, which shows it everywhere. */
-export function privateState(store: MemoryStore, project: Project, report: Report): StoredMemo | undefined {
+function privateState(store: MemoryStore, project: Project, report: Report): StoredMemo | undefined {
   const [active] = ownShards(store, 'active', report);
   const isOurs = active && (active.project === undefined || idsOf(project).includes(active.project));
   return isOurs ? active : latestArchiveOf(store, project, report);
@@ -92,8 +93,7 @@ export function recollectionText({ shards, crowdedOut, lessons }: RecalledMemory
     return `Session Handoff — ${title} (updated: ${updatedAt}):${stale ? ' ⚠️ stale' : ''}\n${body}`;
   });
   if (crowdedOut.length > 0) {
-    const more = crowdedOut.length > MOST_NAMED ? ` and ${crowdedOut.length - MOST_NAMED} more` : '';
-    blocks.push(`Older shared shards, truncated for the budget: ${crowdedOut.slice(0, MOST_NAMED).join(', ')}${more}.`);
+    blocks.push(`Older shared shards, truncated for the budget: ${someOf(crowdedOut, MOST_NAMED)}.`);
   }
   if (lessons) blocks.push(`Session Handoff — Lessons:\n${lessons}`);
   return blocks.join('\n\n');

@@ -5,7 +5,7 @@ import { localTimestamp } from '../text/timestamp.ts';
 import { AgentArchive, type Archived } from './archive.ts';
 import { consolidate } from './consolidate.ts';
 import { type Memo, type MemoKind, wordsOf } from './memo.ts';
-import { isSameAgent, looksLikePath } from './names.ts';
+import { isSameAgent, refusePathAsSlug } from './names.ts';
 import { ownShards, type ShardKind, shardPath } from './shards.ts';
 import type { MemoryStore, Report, StoredMemo } from './store.ts';
 import { exclusively, removeFile, storable, writeMemo } from './writing.ts';
@@ -84,7 +84,7 @@ export async function writeArchive(
 ): Promise<Archived> {
   const { sessionId } = entry;
   const topic = storable(entry.topic);
-  if (looksLikePath(topic)) throw new Failure(`Refusing the slug "${topic}": a slug is a few words, not a path.`);
+  refusePathAsSlug(topic);
   return exclusively(store, async () => {
     const memo = memoOf(store, 'archive', entry);
     // The Active shard may be archived from anywhere, and stays its own project's.

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { pathOf } from './archive-files.ts';
 import { newestFirst } from './memo.ts';
 import { agentKey, isSameAgent } from './names.ts';
 import type { MemoryStore, Report, StoredMemo } from './store.ts';
@@ -50,7 +49,7 @@ function readFolder(
   const shards = store.list(folder).flatMap((entry) => {
     const name = entry.replace(PLACEHOLDER, '$1');
     if (name.startsWith('.') || !name.endsWith('.md') || !wanted(name)) return [];
-    const path = pathOf({ folder, name });
+    const path = join(folder, name);
     if (name === entry) return store.tryRead(path, kind, (problem) => report(problem, name)) ?? [];
     report(`${path} is still in iCloud. Download it, and keep the folder downloaded.`, name);
     return [];

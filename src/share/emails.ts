@@ -6,7 +6,6 @@ const NOT_A_PERSON = /^git@|@\d(?:\.\d)?x\./;
 
 /** Replaces every e-mail address but those allowed: whole addresses, and domains with their subdomains. */
 export function withoutEmails(text: string, allowed: readonly string[]): string {
-  if (!text.includes('@')) return text;
   const entries = allowed.map((entry) => entry.toLowerCase().replace(/^\*?@/, ''));
   return text.replace(ADDRESS, (written) => {
     const address = written.toLowerCase();

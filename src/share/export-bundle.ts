@@ -7,7 +7,7 @@ import type { Handoff, HandoffOrigin } from '../handoff/model.ts';
 import { CLOSING_LINE, headingOf } from '../handoff/render/markdown.ts';
 import { findHandoff } from '../handoff/render/parse.ts';
 import { inPrintedOrder, renderHandoff } from '../handoff/render/render.ts';
-import { looksLikePath, slugOf } from '../memory/names.ts';
+import { refusePathAsSlug, slugOf } from '../memory/names.ts';
 import { confined, destinationOf, isWithin } from '../platform/confined.ts';
 import { Failure, messageOf } from '../platform/failure.ts';
 import type { Settings } from '../settings/definitions.ts';
@@ -20,6 +20,8 @@ import { FORMAT_LINE, FORMAT_VERSION, folderName, formatOf, INFLIGHT, PATCH, REA
 import { withoutEmails } from './emails.ts';
 import { gitNotes } from './git-notes.ts';
 import { BRIEFINGS, receiverCalled } from './receiver.ts';
+
+export { refusePathAsSlug };
 
 const LEAST_SLUG_WORDS = 4;
 const MOST_SLUG_WORDS = 6;
@@ -110,10 +112,6 @@ function freeFolder(home: string, { slug, settings }: ExportRequest, handoff: Ha
   return confined(settings.bundleDir === 'auto' ? settings.root : home, folder);
 }
 
-export function refusePathAsSlug(slug = ''): void {
-  if (looksLikePath(slug)) throw new Failure(`Refusing the slug "${slug}": a slug is a few words, not a path.`);
-}
-
 function givenFolder(out: string): string {
   const folder = resolve(out);
   const inTheWay = [README, PATCH, INFLIGHT].find((name) => existsSync(join(folder, name)));
@@ -148,8 +146,7 @@ export function slugFor({ items }: Handoff): string {
 function writeFiles(folder: string, files: [name: string, content: string | Buffer | undefined][]): void {
   for (const [name, content] of files) {
     const path = confined(folder, join(folder, name));
-    if (content === undefined) {
-      if (existsSync(path)) rmSync(path);
-    } else replaceFile(path, content);
+    if (content !== undefined) replaceFile(path, content);
+    else if (existsSync(path)) rmSync(path);
   }
 }

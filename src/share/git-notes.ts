@@ -8,7 +8,7 @@ import { counted } from '../text/wording.ts';
 import { inlineDiff, PATCH, patchLine } from './bundle-format.ts';
 import type { Receiver } from './receiver.ts';
 
-export const MOST_INLINE_LINES = 500;
+const MOST_INLINE_LINES = 500;
 /** A minified file is one line. */
 const LONGEST_INLINE = 60_000;
 const MOST_LISTED = 200;

@@ -5,7 +5,7 @@ import { fieldsOf, type Git, listOf, pathIn } from './git-bytes.ts';
 
 const MEBIBYTE = 2 ** 20;
 export const LARGEST_FILE = 5 * MEBIBYTE;
-export const LARGEST_TOTAL = 32 * MEBIBYTE;
+const LARGEST_TOTAL = 32 * MEBIBYTE;
 /** More than this is a folder of dependencies that nobody has told git to ignore. */
 export const MOST_FILES = 5000;
 

@@ -1,4 +1,3 @@
-import { loadSources } from '../../agents/registry.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import type { Source } from '../entry.ts';
 import type { Indexed } from '../index/index-writer.ts';
@@ -20,11 +19,6 @@ export async function findSources(
 ): Promise<Source[]> {
   const entries = indexed.flatMap(({ entry }) => entry ?? []);
   const known = new Set(indexed.filter(({ entry }) => entry).map(({ key }) => key));
-  const sessions = await sessionSources({
-    sources: await loadSources(),
-    options: settings,
-    known,
-    readSession: shareReading?.(readSession) ?? readSession,
-  });
+  const sessions = await sessionSources(settings, known, shareReading?.(readSession) ?? readSession);
   return [...sessions, ...(await noteSources(settings, project, entries))];
 }

@@ -1,5 +1,5 @@
+import { loadSources } from '../../agents/registry.ts';
 import type { HandoffOptions } from '../../settings/handoff-options.ts';
-import type { SessionSource } from '../../transcript/session-source.ts';
 import type { Document, Source } from '../entry.ts';
 import { digestKeys, readDigest, sessionKey } from '../record/digests.ts';
 import { type SessionReader, stampOf } from './read-session.ts';
@@ -9,19 +9,15 @@ const ORPHAN_STAMP = 'digest';
 /** Has a session read again, to make its digest anew. */
 const LOST_STAMP = 'no digest';
 
-interface Listing {
-  sources: readonly SessionSource[];
-  options: HandoffOptions;
-  /** The keys of the sources that are in the index. */
-  known: ReadonlySet<string>;
-  readSession: SessionReader;
-}
-
-/** Every session that has a transcript, a digest or both. */
-export async function sessionSources({ sources, options, known, readSession }: Listing): Promise<Source[]> {
+/** Every session that has a transcript, a digest or both. `known` has the keys of those in the index. */
+export async function sessionSources(
+  options: HandoffOptions,
+  known: ReadonlySet<string>,
+  readSession: SessionReader,
+): Promise<Source[]> {
   const found = new Map<string, Source>();
   const digests = new Set(await digestKeys());
-  for (const source of sources) {
+  for (const source of await loadSources()) {
     for (const file of await source.list(process.env)) {
       const key = sessionKey({ agent: source.agent, id: file.id });
       const stamp = stampOf(file);

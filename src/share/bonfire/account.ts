@@ -27,7 +27,3 @@ export function findBonfireAccount(env: NodeJS.ProcessEnv = process.env): Bonfir
   if (!/^[!-~]+$/.test(key)) throw new Failure('BONFIRE_API_KEY holds a space or a character that is not ASCII.');
   return { url: url.replace(/\/+$/, ''), key, id };
 }
-
-export function hostOf({ url }: BonfireAccount): string {
-  return new URL(url).host;
-}

@@ -1,7 +1,7 @@
 import { projectAt, projectName } from '../../git/project.ts';
 import type { Handoff } from '../../handoff/model.ts';
 import { messageOf } from '../../platform/failure.ts';
-import { findBonfireAccount, hostOf } from './account.ts';
+import { findBonfireAccount } from './account.ts';
 import { consentFor, recordConsent } from './consent.ts';
 import { episodesOf } from './episodes.ts';
 import { type Posting, postEpisodes } from './post.ts';
@@ -25,7 +25,7 @@ export async function offerToBonfire(handoff: Handoff, confirm: Confirm, answer?
     const project = projectAt(handoff.origin.directory);
     const name = projectName(project.id);
     const earlier = consentFor(project, account);
-    const question = `Post to Bonfire at ${hostOf(account)} whatever is exported from ${name}?`;
+    const question = `Post to Bonfire at ${new URL(account.url).host} whatever is exported from ${name}?`;
     const allowed = answer ?? earlier ?? (await confirm(question));
     if (allowed === undefined) return notPosted('this project has not been confirmed. "export --bonfire" confirms it.');
     if (allowed !== earlier) recordConsent(project, account, allowed);
