@@ -83,21 +83,8 @@ interface ListProps {
 }
 
 function OneList({ list, lines, rows, selected }: ListProps): ReactElement {
-  const from = Math.max(
-    0,
-    lines.findIndex(({ id }) => id === selected),
-  );
-  const top = useScroll(
-    {
-      from,
-      to: Math.max(
-        from,
-        lines.findLastIndex(({ id }) => id === selected),
-      ),
-    },
-    rows,
-    lines.length,
-  );
+  const isSelected = ({ id }: { id: string }): boolean => id === selected;
+  const top = useScroll({ from: lines.findIndex(isSelected), to: lines.findLastIndex(isSelected) }, rows, lines.length);
   const shown = lines.slice(top, top + rows);
   const hidden = list.total - new Set(shown.map(({ id }) => id)).size;
   return (

@@ -4,35 +4,13 @@ import type { Hint } from '../../src/ui/kit/hints.ts';
 import type { ReviewView } from '../../src/ui/view.ts';
 import { KeyHints } from '../key-hints.tsx';
 
-const EDITING_MOVES: Hint[] = [
-  [EDITOR_KEYS.newline, 'new line'],
-  [EDITOR_KEYS.wordLeft, 'by word'],
-  [EDITOR_KEYS.deleteWordLeft, 'delete word'],
-  [EDITOR_KEYS.undo, 'undo'],
-];
-const EDITING_ENDS: Hint[] = [
-  [EDITOR_KEYS.save, 'save the item'],
-  [EDITOR_KEYS.discard, 'discard'],
-];
-const READING_MOVES: Hint[] = [
-  [{ keys: ['↑↓'] }, 'scroll'],
-  [KEYS.pageDown, 'next page'],
-];
-const READING_ENDS: Hint[] = [
-  [KEYS.accept, 'back to the list'],
-  [KEYS.cancel, 'back'],
-];
-const CHOOSING_MOVES: Hint[] = [[{ keys: ['↑↓'] }, 'move']];
-const choosingEnds = (verb: string): Hint[] => [
-  [KEYS.accept, verb],
-  [KEYS.cancel, 'back'],
-];
+const BACK: Hint = [KEYS.cancel, 'back'];
 const LIST_ENDS: Record<ReviewView['purpose'], Hint[]> = {
   replace: [
     [KEYS.accept, 'hand off'],
     [KEYS.continue, 'hand off and continue'],
     [KEYS.native, 'compact natively'],
-    [KEYS.cancel, 'back'],
+    BACK,
   ],
   automatic: [
     [KEYS.accept, 'hand off'],
@@ -44,25 +22,12 @@ const LIST_ENDS: Record<ReviewView['purpose'], Hint[]> = {
     [KEYS.native, 'the summary alone'],
     [KEYS.cancel, 'add only what it drops'],
   ],
-  export: [
-    [KEYS.accept, 'export and copy'],
-    [KEYS.receiver, 'receiver'],
-    [KEYS.cancel, 'back'],
-  ],
-  add: [
-    [KEYS.accept, 'add to this conversation'],
-    [KEYS.continue, 'add and continue'],
-    [KEYS.cancel, 'back'],
-  ],
+  export: [[KEYS.accept, 'export and copy'], [KEYS.receiver, 'receiver'], BACK],
+  add: [[KEYS.accept, 'add to this conversation'], [KEYS.continue, 'add and continue'], BACK],
 };
 
 function listEnds({ purpose, enterDoes, brief, waitsForBrief }: ReviewView): Hint[] {
-  const usual: Hint[] = enterDoes
-    ? [
-        [KEYS.accept, enterDoes],
-        [KEYS.cancel, 'back'],
-      ]
-    : LIST_ENDS[purpose];
+  const usual: Hint[] = enterDoes ? [[KEYS.accept, enterDoes], BACK] : LIST_ENDS[purpose];
   const waysOut = usual.filter(([binding]) => binding === KEYS.native || binding === KEYS.cancel);
   if (brief.name === 'failed') return [[KEYS.brief, 'try again'], [KEYS.accept, 'go without'], ...waysOut];
   if (waitsForBrief) return [[KEYS.accept, 'go now, without the brief'], ...waysOut];
@@ -87,18 +52,39 @@ function listMoves({ items, index, ticked }: ReviewView): Hint[] {
   ];
 }
 
+function hintsOf(view: ReviewView): { moves: Hint[]; ends: Hint[] } {
+  switch (view.mode.name) {
+    case 'list':
+      return { moves: listMoves(view), ends: listEnds(view) };
+    case 'editing':
+      return {
+        moves: [
+          [EDITOR_KEYS.newline, 'new line'],
+          [EDITOR_KEYS.wordLeft, 'by word'],
+          [EDITOR_KEYS.deleteWordLeft, 'delete word'],
+          [EDITOR_KEYS.undo, 'undo'],
+        ],
+        ends: [
+          [EDITOR_KEYS.save, 'save the item'],
+          [EDITOR_KEYS.discard, 'discard'],
+        ],
+      };
+    case 'reading':
+      return {
+        moves: [
+          [{ keys: ['↑↓'] }, 'scroll'],
+          [KEYS.pageDown, 'next page'],
+        ],
+        ends: [[KEYS.accept, 'back to the list'], BACK],
+      };
+    case 'choosing':
+      return { moves: [[{ keys: ['↑↓'] }, 'move']], ends: [[KEYS.accept, view.mode.verb], BACK] };
+  }
+}
+
 /** The keys that apply now. The second line always says what Enter will do. */
 export function Footer({ view, width }: { view: ReviewView; width: number }): ReactElement {
-  const { name } = view.mode;
-  const moves = { list: listMoves(view), editing: EDITING_MOVES, reading: READING_MOVES, choosing: CHOOSING_MOVES }[
-    name
-  ];
-  const ends = {
-    list: listEnds(view),
-    editing: EDITING_ENDS,
-    reading: READING_ENDS,
-    choosing: choosingEnds('verb' in view.mode ? view.mode.verb : ''),
-  }[name];
+  const { moves, ends } = hintsOf(view);
   return (
     <>
       <KeyHints hints={moves} width={width} />

@@ -155,7 +155,7 @@ export class Pane {
 
   #dismiss(): void {
     const { messages, keyboard } = this.#parts;
-    const offer = [...messages.offers].at(-1);
+    const offer = messages.offers.at(-1);
     if (!offer) {
       this.#parts.withdraw();
       messages.say(undefined);

@@ -153,7 +153,8 @@ export class ReviewDialog {
       case 'editAll':
         return this.#editAll(revision);
       case 'copy':
-        return this.#copy(revision.rendering.text);
+        this.#review.message = await copyAndTell(revision.rendering.text, this.#terminal);
+        return;
       case 'source':
         return this.#showSource();
       case 'send':
@@ -202,10 +203,6 @@ export class ReviewDialog {
       marks.length > 0 ? `${counted(marks.length, 'item')} changed.` : 'No change.',
     );
     if (marks.length > 0) this.#options.document.mark(marks);
-  }
-
-  async #copy(text: string): Promise<void> {
-    this.#review.message = await copyAndTell(text, this.#terminal);
   }
 
   async #share({ handoff }: Revision): Promise<void> {

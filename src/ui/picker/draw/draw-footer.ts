@@ -6,20 +6,21 @@ import { TONES } from '../../kit/theme.ts';
 import type { Message } from '../../view.ts';
 import { PICKER_KEYS as KEYS } from '../picker-keys.ts';
 import type { PickerView } from '../picker-view.ts';
-import { fitted, inColour, joined, type Styled, style, styled } from './styled.ts';
+import { fitted, inColour, style } from './styled.ts';
 
 const FILTERS = 'Narrow with "a phrase"  agent:codex  project:.  branch:fix  since:3d';
 const MOST_MESSAGE_LINES = 4;
 
 /** The status, which takes more than one line only for a message, and then the keys. */
-export function drawFooter(view: PickerView, width: number): Styled[] {
+export function drawFooter(view: PickerView, width: number): string[] {
   const { tone = 'plain', text = '' } = statusOf(view) ?? {};
   const { sign, colour } = TONES[tone];
   const status =
     tone === 'plain'
-      ? [styled(fitted(text, width), style.dim)]
-      : wrapIntoLines(sign + text, width).map((line) => styled(line, inColour(colour)));
-  return [...status.slice(0, MOST_MESSAGE_LINES), drawHints(hintsOf(view), width)];
+      ? [style.dim(fitted(text, width))]
+      : wrapIntoLines(sign + text, width).map((line) => inColour(colour)(line));
+  const hints = fitHints(hintsOf(view), width, 'last').map(({ label, words }) => `${style.key(label)} ${words}`);
+  return [...status.slice(0, MOST_MESSAGE_LINES), hints.join(' '.repeat(HINT_GAP))];
 }
 
 /** The one thing most worth saying now. */
@@ -51,13 +52,4 @@ function hintsOf({ menu, rows = [], marked, canAdd }: PickerView): Hint[] {
     leave,
   ];
   return hints.filter((hint) => hint !== false);
-}
-
-function drawHints(hints: readonly Hint[], width: number): Styled {
-  const parts = fitHints(hints, width, 'last').flatMap(({ label, words }) => [
-    styled(' '.repeat(HINT_GAP)),
-    styled(label, style.key),
-    styled(` ${words}`),
-  ]);
-  return joined(...parts.slice(1));
 }

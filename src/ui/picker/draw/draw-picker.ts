@@ -7,7 +7,7 @@ import type { Picture } from '../../view.ts';
 import { type PickerView, pickerLayout } from '../picker-view.ts';
 import { drawBody } from './draw-body.ts';
 import { drawFooter } from './draw-footer.ts';
-import { fitted, joined, type Styled, spread, style, styled } from './styled.ts';
+import { cellsOfStyled, fitted, spread, style } from './styled.ts';
 
 const TITLE = 'Sessions';
 const PROMPT = '› ';
@@ -29,7 +29,7 @@ export function drawPicker(view: PickerView): Picture {
   const bodyRows = rows - BODY_AT.row - footer.length - 1;
   const inside = [
     query.line,
-    styled('─'.repeat(width), style.dim),
+    style.dim('─'.repeat(width)),
     ...Array.from({ length: bodyRows }, (_, row) => body.lines[row]),
     ...footer,
   ];
@@ -38,7 +38,7 @@ export function drawPicker(view: PickerView): Picture {
   return {
     lines: [
       `${accent(start)} ${bold(TITLE)} ${accent(end)}`,
-      ...inside.map((line) => `${accent(BORDER.left)} ${spread(width, line).text} ${accent(BORDER.right)}`),
+      ...inside.map((line) => `${accent(BORDER.left)} ${spread(width, line)} ${accent(BORDER.right)}`),
       accent(BORDER.bottomLeft + BORDER.bottom.repeat(columns - 2) + BORDER.bottomRight),
     ],
     cursor: view.menu ? undefined : { column: BODY_AT.column + query.cursor, row: 1 },
@@ -52,10 +52,10 @@ export function drawPicker(view: PickerView): Picture {
 function drawQuery(
   { query, rows, matching, total, marked }: PickerView,
   width: number,
-): { line: Styled; cursor: number } {
+): { line: string; cursor: number } {
   const figures = `${marked.length > 0 ? `${marked.length} marked · ` : ''}${grouped(matching)} of ${grouped(total)}`;
-  const counts = styled(rows ? fitted(figures, width / 2) : '', style.dim);
-  const { rows: stretches, row, column } = layOutEditor(query, width - PROMPT.length - counts.cells);
-  const typed = styled(query.text.slice(stretches[row]?.start, stretches[row]?.end));
-  return { line: spread(width, joined(styled(PROMPT, style.accent), typed), counts), cursor: PROMPT.length + column };
+  const counts = style.dim(rows ? fitted(figures, width / 2) : '');
+  const { rows: stretches, row, column } = layOutEditor(query, width - PROMPT.length - cellsOfStyled(counts));
+  const typed = query.text.slice(stretches[row]?.start, stretches[row]?.end);
+  return { line: spread(width, style.accent(PROMPT) + typed, counts), cursor: PROMPT.length + column };
 }

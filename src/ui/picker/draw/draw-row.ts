@@ -6,7 +6,7 @@ import { plainText } from '../../../text/plain-text.ts';
 import { cellsOf } from '../../../text/rows.ts';
 import { ageOf, inThousands } from '../../../text/wording.ts';
 import { ROW_GUTTER, type Row } from '../picker-view.ts';
-import { fitted, joined, type Styled, spread, style, styled } from './styled.ts';
+import { fitted, spread, style } from './styled.ts';
 
 const VOICE_SIGNS: Record<Voice, string> = { user: '› ', agent: '', command: '$ ', error: '✗ ', file: '± ', note: '' };
 const LONGEST_NAME = 18;
@@ -20,27 +20,19 @@ interface Setting {
 }
 
 /** The title with its facts, and the snippet below. */
-export function drawRow(row: Row, { isCurrent, isMarked, width, now }: Setting): Styled[] {
+export function drawRow(row: Row, { isCurrent, isMarked, width, now }: Setting): string[] {
   const room = width - ROW_GUTTER;
   const facts = factsOf(row, Math.max(room / 2, room - cellsOf(row.title.text) - GAP), now);
   const title = fitted(row.title.text, room - cellsOf(facts) - GAP);
   const [snippet] = row.snippets;
   const sign = snippet?.voice ? VOICE_SIGNS[snippet.voice] : '';
   const bar = isCurrent ? '▌' : ' ';
+  const heading = highlighted(title, row.title.spans, isCurrent ? style.bold : style.plain);
+  const quote = highlighted(fitted(snippet?.text ?? '', room - sign.length), snippet?.spans ?? [], style.dim);
+  const gutter = style.accent(`${bar}${isMarked ? '✓' : ' '} `);
   return [
-    spread(
-      width,
-      joined(
-        styled(`${bar}${isMarked ? '✓' : ' '} `, style.accent),
-        highlighted(title, row.title.spans, isCurrent ? style.bold : style.plain),
-      ),
-      styled(facts, row.running ? style.good : style.dim),
-    ),
-    joined(
-      styled(`${bar}  `, style.accent),
-      styled(sign, style.dim),
-      highlighted(fitted(snippet?.text ?? '', room - sign.length), snippet?.spans ?? [], style.dim),
-    ),
+    spread(width, gutter + heading, (row.running ? style.good : style.dim)(facts)),
+    style.accent(`${bar}  `) + style.dim(sign) + quote,
   ];
 }
 
@@ -60,10 +52,10 @@ function factsOf({ entry, running }: Row, room: number, now: number): string {
   return choices.find((facts) => cellsOf(facts) <= room) ?? fitted(choices.at(-1) ?? '', room);
 }
 
-function highlighted(text: string, spans: readonly Span[], unmatched: (text: string) => string): Styled {
+function highlighted(text: string, spans: readonly Span[], unmatched: (text: string) => string): string {
   const cuts = [0, ...spans.flat(), text.length];
   const pieces = cuts
     .slice(1)
     .map((end, index) => (index % 2 === 1 ? style.match : unmatched)(text.slice(cuts[index], end)));
-  return { text: pieces.join(''), cells: cellsOf(text) };
+  return pieces.join('');
 }

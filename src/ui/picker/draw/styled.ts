@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { Chalk } from 'chalk';
 import { cellsOf, clipped } from '../../../text/rows.ts';
 import { type Colour, theme } from '../../kit/theme.ts';
@@ -19,23 +20,13 @@ export const style = {
   match: (text) => chalk.underline(accent(text)),
 } satisfies Record<string, Style>;
 
-/** A stretch of one line, which knows its width without being measured again. */
-export interface Styled {
-  text: string;
-  cells: number;
-}
-
-export function styled(text: string, how: Style = plain): Styled {
-  return { text: how(text), cells: cellsOf(text) };
-}
-
-export function joined(...parts: Styled[]): Styled {
-  return { text: parts.map(({ text }) => text).join(''), cells: parts.reduce((sum, { cells }) => sum + cells, 0) };
+export function cellsOfStyled(text: string): number {
+  return cellsOf(stripVTControlCharacters(text));
 }
 
 /** With spaces between the two, to fill the width. */
-export function spread(width: number, left: Styled = styled(''), right: Styled = styled('')): Styled {
-  return joined(left, styled(' '.repeat(Math.max(0, width - left.cells - right.cells))), right);
+export function spread(width: number, left = '', right = ''): string {
+  return left + ' '.repeat(Math.max(0, width - cellsOfStyled(left) - cellsOfStyled(right))) + right;
 }
 
 export function fitted(text: string, width: number): string {
