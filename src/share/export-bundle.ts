@@ -21,8 +21,6 @@ import { withoutEmails } from './emails.ts';
 import { gitNotes } from './git-notes.ts';
 import { BRIEFINGS, receiverCalled } from './receiver.ts';
 
-export { refusePathAsSlug };
-
 const LEAST_SLUG_WORDS = 4;
 const MOST_SLUG_WORDS = 6;
 const LOOSE_ENDS = new Set('a an and as at because but by for from in is of on or that the to with'.split(' '));

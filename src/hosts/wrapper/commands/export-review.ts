@@ -1,8 +1,9 @@
 import type { Handoff } from '../../../handoff/model.ts';
+import { refusePathAsSlug } from '../../../memory/names.ts';
 import { Failure } from '../../../platform/failure.ts';
 import type { Settings } from '../../../settings/definitions.ts';
 import { offerToBonfire } from '../../../share/bonfire/offer.ts';
-import { exportBundle, refusePathAsSlug } from '../../../share/export-bundle.ts';
+import { exportBundle } from '../../../share/export-bundle.ts';
 import { exportLine } from '../../../share/export-line.ts';
 import { RECEIVER_NAMES, receiverCalled } from '../../../share/receiver.ts';
 import type { Terminal } from '../../../terminal/terminal.ts';
