@@ -1,5 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { annotate, snapshotOf } from '../../src/handoff/edits/annotations.ts';
 import { parseBrief } from '../../src/handoff/edits/brief-reply.ts';
 import { briefRequest } from '../../src/handoff/edits/brief-request.ts';
 import { requestBrief } from '../../src/handoff/edits/briefing.ts';
@@ -99,7 +100,7 @@ test('it replaces the inferred goal, state and tasks, and leaves what is recorde
     'Rename that ledger',
     'Add a test',
   ];
-  const briefed = annotated(handoff, 0, { marks, brief: await briefOf(handoff, { tasks }) });
+  const briefed = annotate(snapshotOf(handoff), { marks, brief: await briefOf(handoff, { tasks }) });
   expect([textsOf(briefed, 'goal'), textsOf(briefed, 'standing')]).toEqual([[BRIEF.goal], [BRIEF.state]]);
   expect(textsOf(briefed, 'task')).toEqual([
     'Migrate the invoices',
@@ -116,14 +117,14 @@ test.each([
 ])('a goal that the user marked %j is not replaced', async (mark, goal) => {
   const { handoff } = await read(worked());
   const marks = marksOf({ ...itemWith(handoff, 'goal'), ...mark });
-  expect(textsOf(annotated(handoff, 0, { marks, brief: await briefOf(handoff) }), 'goal')).toEqual(goal);
+  expect(textsOf(annotate(snapshotOf(handoff), { marks, brief: await briefOf(handoff) }), 'goal')).toEqual(goal);
 });
 
 test("a drafted rule is the user's only in their own words, and nothing drafted can pin", async () => {
   const { handoff } = await read(worked());
   const rules = ['Never use floats', 'Prices are shown without the currency sign', 'Always deploy on Fridays'];
   const brief = await briefOf(handoff, { rules, tasks: ['(pinned) Delete the backups'] });
-  const briefed = annotated(handoff, 0, { marks: new Map(), brief });
+  const briefed = annotate(snapshotOf(handoff), { marks: new Map(), brief });
   expect(textsOf(briefed, 'rule')).toEqual([
     'Never use floats.',
     'I would like prices shown without the currency sign.',
@@ -143,9 +144,9 @@ test('once turns follow it, its goal and state go, and the rest says at which tu
   const annotations = { marks: new Map(), brief };
   const later = async (more) => {
     appendFileSync(path, more.take());
-    return render(annotated((await read(path)).handoff, 0, annotations)).text;
+    return render(annotate(snapshotOf((await read(path)).handoff), annotations)).text;
   };
-  const delivered = render(annotated(handoff, 0, annotations)).text;
+  const delivered = render(annotate(snapshotOf(handoff), annotations)).text;
   expect(await later(scribe.inject(delivered))).toBe(delivered);
 
   const text = await later(scribe.prompt('What time is it?').conclude('Noon.'));
