@@ -1,5 +1,6 @@
 import type { Agent } from '../agent.ts';
-import { isInteractive, takesValue } from './arguments.ts';
+import { isInteractive } from '../argument-kinds.ts';
+import { COMMAND_LINE } from './arguments.ts';
 import { claudeDialect } from './hooks.ts';
 import { copyPlugin } from './plugin-copy.ts';
 
@@ -9,9 +10,9 @@ export const claude: Agent = {
   executable: { npmPackage: '@anthropic-ai/claude-code', otherVariables: ['CLAUDE_BIN'] },
   sessionVariable: 'CLAUDE_CODE_SESSION_ID',
   dialect: () => claudeDialect,
-  isInteractive,
+  isInteractive: (args) => isInteractive(args, COMMAND_LINE),
   saysHeadless: ({ CLAUDE_CODE_ENTRYPOINT: entry }) => entry?.startsWith('sdk'),
-  takesValue,
+  takesValue: (option) => COMMAND_LINE.needsValue.has(option),
   hosted: ({ args, socket, skills }) => ({ args: ['--plugin-dir', copyPlugin(socket.directory, skills), ...args] }),
   resumeArguments: (sessionId) => ['--resume', sessionId],
   connect: async (context) => new (await import('./link.ts')).ClaudeLink(claude, context),

@@ -1,13 +1,12 @@
-import { classifyArguments, pickOptions, setOf } from '../argument-kinds.ts';
+import { type CommandLine, classifyArguments, setOf } from '../argument-kinds.ts';
 
-const SUBCOMMANDS = setOf(`
-  accept-program agents attach auth auto-mode config doctor gateway import install kill logs mcp migrate-installer
-  plugin plugins purge remote-control respawn rm setup-token stop ultrareview update upgrade`);
-
-/** Options after which no conversation runs in this terminal. Short ones may be joined, as in -cp. */
-const NOT_INTERACTIVE = /^(-c?[hpv][chpv]*|--(print|help|version|bg|background|desktop))$/;
-
-const OPTIONS = {
+export const COMMAND_LINE: CommandLine = {
+  subcommands: setOf(`
+    accept-program agents attach auth auto-mode config doctor gateway import install kill logs mcp migrate-installer
+    plugin plugins purge remote-control respawn rm setup-token stop ultrareview update upgrade`),
+  // Short ones may be joined, as in -cp.
+  notInteractive: /^(-c?[hpv][chpv]*|--(print|help|version|bg|background|desktop))$/,
+  connection: setOf('--settings --setting-sources --betas'),
   needsValue: setOf(`
     --add-dir --agent --agents --allowedTools --allowed-tools --append-system-prompt --append-system-prompt-file
     --autocompact --betas --debug-file --disallowedTools --disallowed-tools --effort --environment --fallback-model
@@ -19,21 +18,9 @@ const OPTIONS = {
   ),
 };
 
-export function takesValue(option: string): boolean {
-  return OPTIONS.needsValue.has(option);
-}
-
-export function isInteractive(args: readonly string[]): boolean {
-  const { options, operands } = classifyArguments(args, OPTIONS);
-  return !options.some((option) => NOT_INTERACTIVE.test(option)) && !SUBCOMMANDS.has(operands[0] ?? '');
-}
-
 /** The flag, if any, under which Claude Code runs no hook. */
 export function flagAgainstHooks(args: readonly string[]): string | undefined {
-  return classifyArguments(args, OPTIONS).options.find((option) => option === '--bare' || option === '--safe-mode');
-}
-
-/** Those that may say how the model is reached. */
-export function connectionArguments(args: readonly string[]): string[] {
-  return pickOptions(args, OPTIONS, setOf('--settings --setting-sources --betas'));
+  return classifyArguments(args, COMMAND_LINE).options.find(
+    (option) => option === '--bare' || option === '--safe-mode',
+  );
 }

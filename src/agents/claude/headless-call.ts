@@ -1,8 +1,9 @@
 import * as v from 'valibot';
 import { Failure } from '../../platform/failure.ts';
 import type { HeadlessCall } from '../agent.ts';
+import { connectionArguments } from '../argument-kinds.ts';
 import { runHeadless } from '../run-headless.ts';
-import { connectionArguments } from './arguments.ts';
+import { COMMAND_LINE } from './arguments.ts';
 
 const Result = v.pipe(
   v.string(),
@@ -19,7 +20,7 @@ const SYSTEM_PROMPT = 'You write briefs of working sessions, and answer in JSON.
 export async function askHeadless(call: HeadlessCall): Promise<string> {
   const args = [
     ...['--print', '--output-format', 'json', '--system-prompt', SYSTEM_PROMPT],
-    ...connectionArguments(call.launchArguments),
+    ...connectionArguments(call.launchArguments, COMMAND_LINE),
     ...(call.model ? [`--model=${call.model}`] : []),
   ];
   // In a prompt, @path would have Claude Code attach that file.

@@ -1,6 +1,7 @@
 import type { Agent } from '../agent.ts';
+import { isInteractive } from '../argument-kinds.ts';
 import { isOlder, rememberedVersion } from '../version.ts';
-import { hasOption, isInteractive, takesValue } from './arguments.ts';
+import { COMMAND_LINE, hasOption } from './arguments.ts';
 import { codexDialect, launchHookArguments } from './hooks.ts';
 
 /** An older Codex refuses `--no-daemon`. */
@@ -13,8 +14,8 @@ export const codex: Agent = {
   sessionVariable: 'CODEX_THREAD_ID',
   dialect: codexDialect,
   listsSkillsByName: true,
-  isInteractive,
-  takesValue,
+  isInteractive: (args) => isInteractive(args, COMMAND_LINE),
+  takesValue: (option) => COMMAND_LINE.needsValue.has(option),
   hosted({ executable, args }) {
     const version = rememberedVersion(executable);
     // Under the shared daemon, hooks would have the environment of whichever launch started it.

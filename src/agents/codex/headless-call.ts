@@ -1,8 +1,9 @@
 import * as v from 'valibot';
 import { Failure } from '../../platform/failure.ts';
 import type { HeadlessCall } from '../agent.ts';
+import { connectionArguments } from '../argument-kinds.ts';
 import { runHeadless } from '../run-headless.ts';
-import { connectionArguments } from './arguments.ts';
+import { COMMAND_LINE } from './arguments.ts';
 
 const Servers = v.pipe(v.string(), v.parseJson(), v.array(v.object({ name: v.string() })));
 const Line = v.pipe(
@@ -50,7 +51,7 @@ async function withoutTools(call: HeadlessCall, connection: readonly string[]): 
 }
 
 export async function askHeadless(call: HeadlessCall): Promise<string> {
-  const connection = connectionArguments(call.launchArguments);
+  const connection = connectionArguments(call.launchArguments, COMMAND_LINE);
   const model = Object.entries({ model: call.model, model_provider: call.provider }).flatMap(([key, value]) =>
     value ? setting(`${key}=${JSON.stringify(value)}`) : [],
   );
