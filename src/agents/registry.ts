@@ -1,4 +1,5 @@
 import { Failure } from '../platform/failure.ts';
+import { oneOf } from '../settings/formats.ts';
 import type { SessionSource } from '../transcript/session-source.ts';
 import type { Agent } from './agent.ts';
 import { claude } from './claude/agent.ts';
@@ -9,8 +10,7 @@ export const DEFAULT_AGENT: Agent = claude;
 
 /** Such as "claude or codex". */
 export function anyAgent(nameOf: (agent: Agent) => string = ({ id }) => id): string {
-  const names = AGENTS.map(nameOf);
-  return `${names.slice(0, -1).join(', ')} or ${names.at(-1)}`;
+  return oneOf(...AGENTS.map(nameOf)).expected;
 }
 
 export function agentCalled(id: string = DEFAULT_AGENT.id): Agent {

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { directories } from '../platform/directories.ts';
+import { orUndefined } from '../platform/failure.ts';
 
 const VERSION = /\d+\.\d+\.\d+/;
 const TIMEOUT_MS = 10_000;
@@ -20,18 +21,15 @@ export function rememberedVersion(executable: string): string | undefined {
     .digest('hex')
     .slice(0, 16);
   const memo = join(directories.cache, 'agent-versions', key);
-  try {
-    return VERSION.exec(readFileSync(memo, 'utf8'))?.[0];
-  } catch {
-    const version = askVersion(executable);
-    try {
-      mkdirSync(dirname(memo), { recursive: true, mode: 0o700 });
-      if (version) writeFileSync(memo, version, { mode: 0o600 });
-    } catch {
-      // Then it is asked again next time.
-    }
-    return version;
-  }
+  const remembered = orUndefined(() => readFileSync(memo, 'utf8'));
+  if (remembered !== undefined) return VERSION.exec(remembered)?.[0];
+  const version = askVersion(executable);
+  // If it cannot be kept, it is asked again next time.
+  orUndefined(() => {
+    mkdirSync(dirname(memo), { recursive: true, mode: 0o700 });
+    if (version) writeFileSync(memo, version, { mode: 0o600 });
+  });
+  return version;
 }
 
 /** An unknown version is taken for a new one. */

@@ -1,7 +1,6 @@
-import type { BoxShape } from '../link/prompt-box.ts';
+import { type BoxShape, isRule } from '../link/prompt-box.ts';
 
 const CTRL_S = '\x13';
-const isRule = (line: string): boolean => line.startsWith('──');
 
 export const claudeBox: BoxShape = {
   agentName: 'Claude Code',

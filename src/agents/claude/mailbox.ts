@@ -1,11 +1,14 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
 /** Keeps messages for a caller that can only fetch them, by long polling. */
 export class Mailbox<Message> {
   #messages: Message[] = [];
-  readonly #waiting = new Set<() => void>();
+  #nextArrival = new AbortController();
 
   put(message: Message): void {
     this.#messages.push(message);
-    for (const wake of this.#waiting) wake();
+    this.#nextArrival.abort();
+    this.#nextArrival = new AbortController();
   }
 
   /** True if the message had not been collected. */
@@ -17,18 +20,8 @@ export class Mailbox<Message> {
 
   /** Waits for at least one message. Resolves to none when the time is up or the caller has hung up. */
   async collect(timeoutMs: number, hungUp: AbortSignal): Promise<Message[]> {
-    if (this.#messages.length === 0 && !hungUp.aborted) {
-      await new Promise<void>((resolve) => {
-        const wake = (): void => {
-          clearTimeout(timer);
-          this.#waiting.delete(wake);
-          resolve();
-        };
-        const timer = setTimeout(wake, timeoutMs);
-        this.#waiting.add(wake);
-        hungUp.addEventListener('abort', wake);
-      });
-    }
+    const signal = AbortSignal.any([hungUp, this.#nextArrival.signal]);
+    if (this.#messages.length === 0) await sleep(timeoutMs, undefined, { signal }).catch(() => {});
     return hungUp.aborted ? [] : this.#messages.splice(0);
   }
 }

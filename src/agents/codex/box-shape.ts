@@ -1,6 +1,4 @@
-import type { BoxShape } from '../link/prompt-box.ts';
-
-const isRule = (line: string): boolean => line.startsWith('──');
+import { type BoxShape, isRule } from '../link/prompt-box.ts';
 
 export const codexBox: BoxShape = {
   agentName: 'Codex',

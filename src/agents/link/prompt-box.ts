@@ -10,6 +10,8 @@ const REDRAW_MS = 2000;
 /** A box wraps and indents what it holds. */
 const squeezed = (text: string): string => text.replace(/\s/g, '');
 
+export const isRule = (line: string): boolean => line.startsWith('──');
+
 /** How one agent's prompt box looks and works. */
 export interface BoxShape {
   agentName: string;

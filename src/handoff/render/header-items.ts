@@ -1,5 +1,6 @@
 // The lines at the top: the goal, where it stands, the latest instruction and how it began.
 import { counted, someOf } from '../../text/wording.ts';
+import { nameOf } from '../../transcript/paths.ts';
 import type { Entry, EntryOf } from '../facts/conversation.ts';
 import type { Facts } from '../facts/facts.ts';
 import type { Goal } from '../facts/goal.ts';
@@ -105,10 +106,6 @@ function workUnderWay({ turn, since, latest, pendingCall }: Standing, quotations
     said && `Its last words were ${said}${afterwards && `, and after them it ${afterwards}`}.`,
     pendingCall?.edit && `Last of all it sent an edit of ${nameOf(pendingCall.edit.path)}, which may have been made.`,
   ];
-}
-
-function nameOf(path: string): string {
-  return path.split(/[\\/]/).at(-1) ?? path;
 }
 
 function workIn(entries: Standing['since'], quotations: Quotations): string {

@@ -111,7 +111,7 @@ export class ClaudeReader implements RecordReader {
       { type: 'usage', tokens: contextTokens(message), model: stringIn(message.model) || undefined, repliedAt: at },
     ];
     const final = message.stop_reason ? message.stop_reason === 'end_turn' : undefined;
-    if (text) events.push({ type: 'reply', text: text, final });
+    if (text) events.push({ type: 'reply', text, final });
     for (const block of calls) {
       const call = {
         name: stringIn(block.name),

@@ -41,7 +41,7 @@ function readOwnText(text: string, channel: 'prompt' | 'mid-turn'): RecordEvent[
   if (text.startsWith('[Request interrupted')) return [{ type: 'turn-broken', cause: 'interrupt' }];
   if (text.startsWith('<task-notification>')) return text.split('<task-notification>').flatMap(readJobNotice);
   if (/^<command-(?:name|message)>/.test(text)) return readTypedCommand(text);
-  const bareCommand = /^(\/(?:compact|clear))(?:\s+([\s\S]*))?$/.exec(text);
+  const bareCommand = /^\/(compact|clear)(?:\s+([\s\S]*))?$/.exec(text);
   if (bareCommand) return readCommand(bareCommand[1] ?? '', bareCommand[2] ?? '');
   if (MACHINE_TEXT.test(text)) return text.startsWith('Note from') ? [{ type: 'injected', text }] : [];
   return text ? [{ type: 'user-words', channel, text }] : [];
@@ -49,11 +49,9 @@ function readOwnText(text: string, channel: 'prompt' | 'mid-turn'): RecordEvent[
 
 /** A skill's record starts with its message, and a built-in command's with its name. */
 function readTypedCommand(record: string): RecordEvent[] {
-  const written = tagged(record, 'command-name');
   const text = tagged(record, 'command-args');
-  const name = written.replace(/^\//, '');
-  if (!record.startsWith('<command-message>') || /^(?:goal|compact|clear)$/.test(name))
-    return readCommand(written, text);
+  const name = tagged(record, 'command-name').replace(/^\//, '');
+  if (!record.startsWith('<command-message>') || /^(?:goal|compact|clear)$/.test(name)) return readCommand(name, text);
   if (SETTINGS_COMMANDS.has(name.replace(/^handoff[\w-]*:/, ''))) return [];
   return [
     { type: 'user-words', channel: 'command', text, about: `/${name}` },
@@ -61,8 +59,7 @@ function readTypedCommand(record: string): RecordEvent[] {
   ];
 }
 
-function readCommand(written: string, text: string): RecordEvent[] {
-  const name = written.replace(/^\//, '');
+function readCommand(name: string, text: string): RecordEvent[] {
   if (name === 'clear') return [{ type: 'clear' }];
   if (name === 'goal' && /^(?:clear|stop|off|cancel)$/.test(text)) return [{ type: 'goal-ended' }];
   if (!text || SETTINGS_COMMANDS.has(name)) return [];
@@ -75,14 +72,10 @@ function readJobNotice(notice: string): RecordEvent[] {
   const id = tagged(notice, 'task-id');
   const status = tagged(notice, 'status');
   if (!id || !status || status === 'running') return [];
+  const summary = tagged(notice, 'summary');
   return [
-    {
-      type: 'job-end',
-      id,
-      failed: status === 'failed',
-      summary: /exit code -?\d+/.exec(tagged(notice, 'summary'))?.[0],
-    },
-    ...reportOf(/"(.+)"/.exec(tagged(notice, 'summary'))?.[1] ?? id, tagged(notice, 'result')),
+    { type: 'job-end', id, failed: status === 'failed', summary: /exit code -?\d+/.exec(summary)?.[0] },
+    ...reportOf(/"(.+)"/.exec(summary)?.[1] ?? id, tagged(notice, 'result')),
   ];
 }
 

@@ -22,15 +22,9 @@ export function readChanges(changes: JsonObject, directory: string): RecordEvent
 export function readPatch(patch: string, directory: string): RecordEvent[] {
   return patch.split(/^(?=\*\*\* \w+ File: )/m).flatMap((section) => {
     const [header = '', type = '', path] = FILE_HEADER.exec(section) ?? [];
-    return path
-      ? changeOf(
-          type.toLowerCase(),
-          path.trim(),
-          diffExcerpt(section.slice(header.length)),
-          MOVE.exec(section)?.[1] ?? '',
-          directory,
-        )
-      : [];
+    if (!path) return [];
+    const lines = diffExcerpt(section.slice(header.length));
+    return changeOf(type.toLowerCase(), path.trim(), lines, MOVE.exec(section)?.[1] ?? '', directory);
   });
 }
 

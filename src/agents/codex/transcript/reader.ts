@@ -186,7 +186,7 @@ export class CodexReader implements RecordReader {
   #readReply(written: string, phase: unknown, copy: Copy): RecordEvent[] {
     const text = written.trim();
     if (!text || this.#isSecondCopy(text, copy)) return [];
-    return [{ type: 'reply', text: text, final: phase ? phase === 'final_answer' : undefined }];
+    return [{ type: 'reply', text, final: phase ? phase === 'final_answer' : undefined }];
   }
 
   #isSecondCopy(text: string, copy: Copy): boolean {

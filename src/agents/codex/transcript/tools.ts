@@ -149,7 +149,7 @@ export class Tools {
   }
 
   #writesOf(command: string, { exitCode }: Outcome, workdir: string): RecordEvent[] {
-    return exitCode === 0 && command.includes('<<') ? filesWrittenBy(command, absolute(workdir, this.directory)) : [];
+    return exitCode === 0 ? filesWrittenBy(command, absolute(workdir, this.directory)) : [];
   }
 
   #readPatch(patch: string, output: string, directory: string): RecordEvent[] {

@@ -42,7 +42,7 @@ export function readSubagentEnd(id: string, status: unknown): RecordEvent[] {
 export function readEnvelope(words: string): RecordEvent[] | undefined {
   if (/^<heartbeat\b/.test(words)) {
     const instructions = /<instructions>([\s\S]*?)<\/instructions>/.exec(words)?.[1]?.trim() ?? '';
-    return [{ type: 'woken', instructions: instructions }];
+    return [{ type: 'woken', instructions }];
   }
   const replies = /^<send_user_message_question_reply>([\s\S]*)<\/\w+>$/.exec(words)?.[1];
   if (replies === undefined) return undefined;
