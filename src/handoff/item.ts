@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { basename } from 'node:path';
 import { safeText } from '../text/redact.ts';
 import type { Item, Topic } from './model.ts';
 import { TOPICS } from './topics.ts';
@@ -37,6 +38,11 @@ export function makeTask(subject: string, context: string | undefined, fields: I
 export function taskFrom(text: string, fields: ItemFields = {}): Item {
   const [subject = '', ...context] = text.split(CONTEXT_MARK);
   return makeTask(subject, context.join(CONTEXT_MARK), fields);
+}
+
+/** Names the record that something came from, wherever its transcript has been moved. */
+export function recordOf({ source }: Pick<Item, 'source'>): string | undefined {
+  return source && `${basename(source.transcript)} ${source.offset}`;
 }
 
 export function isUsersMessage({ log, topic }: Item): boolean {

@@ -121,7 +121,7 @@ export class HandoffTracker {
       sessionId: this.sessionId,
       directory: this.directory,
       transcript,
-      contextTokens: this.#progress.stats.status().contextTokens,
+      contextTokens: this.#progress.stats.figures.contextTokens,
     };
     return { origin, ...contentOf(factsOf(this.#conversation(), this.directory, options), git, options) };
   }
@@ -132,7 +132,7 @@ export class HandoffTracker {
     // No agent writes this many records before the first prompt.
     if (stats.isBlank && (this.#own?.records ?? 0) > 50) notices.unshift(this.#nothingKnown());
     if (this.#trouble) notices.unshift(this.#trouble);
-    return { ...stats.status(), recordedId: this.#own?.sessionId, received: handoffs.received, notices };
+    return { ...stats.figures, recordedId: this.#own?.sessionId, received: handoffs.received, notices };
   }
 
   /** Only the unbroken end of the chain: for what lies before a gap, the handoff that crossed it is the later word. */

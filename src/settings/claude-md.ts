@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { orUndefined } from '../platform/failure.ts';
 import { decodeText } from '../text/decode-text.ts';
 import type { SettingName } from './definitions.ts';
 
@@ -53,12 +54,8 @@ function isInRepository(directory: string): boolean {
 }
 
 function blockIn(file: string): Block {
-  try {
-    return existsSync(file) ? parseBlock(decodeText(readFileSync(file)), file) : {};
-  } catch {
-    // The file is the agent's, which says so itself if it cannot be read.
-    return {};
-  }
+  // The file is the agent's, which says so itself if it cannot be read.
+  return orUndefined(() => parseBlock(decodeText(readFileSync(file)), file)) ?? {};
 }
 
 function parseBlock(text: string, file: string): Block {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { type ParseError, parse as parseJsonc } from 'jsonc-parser';
 import { directories } from '../platform/directories.ts';
 import { Failure, messageOf } from '../platform/failure.ts';
+import { isObject } from '../platform/json.ts';
 import { decodeText } from '../text/decode-text.ts';
 
 export const SETTINGS_FILE = join(directories.config, 'config.json');
@@ -14,8 +15,8 @@ function parse(text: string): Stored {
   const errors: ParseError[] = [];
   const stored: unknown = parseJsonc(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
   if (errors[0]) throw new Error(`line ${text.slice(0, errors[0].offset).split('\n').length} is not JSON`);
-  if (typeof stored !== 'object' || stored === null || Array.isArray(stored)) throw new Error('not a JSON object');
-  return stored as Stored;
+  if (!isObject(stored)) throw new Error('not a JSON object');
+  return stored;
 }
 
 export function readSettingsText(): string {
@@ -25,8 +26,7 @@ export function readSettingsText(): string {
 /** Reads without conf, whose import would double the time to launch. */
 export function readSettingsFile(): Stored {
   try {
-    const text = readSettingsText();
-    return text === '' ? {} : parse(text);
+    return parse(readSettingsText());
   } catch (error) {
     throw new Failure(`Cannot read ${SETTINGS_FILE} (${messageOf(error)}). Mend or delete it.`);
   }

@@ -21,16 +21,14 @@ export interface SessionStatus {
   notices: string[];
 }
 
-type Figures = Omit<SessionStatus, 'received' | 'notices'>;
-
 /** A session's figures. Unlike its handoff, they do not go back with a rewind. */
 export class SessionStats {
   /** Until there is anything to hand off. */
   isBlank = true;
-  readonly #figures: Figures = { activity: 0 };
+  readonly figures: Omit<SessionStatus, 'received' | 'notices'> = { activity: 0 };
 
   take(event: SessionEvent): void {
-    const figures = this.#figures;
+    const { figures } = this;
     switch (event.type) {
       case 'user-words':
       case 'reply':
@@ -56,9 +54,5 @@ export class SessionStats {
         figures.summary = event.type === 'compaction' ? event.summary : undefined;
         break;
     }
-  }
-
-  status(): Figures {
-    return { ...this.#figures };
   }
 }

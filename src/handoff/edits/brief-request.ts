@@ -8,7 +8,7 @@ import { renderHandoff } from '../render/render.ts';
 import { BRIEF_LENGTH } from './brief-reply.ts';
 
 /** For the whole request, when it carries the log. */
-export const LONGEST_REQUEST = 60_000;
+const LONGEST_REQUEST = 60_000;
 const MOST_KNOWN = 30;
 
 export function briefRequest(handoff: Handoff, focus?: string): BriefRequest {

@@ -2,7 +2,7 @@ import { sentencesOf } from '../../text/sentences.ts';
 import { idOf, isProtected, isUsersMessage, makeItem, taskFrom } from '../item.ts';
 import { says } from '../language/cues.ts';
 import { statementsIn } from '../language/own-words.ts';
-import { coverage, isAbout, type Subject, subjectOf } from '../language/words.ts';
+import { coverage, isAbout, mayMention, type Subject, subjectOf } from '../language/words.ts';
 import type { Handoff, Item, Marks, Position } from '../model.ts';
 import { inReadingOrder } from '../topics.ts';
 import type { Brief } from './brief-reply.ts';
@@ -55,14 +55,12 @@ export function itemsOfBrief(brief: Brief, handoff: Handoff): Item[] {
 /** The user's own sentences that say what a drafted rule says, so that nothing is put into their mouth. */
 function bearingOut(rule: string, sentences: readonly string[]): string | undefined {
   const subject = subjectOf(rule);
-  const hasItsWords = (text: string): boolean =>
-    [...subject].filter((word) => text.toLowerCase().includes(word)).length >= subject.size / 2;
   const count = sentencesOf(rule).length;
   return sentences
     .map((_sentence, index) => sentences.slice(index, index + count).join(' '))
     .findLast(
       (text) =>
-        hasItsWords(text) &&
+        mayMention(text.toLowerCase(), subject) &&
         coverage(subject, subjectOf(text)) >= BORNE_OUT &&
         says(text, 'forbids') === says(rule, 'forbids'),
     );

@@ -3,6 +3,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { directories } from '../../platform/directories.ts';
+import { orUndefined } from '../../platform/failure.ts';
 import { appendToFile, fileNameFor } from '../../store/files.ts';
 import type { Item } from '../model.ts';
 import type { Annotations, Draft } from './annotations.ts';
@@ -121,13 +122,8 @@ export class Journal extends EventEmitter<{ change: [] }> {
 }
 
 function readEntries(path: string): Entry[] {
-  let text: string;
-  try {
-    text = readFileSync(path, 'utf8');
-  } catch {
-    // Most sessions have no journal. A store that is out of reach is reported when we write to it.
-    return [];
-  }
+  // Most sessions have no journal. A store that is out of reach is reported when we write to it.
+  const text = orUndefined(() => readFileSync(path, 'utf8')) ?? '';
   return text.split('\n').flatMap((line) => {
     const entry = v.safeParse(Entry, v.safeParse(Line, line).output);
     return entry.success ? [entry.output] : [];

@@ -1,5 +1,4 @@
-import { basename } from 'node:path';
-import { isProtected, isUsersMessage, taskIdOf } from '../item.ts';
+import { isProtected, isUsersMessage, recordOf, taskIdOf } from '../item.ts';
 import { isAbout, subjectOf } from '../language/words.ts';
 import type { Handoff, Item, Marks } from '../model.ts';
 import { GAP } from '../render/cuts.ts';
@@ -37,14 +36,9 @@ function familyOf({ id }: Item): string {
 const QUOTING_A_MESSAGE = ['goal', 'latest', 'opening'];
 const KNOWN_BY_RECORD = ['message', 'reply', 'command'];
 
-function recordOf({ source }: Pick<Item, 'source'>): string | undefined {
-  return source && `${basename(source.transcript)} ${source.offset}`;
-}
-
 /** Finds each item's mark: by its record for what was said or run, since words recur; then by its id; then by its words. */
 function placeMarks(items: readonly Item[], marks: Marks, isFinished: (mark: Item) => boolean): Map<Item, Item> {
   const placed = new Map<Item, Item>();
-  const ids = new Set(items.map(({ id }) => id));
   for (const mark of marks.values()) {
     const [family, record] = [familyOf(mark), recordOf(mark)];
     const siblings = items.filter(
@@ -55,7 +49,7 @@ function placeMarks(items: readonly Item[], marks: Marks, isFinished: (mark: Ite
       !marks.has(item.id) && isAbout(subjectOf(mark.text), subjectOf(item.text.slice(0, item.head)));
     const item =
       (KNOWN_BY_RECORD.includes(family) && ofFamily.length === 1 && ofFamily[0]) ||
-      (ids.has(mark.id) && items.find(({ id }) => id === mark.id)) ||
+      items.find(({ id }) => id === mark.id) ||
       // An item that was recovered from a handoff's text, or that an earlier release worded otherwise, has a new id.
       items.find(({ section, text }) => section === mark.section && text === mark.text) ||
       // An earlier release made ids of commands before it redacted them.

@@ -22,7 +22,7 @@ export function changedFilesOf(conversation: Conversation, directory: string): C
     const sum = change === 'deleted' || !old ? change : old.change === 'added' ? 'added' : 'updated';
     files.set(key, { path: shownPath(path, directory), change: sum, memory, source });
   };
-  for (const { files: carried, source } of conversation.all('carried').filter(({ isRead }) => !isRead)) {
+  for (const { files: carried, source } of conversation.unread) {
     for (const file of carried.toReversed()) record({ ...file, source });
   }
   const removals = conversation

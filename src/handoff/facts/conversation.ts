@@ -66,6 +66,11 @@ export class Conversation {
     return last?.type === 'tool-call' && (last.command || last.edit) ? last : undefined;
   }
 
+  /** The handoffs that stand in for sessions which cannot be read. */
+  get unread(): EntryOf<'carried'>[] {
+    return this.all('carried').filter(({ isRead }) => !isRead);
+  }
+
   all<Type extends Entry['type']>(type: Type): readonly EntryOf<Type>[] {
     return (this.#byType.get(type) ?? []) as EntryOf<Type>[];
   }

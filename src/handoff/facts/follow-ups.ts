@@ -2,7 +2,7 @@
 import type { SourcePointer } from '../../transcript/events.ts';
 import { taskIdOf } from '../item.ts';
 import { says } from '../language/cues.ts';
-import { coverage, isAbout, isSameSubject, type Subject, subjectOf } from '../language/words.ts';
+import { coverage, isAbout, isSameSubject, mayMention, type Subject, subjectOf } from '../language/words.ts';
 import type { Item } from '../model.ts';
 import type { Conclusion, Conversation } from './conversation.ts';
 import { memoised } from './memoised.ts';
@@ -57,7 +57,6 @@ export function followUpsOf(conversation: Conversation, board: TaskBoard): Follo
     ...announced(conversation),
   ];
   const result: FollowUps = { open: [], finished: [] };
-  if (candidates.length === 0) return result;
 
   const closed = board.closed.slice(-100).map(({ subject, order }) => ({ subject: subjectOf(subject), order }));
   const listed = board.open.map(({ subject }) => subjectOf(subject));
@@ -122,12 +121,10 @@ function announced(conversation: Conversation): FollowUp[] {
 }
 
 function finishes({ reply, requests, worked }: Conclusion, subject: Subject, notedAt: number): boolean {
-  const mayMention = (text: string): boolean =>
-    [...subject].filter((word) => text.includes(word)).length >= subject.size / 2;
   const isAsked = (request: Conclusion['requests'][number]): boolean =>
-    request.order > notedAt && mayMention(request.words.toLowerCase()) && names(askedIn(request), subject);
+    request.order > notedAt && mayMention(request.words.toLowerCase(), subject) && names(askedIn(request), subject);
   const wasWorkedOn = worked && requests.some(isAsked);
-  if (!wasWorkedOn && !mayMention(inLowerCase(reply))) return false;
+  if (!wasWorkedOn && !mayMention(inLowerCase(reply), subject)) return false;
   const wasJustNoted = !worked && requests.some(({ order }) => order === notedAt);
   if (wasJustNoted || isLeftOpen(reply, subject)) return false;
   return wasWorkedOn || subjectsReported(reply).done.some((words) => names(words, subject));

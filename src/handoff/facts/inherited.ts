@@ -13,7 +13,7 @@ export interface Inherited {
 }
 
 export function inheritedOf(conversation: Conversation, directory: string): Inherited {
-  const unread = conversation.all('carried').filter(({ isRead }) => !isRead);
+  const { unread } = conversation;
   const { header = [], log = [] } = unread.find(({ opens }) => opens) ?? {};
   const isKept = ({ log }: Item): boolean =>
     log?.role !== 'call' || conversation.current.number - log.turn < STEPS.turnsIfConcluded;

@@ -15,19 +15,20 @@ export const STEPS = { turns: 6, turnsIfConcluded: 2, mostIfConcluded: 20 };
 const MERGE = { turns: 10, shortest: 30 };
 const CREATES = /\b(?:create|commit|publish|deploy|upload|release|new|add|post|save|submit|open)|_(?:create|add|post)/i;
 
-type Step = EntryOf<
-  | 'reply'
-  | 'command'
-  | 'service-call'
-  | 'file-change'
-  | 'edit-failed'
-  | 'file-read'
-  | 'search'
-  | 'report'
-  | 'woken'
-  | 'tool-call'
-  | 'job-start'
->;
+/** The types that are a step whenever they come. */
+const STEP_TYPES = [
+  'reply',
+  'command',
+  'service-call',
+  'file-change',
+  'edit-failed',
+  'file-read',
+  'search',
+  'woken',
+  'job-start',
+] as const;
+
+type Step = EntryOf<(typeof STEP_TYPES)[number] | 'report' | 'tool-call'>;
 
 export interface LogEntry {
   entry: Step | EntryOf<'message'>;
@@ -121,21 +122,8 @@ function isOutcome(entry: Entry): entry is Step {
 }
 
 function isStep(entry: Entry, { pendingCall }: Conversation): entry is Step {
-  if (entry.type !== 'tool-call') {
-    return [
-      'reply',
-      'command',
-      'service-call',
-      'file-change',
-      'edit-failed',
-      'file-read',
-      'search',
-      'woken',
-      'job-start',
-    ].includes(entry.type);
-  }
   // A call is shown by its result. Only the very last can still be waiting for one.
-  return entry === pendingCall;
+  return entry === pendingCall || STEP_TYPES.some((type) => type === entry.type);
 }
 
 function roleOf(step: Step): LogRole {

@@ -36,7 +36,7 @@ export function filesReadOf(
     .filter(({ command, outcome }) => outcome !== 'failed' && MAY_READ.test(command));
   const looks = [...conversation.all('file-read'), ...commands].sort((a, b) => b.order - a.order).slice(0, LOOKS_KEPT);
   const listed = new Set(changed.map(({ path }) => path));
-  const paths = [...looks.flatMap(pathsRead), ...carried(conversation).flatMap(({ read }) => read)]
+  const paths = [...looks.flatMap(pathsRead), ...conversation.unread.flatMap(({ read }) => read)]
     .map((path) => shownPath(path, directory))
     .filter((path) => isPath(path) && !listed.has(path) && !isScratch(path) && !SKILL_FILE.test(path));
   const named = tasks.flatMap((task) => task.match(FILE_NAME) ?? []);
@@ -49,10 +49,6 @@ export function skillsOf(conversation: Conversation): Names {
   const reads = conversation.all('command').filter(({ command }) => SKILL_FILE.test(command));
   const uses = [...conversation.all('skill'), ...reads].sort((a, b) => b.order - a.order);
   const used = uses.flatMap((use) => (use.type === 'skill' ? use.name : (SKILL_FILE.exec(use.command)?.[1] ?? [])));
-  const names = new Set([...used, ...carried(conversation).flatMap(({ skills }) => skills)]);
+  const names = new Set([...used, ...conversation.unread.flatMap(({ skills }) => skills)]);
   return { names: [...names].filter(Boolean).slice(0, MOST_SKILLS), source: uses[0]?.source };
-}
-
-function carried(conversation: Conversation): EntryOf<'carried'>[] {
-  return conversation.all('carried').filter(({ isRead }) => !isRead);
 }

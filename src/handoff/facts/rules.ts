@@ -43,11 +43,9 @@ const permitted = memoised(
 
 function rulingOf(text: string, source: SourcePointer | undefined, stands: boolean): Ruling {
   const permits = !stands && says(text, 'permits');
-  const [forbids, corrects, takesBack] = [
-    says(text, 'forbids'),
-    says(text, 'correction') || says(text, 'replaces'),
-    says(text, 'takesBack'),
-  ];
+  const forbids = says(text, 'forbids');
+  const corrects = says(text, 'correction') || says(text, 'replaces');
+  const takesBack = says(text, 'takesBack');
   return { text, source, key: normalised(text), stands, permits, forbids, corrects, takesBack };
 }
 
@@ -76,8 +74,7 @@ const rulingOfItem = memoised(({ text, source }: Rule): Ruling => rulingOf(text,
 
 /** The user's standing rules, oldest first, and those that they have taken back. */
 export function rulesOf(conversation: Conversation): { standing: Rule[]; lifted: Rule[] } {
-  const carried = conversation.all('carried').filter(({ isRead }) => !isRead);
-  const entries = [...carried, ...conversation.all('message')].sort((a, b) => a.order - b.order);
+  const entries = [...conversation.unread, ...conversation.all('message')].sort((a, b) => a.order - b.order);
   /** Only the same words merge. "Never edit a.ts" is close to "never edit b.ts", and is another rule. */
   const standing = new Map<string, Ruling>();
   const lifted: Ruling[] = [];

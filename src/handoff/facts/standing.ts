@@ -79,7 +79,7 @@ function openRequestsOf(conversation: Conversation): OpenRequest[] {
     const proposal = proposalFor(message, conclusions)?.text;
     // Once the agent has gone on, a refusal or a short word in mid-turn has steered the work, and is none of its own.
     const hasSteered = index > 0 && !isNew && (message.channel === 'refusal' || intent !== 'request');
-    const isRepeat = index > 0 && requests.slice(0, index).some(({ words }) => isRestated(words, message.words));
+    const isRepeat = requests.slice(0, index).some(({ words }) => isRestated(words, message.words));
     if (hasSteered || isRepeat || intent === 'remark' || (intent === 'approval' && !proposal)) return [];
     const asks = isQuestion(message.words) && !begun;
     const state =

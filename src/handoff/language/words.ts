@@ -46,6 +46,11 @@ export function coverage(subject: Subject, words: Subject): number {
   return subject.size === 0 ? 0 : shared / subject.size;
 }
 
+/** Whether a text in lower case holds half of a subject's words. Far quicker than finding its own subject. */
+export function mayMention(text: string, subject: Subject): boolean {
+  return [...subject].filter((word) => text.includes(word)).length >= subject.size / 2;
+}
+
 /** A sentence with this share of a subject's words is about it. */
 const ABOUT = 0.6;
 

@@ -1,11 +1,10 @@
-import { basename } from 'node:path';
 import type { GitState } from '../../git/git-state.ts';
 import type { HandoffOptions } from '../../settings/handoff-options.ts';
 import type { EntryOf } from '../facts/conversation.ts';
 import type { Facts } from '../facts/facts.ts';
 import type { FixedFailure } from '../facts/fixed-failures.ts';
 import { shownPath } from '../facts/paths.ts';
-import { idOf, makeItem } from '../item.ts';
+import { idOf, makeItem, recordOf } from '../item.ts';
 import type { Handoff, Item } from '../model.ts';
 import { inReadingOrder } from '../topics.ts';
 import { fileItems } from './file-items.ts';
@@ -40,10 +39,9 @@ export function contentOf(facts: Facts, git: GitState, options: HandoffOptions):
       task.from === 'handoff' && task.item.pinned && !task.isWatched ? { ...task.item, active: false, done: true } : [],
     ),
   ];
-  const { source } = standing.latest ?? {};
   return {
     items: inReadingOrder(firstOfEachId(items)),
-    position: { turn: standing.turn, record: source ? `${basename(source.transcript)} ${source.offset}` : '' },
+    position: { turn: standing.turn, record: recordOf(standing.latest ?? {}) ?? '' },
     finished,
     mends: facts.mends.map((mend) => mendText(mend, directory)),
   };

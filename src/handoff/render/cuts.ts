@@ -25,16 +25,12 @@ export function printedLength(text: string): number {
 class Selection {
   readonly lines: string[];
   readonly #kept: (string | undefined)[] = [];
-  #left: number;
+  left: number;
 
   constructor(text: string, room: number) {
     this.lines = text.split('\n');
     // With nothing kept, it is one gap.
-    this.#left = room - GAP.length;
-  }
-
-  get left(): number {
-    return this.#left;
+    this.left = room - GAP.length;
   }
 
   /** Keeps up to `most` characters of a line, or what there is room for. True if it is now whole. */
@@ -44,11 +40,11 @@ class Selection {
     const isGap = (at: number): boolean => at >= 0 && at < this.lines.length && this.#kept[at] === undefined;
     const newGaps = Number(isGap(index - 1)) + Number(isGap(index + 1)) - 1;
     const overhead = held === undefined ? BREAK + newGaps * (GAP.length + BREAK) : -held.length;
-    const length = Math.min(most, this.#left - overhead);
+    const length = Math.min(most, this.left - overhead);
     if (length < line.length && length <= Math.max(LEAST_OF_A_LINE, held?.length ?? 0)) return false;
     const text = cut(line, Math.floor(length));
     this.#kept[index] = text;
-    this.#left -= overhead + text.length;
+    this.left -= overhead + text.length;
     return text === line;
   }
 
@@ -58,7 +54,7 @@ class Selection {
     for (let [fromStart, fromEnd] = [true, true]; first <= last && (fromStart || fromEnd); ) {
       fromStart &&= this.keep(
         first++,
-        Math.max(LEAST_OF_A_POINT, this.#left * 0.6) + (this.#kept[first - 1]?.length ?? 0),
+        Math.max(LEAST_OF_A_POINT, this.left * 0.6) + (this.#kept[first - 1]?.length ?? 0),
       );
       fromEnd &&= this.keep(last--);
     }

@@ -78,8 +78,8 @@ export function messageText({ channel, words, about = '', isScheduled }: Message
   const framings: Partial<Record<Message['channel'], string>> = {
     command: `${about} ${words}`,
     focus: `/compact ${words}`,
-    ...(channel === 'refusal' && { refusal: `${words} (refusing ${quoted(about, 70)})` }),
-    ...(channel === 'answer' && { answer: `${words} (answering ${quoted(about, 200)})` }),
+    refusal: `${words} (refusing ${quoted(about, 70)})`,
+    answer: `${words} (answering ${quoted(about, 200)})`,
   };
   return withoutBlankLines(framings[channel] ?? (isScheduled ? `${words} (a scheduled run)` : words));
 }
