@@ -50,7 +50,7 @@ export class Display {
     this.#wiring = wiring;
     this.#size = size;
     this.emulator = new Emulator(agentSize(size, paneColumns));
-    this.compositor = new Compositor(this.emulator, this.modes, (bytes) => real.writeBytes(bytes));
+    this.compositor = new Compositor(this.emulator, this.modes, (text) => real.write(text));
     this.#state = new TerminalState(real, this.emulator, this.modes);
     if (paneColumns > 0 || overlay) {
       this.show({ paneColumns, overlay });

@@ -1,4 +1,3 @@
-import type { Bytes } from '../../text/bytes.ts';
 import type { AgentModes } from '../output/agent-modes.ts';
 import { inverse, Mode } from '../sequences.ts';
 import type { Focus, Frame, Point, Size } from '../terminal.ts';
@@ -26,13 +25,11 @@ export class Compositor {
   readonly viewport: Viewport;
   readonly #emulator: Emulator;
   readonly #modes: AgentModes;
-  readonly #write: (bytes: Bytes) => void;
+  readonly #write: (text: string) => void;
   /** Present while the screen is ours to paint. */
   #canvas?: { painter: Painter; typesetter: Typesetter };
-  #typesetter?: Typesetter;
-  #needsEveryRow = true;
 
-  constructor(emulator: Emulator, modes: AgentModes, write: (bytes: Bytes) => void) {
+  constructor(emulator: Emulator, modes: AgentModes, write: (text: string) => void) {
     this.#emulator = emulator;
     this.#modes = modes;
     this.#write = write;
@@ -45,10 +42,7 @@ export class Compositor {
 
   /** Takes a screen of this size, whatever it holds now. The next paint fills it. */
   start(size: Size): void {
-    this.#typesetter ??= new Typesetter(size.columns);
-    this.#typesetter.widenTo(size.columns);
-    this.#canvas = { painter: new Painter(size), typesetter: this.#typesetter };
-    this.#needsEveryRow = true;
+    this.#canvas = { painter: new Painter(size), typesetter: new Typesetter(size.columns) };
   }
 
   stop(): void {
@@ -59,7 +53,6 @@ export class Compositor {
 
   /** For any change but the agent's own drawing. */
   repaint(): void {
-    this.#needsEveryRow = true;
     this.pacer.hostDrew();
   }
 
@@ -85,10 +78,7 @@ export class Compositor {
     const { overlay, pane, paneColumns } = this.layers;
     const { agentColumns } = this;
     this.viewport.dropStaleSelection();
-    const changed = this.#emulator.takeChangedRows();
-    const { first, last } = this.#needsEveryRow || !this.viewport.isLive ? { first: 0, last: rows } : changed;
-    this.#needsEveryRow = false;
-    for (let row = Math.max(0, first); row <= last && row < rows; row++) {
+    for (let row = 0; row < rows; row++) {
       if (overlay) {
         painter.span(row, 0, columns, typesetter.cellsOf(overlay.lines[row] ?? ''));
         continue;

@@ -5,7 +5,6 @@ import * as sequences from '../sequences.ts';
 import { Mode, moveTo, setMode } from '../sequences.ts';
 import type { Emulator } from './emulator.ts';
 import { flow, printCells } from './flow.ts';
-import { OutputBuffer } from './output-buffer.ts';
 import { Pen } from './pen.ts';
 
 const PLAIN_DRAWING = [
@@ -45,13 +44,13 @@ export function redoDrawingState(emulator: Emulator, modes: AgentModes): string 
     buildKeyboard(modes.keyboards.normal),
     ...(modes.onAlternateScreen ? alternateScreen() : [onAlternateScreen(building)]),
     moveTo({ column: active.savedX, row: Math.max(0, active.savedY - active.ybase) }),
-    written((output) => new Pen(output).change(active.savedCurAttrData.fg, active.savedCurAttrData.bg, undefined)),
+    new Pen().change(active.savedCurAttrData.fg, active.savedCurAttrData.bg, undefined),
     sequences.SAVE_CURSOR,
     sequences.RESET_STYLE,
     sequences.setMargins(active.scrollTop, active.scrollBottom),
     hasOrigin ? setMode(Mode.origin, true) : '',
     placeCursor(emulator, hasOrigin ? active.scrollTop : 0),
-    written((output) => new Pen(output).takeUp(attributes)),
+    new Pen().takeUp(attributes),
     sequences.setInsertMode(terminal.modes.insertMode),
     ...([0, 1] as const).map((slot) => sequences.designateCharset(slot, charsets.drawsLines(slot))),
     sequences.shiftToCharset(charsets.inUse),
@@ -72,11 +71,5 @@ function placeCursor(emulator: Emulator, topRow: number): string {
   const line = lines.get(ybase + y);
   if (x < columns || !line) return moveTo({ column: x, row: y - topRow });
   const column = columns - (line.getWidth(columns - 2) === 2 ? 2 : 1);
-  return moveTo({ column, row: y - topRow }) + written((output) => printCells(output, line, columns, column, columns));
-}
-
-function written(write: (output: OutputBuffer) => void): string {
-  const output = new OutputBuffer();
-  write(output);
-  return output.take('utf8');
+  return moveTo({ column, row: y - topRow }) + printCells(line, columns, column, columns);
 }

@@ -14,14 +14,9 @@ export class Emulator {
   readonly #xterm: OpenXterm;
   #backlog: Bytes = '';
   #isUntouched = true;
-  #changedRows = { first: 0, last: Infinity };
 
   constructor(size: Size) {
     this.#xterm = new OpenXterm(size, HISTORY_LINES);
-    this.#xterm.onRowsChanged((first, last) => {
-      const changed = this.#changedRows;
-      this.#changedRows = { first: Math.min(first, changed.first), last: Math.max(last, changed.last) };
-    });
   }
 
   get size(): Size {
@@ -43,14 +38,6 @@ export class Emulator {
   feed(bytes: Bytes): void {
     this.#backlog += bytes;
     if (this.#backlog.length >= MAX_BACKLOG_BYTES) this.#catchUp();
-  }
-
-  /** The rows that output may have changed since this was last asked. */
-  takeChangedRows(): { first: number; last: number } {
-    this.#catchUp();
-    const changed = this.#changedRows;
-    this.#changedRows = { first: Infinity, last: -1 };
-    return changed;
   }
 
   /** Says where the real cursor was before the agent's first byte. It has no effect once that has been parsed. */

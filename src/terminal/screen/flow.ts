@@ -1,7 +1,6 @@
 import { ERASE_RIGHT, NEW_LINE } from '../sequences.ts';
 import { Content } from './cell-layout.ts';
 import { backgroundAt, contentAt, extrasIfAny, foregroundAt, isWide, usedColumns } from './cells.ts';
-import { OutputBuffer } from './output-buffer.ts';
 import { Pen } from './pen.ts';
 import { type Line, type Page, wordsOf } from './xterm-internals.ts';
 
@@ -10,23 +9,23 @@ import { type Line, type Page, wordsOf } from './xterm-internals.ts';
  * the terminal to wrap, so that it can still be reflowed and copied as one.
  */
 export function flow(page: Page, columns: number, from: number, to: number): string {
-  const output = new OutputBuffer();
+  let output = '';
   for (let index = from; index < to; index++) {
     const line = page.lines.get(index);
     const next = index + 1 < to ? page.lines.get(index + 1) : undefined;
     if (!line) break;
     if (next?.isWrapped) {
-      printCells(output, line, columns, 0, wrappedEarly(line, next, columns) ? columns - 1 : columns);
+      output += printCells(line, columns, 0, wrappedEarly(line, next, columns) ? columns - 1 : columns);
     } else {
       // It takes a character, if only a space, to make the line before wrap, and the new row then has its background.
       const continues = line.isWrapped && index > from;
       const end = Math.max(Number(continues), usedColumns(line, columns));
-      printCells(output, line, columns, 0, end);
-      if (continues && end < columns) output.ascii(ERASE_RIGHT);
-      if (next) output.ascii(NEW_LINE);
+      output += printCells(line, columns, 0, end);
+      if (continues && end < columns) output += ERASE_RIGHT;
+      if (next) output += NEW_LINE;
     }
   }
-  return output.take('utf8');
+  return output;
 }
 
 /** A wide character that does not fit goes to the next line, and leaves the last cell unwritten but in its own style. */
@@ -40,18 +39,20 @@ function wrappedEarly(line: Line, next: Line, columns: number): boolean {
 }
 
 /** Some of a line's cells, from a plain pen and back to one. */
-export function printCells(output: OutputBuffer, line: Line, columns: number, from: number, to: number): void {
+export function printCells(line: Line, columns: number, from: number, to: number): string {
   const words = wordsOf(line);
-  const pen = new Pen(output);
+  const pen = new Pen();
+  const cells: string[] = [];
   for (let column = from; column < to; column++) {
     const content = contentAt(words, column, columns);
     const background = backgroundAt(words, column);
-    pen.change(foregroundAt(words, column), background, extrasIfAny(line, column, background));
-    if (content & Content.isCluster) output.text(line.getString(column));
-    else output.codePoint(content & Content.codePoint);
+    const style = pen.change(foregroundAt(words, column), background, extrasIfAny(line, column, background));
+    const text =
+      content & Content.isCluster ? line.getString(column) : String.fromCodePoint(content & Content.codePoint);
+    cells.push(style + text);
     if (isWide(content)) column++;
   }
-  pen.reset();
+  return cells.join('') + pen.reset();
 }
 
 export function isEmptyLine(page: Page, columns: number, index: number): boolean {

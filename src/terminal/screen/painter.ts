@@ -1,9 +1,7 @@
-import type { Bytes } from '../../text/bytes.ts';
 import { atOnce, ERASE_SCREEN, eraseCells, Mode, moveTo, moveToColumn, setMode } from '../sequences.ts';
 import type { Point, Size } from '../terminal.ts';
 import { Background, Content, Word } from './cell-layout.ts';
 import { backgroundAt, contentAt, extrasIfAny, foregroundAt, isWide, usedColumns } from './cells.ts';
-import { OutputBuffer } from './output-buffer.ts';
 import { Pen } from './pen.ts';
 import { extrasAt, type Line, linkOf, underlineOf, wordsOf } from './xterm-internals.ts';
 
@@ -21,8 +19,8 @@ export class Painter {
   readonly #shown: Uint32Array;
   /** For the few cells that three words do not describe: clusters, underlines and links. */
   readonly #shownDetails = new Map<number, string>();
-  readonly #output = new OutputBuffer();
-  readonly #pen = new Pen(this.#output);
+  readonly #pen = new Pen();
+  #output = ERASE_SCREEN;
   #row = NOWHERE;
   #column = NOWHERE;
   #cursorVisible?: boolean;
@@ -31,7 +29,6 @@ export class Painter {
     this.size = size;
     this.#shown = new Uint32Array(size.columns * size.rows * Word.perCell);
     for (let at = 0; at < this.#shown.length; at += Word.perCell) this.#shown[at] = Content.space;
-    this.#output.ascii(ERASE_SCREEN);
   }
 
   /** Shows the start of `line` in `columns` cells from `left`. A row's spans must come from left to right. */
@@ -59,7 +56,7 @@ export class Painter {
         shown[at + 1] = foreground;
         shown[at + 2] = background;
         if (row !== this.#row || left + column !== this.#column) this.#moveTo(row, left + column);
-        this.#pen.change(foreground, background, extrasIfAny(line, column, background));
+        this.#output += this.#pen.change(foreground, background, extrasIfAny(line, column, background));
         this.#write(content, line, column, cell);
       }
       if (isWide(content)) column++;
@@ -73,14 +70,15 @@ export class Painter {
   }
 
   /** Returns all that is to be written. A hidden cursor is placed too, because an input method opens its window there. */
-  finish(cursor: Point | undefined, visible: boolean): Bytes {
-    this.#pen.reset();
-    const isSmall = this.#output.length < SMALL_UPDATE;
+  finish(cursor: Point | undefined, visible: boolean): string {
+    this.#output += this.#pen.reset();
+    const isSmall = Buffer.byteLength(this.#output) < SMALL_UPDATE;
     if (cursor) this.#moveTo(cursor.row, cursor.column);
     const hides = this.#cursorVisible !== false && (!visible || !isSmall);
-    if (visible && (hides || !this.#cursorVisible)) this.#output.ascii(setMode(Mode.cursorVisible, true));
+    if (visible && (hides || !this.#cursorVisible)) this.#output += setMode(Mode.cursorVisible, true);
     this.#cursorVisible = visible;
-    const output = (hides ? setMode(Mode.cursorVisible, false) : '') + this.#output.take('latin1');
+    const output = (hides ? setMode(Mode.cursorVisible, false) : '') + this.#output;
+    this.#output = '';
     return isSmall ? output : atOnce(output);
   }
 
@@ -94,8 +92,8 @@ export class Painter {
   }
 
   #moveTo(row: number, column: number): void {
-    if (row !== this.#row) this.#output.ascii(moveTo({ column, row }));
-    else if (column !== this.#column) this.#output.ascii(moveToColumn(column));
+    if (row !== this.#row) this.#output += moveTo({ column, row });
+    else if (column !== this.#column) this.#output += moveToColumn(column);
     this.#row = row;
     this.#column = column;
   }
@@ -114,20 +112,20 @@ export class Painter {
     }
     if (end === from) return;
     this.#moveTo(row, from);
-    this.#pen.reset();
-    this.#output.ascii(eraseCells(end - from));
+    this.#output += this.#pen.reset();
+    this.#output += eraseCells(end - from);
   }
 
   #write(content: number, line: Line, column: number, cell: number): void {
     if (isOrdinary(content)) {
-      this.#output.codePoint(content & Content.codePoint);
+      this.#output += String.fromCodePoint(content & Content.codePoint);
       this.#column++;
       return;
     }
     // Terminals disagree about emoji. One that draws it narrower must find the rest erased; one that draws each
     // part of it spills over the cells after it, which are then written again.
     const text = line.getString(column);
-    this.#output.text(isWide(content) ? eraseCells(2) + text : text);
+    this.#output += isWide(content) ? eraseCells(2) + text : text;
     const reach = Math.min(Math.max(2, text.length), this.size.columns - this.#column);
     for (let offset = 1; offset < reach; offset++) this.#shown[(cell + offset) * Word.perCell] = UNKNOWN;
     this.#column = NOWHERE;

@@ -1,6 +1,5 @@
 import { RESET_STYLE, setLink, setStyle } from '../sequences.ts';
 import { Background, Colour, Foreground, Underline } from './cell-layout.ts';
-import type { OutputBuffer } from './output-buffer.ts';
 import { type Attributes, type Extras, linkOf, underlineOf } from './xterm-internals.ts';
 
 const FOREGROUND_EFFECTS = [
@@ -16,59 +15,49 @@ const BACKGROUND_EFFECTS = [
   [Background.overline, setStyle('53')],
 ] as const;
 const BACKGROUND_BITS = Colour.bits | Background.dim | Background.italic | Background.overline;
-/** A screen uses a few dozen colours; a gradient may use any number. */
-const MAX_REMEMBERED_COLOURS = 1024;
 
-const setForeground = colourSetter(30);
-const setBackground = colourSetter(40);
-
-/** The style that the real terminal is writing in. It starts plain. */
+/** The style that the real terminal is writing in. It starts plain, and each method returns what is to be written. */
 export class Pen {
-  readonly #output: OutputBuffer;
   #foreground = 0;
   #background = 0;
   #underline = 0;
   #link = '';
 
-  constructor(output: OutputBuffer) {
-    this.#output = output;
-  }
-
   /** Changes to the style of a cell. Colours keep their kind, so the user's palette still applies. */
-  change(foreground: number, background: number, extras: Extras | undefined): void {
+  change(foreground: number, background: number, extras: Extras | undefined): string {
     const underline = foreground & Foreground.underline ? underlineOf(extras) : 0;
-    const [fore, back] = [foreground | 0, background & BACKGROUND_BITS];
-    if (fore !== this.#foreground || back !== this.#background || underline !== this.#underline) {
-      this.#restyle(fore, back, underline);
-    }
+    const style = this.#restyle(foreground | 0, background & BACKGROUND_BITS, underline);
     const link = linkOf(extras);
-    if (link !== this.#link) this.#output.text(setLink(link));
+    if (link === this.#link) return style;
     this.#link = link;
+    return style + setLink(link);
   }
 
   /** Takes on all of these attributes, even the colour of an underline that is not on yet. */
-  takeUp({ fg, bg, extended }: Attributes): void {
-    this.change(fg, bg, bg & Background.hasExtras ? extended : undefined);
-    if (!(fg & Foreground.underline)) this.#output.ascii(underlineColour(underlineOf(extended)));
+  takeUp({ fg, bg, extended }: Attributes): string {
+    const style = this.change(fg, bg, bg & Background.hasExtras ? extended : undefined);
+    return fg & Foreground.underline ? style : style + underlineColour(underlineOf(extended));
   }
 
-  reset(): void {
-    this.change(0, 0, undefined);
+  reset(): string {
+    return this.change(0, 0, undefined);
   }
 
-  #restyle(foreground: number, background: number, underline: number): void {
+  #restyle(foreground: number, background: number, underline: number): string {
     const changes = (foreground ^ this.#foreground) | (background ^ this.#background);
+    if (changes === 0 && underline === this.#underline) return '';
+    let style = '';
     if (changes & ~Colour.bits || underline !== this.#underline || (foreground | background) === 0) {
-      this.#output.ascii(RESET_STYLE);
-      if ((foreground | background) & ~Colour.bits) this.#output.ascii(effectsOf(foreground, background, underline));
+      style = RESET_STYLE + effectsOf(foreground, background, underline);
       this.#foreground = 0;
       this.#background = 0;
     }
-    if ((foreground ^ this.#foreground) & Colour.bits) this.#output.ascii(setForeground(foreground & Colour.bits));
-    if ((background ^ this.#background) & Colour.bits) this.#output.ascii(setBackground(background & Colour.bits));
+    if ((foreground ^ this.#foreground) & Colour.bits) style += setStyle(colourParameters(foreground, 30));
+    if ((background ^ this.#background) & Colour.bits) style += setStyle(colourParameters(background, 40));
     this.#foreground = foreground;
     this.#background = background;
     this.#underline = underline;
+    return style;
   }
 }
 
@@ -90,18 +79,6 @@ function underlineColour(underline: number): string {
 }
 
 /** `base` is the parameter for black: 30 in the foreground and 40 in the background. */
-function colourSetter(base: number): (colour: number) => string {
-  const remembered = new Map<number, string>();
-  return (colour) => {
-    const known = remembered.get(colour);
-    if (known) return known;
-    const sequence = setStyle(colourParameters(colour, base));
-    if (remembered.size >= MAX_REMEMBERED_COLOURS) remembered.clear();
-    remembered.set(colour, sequence);
-    return sequence;
-  };
-}
-
 function colourParameters(colour: number, base: number): string {
   const index = colour & 0xff;
   switch (colour & Colour.kind) {

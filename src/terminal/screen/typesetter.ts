@@ -18,12 +18,6 @@ export class Typesetter {
     this.#xterm.parse(setMode(Mode.autowrap, false));
   }
 
-  widenTo(columns: number): void {
-    if (columns + SPARE_COLUMNS <= this.#xterm.terminal.cols) return;
-    this.#xterm.terminal.resize(columns + SPARE_COLUMNS, 1);
-    this.#remembered.clear();
-  }
-
   cellsOf(text: string): Line {
     return this.#remembered.get(text) ?? this.#set(text);
   }

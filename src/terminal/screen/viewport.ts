@@ -30,11 +30,6 @@ export class Viewport {
     return ybase - ydisp;
   }
 
-  /** Whether the view is the live screen and nothing else, so that it changes only where the agent draws. */
-  get isLive(): boolean {
-    return !this.#hasMoved;
-  }
-
   lineAt(row: number): Line | undefined {
     const { lines, ydisp } = this.#emulator.current.active;
     const line = ydisp + row < lines.length ? lines.get(ydisp + row) : undefined;

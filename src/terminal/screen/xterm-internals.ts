@@ -58,9 +58,7 @@ export interface Core {
     parse(data: string | Uint8Array): void;
     print(codes: Uint32Array, start: number, end: number): void;
     _activeBuffer: Page;
-    _dirtyRowTracker: { markDirty(row: number): void };
     _parser: { precedingJoinState: number };
-    onRequestRefreshRows(listener: (rows: { start: number; end: number } | undefined) => void): void;
     getAttrData(): Attributes & { fg: number; bg: number };
     registerCsiHandler(id: { prefix?: string; final: string }, handler: (parameters: Parameters) => boolean): void;
   };
@@ -126,11 +124,6 @@ export class OpenXterm {
     this.terminal.resize(columns, rows);
     // xterm does not shrink an alternate screen that is not in use, which would then grow a history of its own.
     this.#core.buffers.alt.lines.maxLength = rows;
-  }
-
-  /** After each parse, tells which rows of the view may have changed. */
-  onRowsChanged(listener: (first: number, last: number) => void): void {
-    this.#core._inputHandler.onRequestRefreshRows((rows) => listener(rows?.start ?? 0, rows?.end ?? Infinity));
   }
 
   /** xterm's table of links grows with every repaint of a link. A cell can hold the link itself in place of its number. */

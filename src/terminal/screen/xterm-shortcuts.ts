@@ -39,7 +39,6 @@ export function printAsciiDirectly(core: Core): void {
     if (next > start) {
       page.x += next - start;
       handler._parser.precedingJoinState = CELL_WIDTHS.charProperties(codes[next - 1] ?? 0, 0);
-      handler._dirtyRowTracker.markDirty(page.y);
     }
     if (next < end) printAnything(codes, next, end);
   };
