@@ -49,7 +49,7 @@ export const moveToColumn = (column: number): string => `${CSI}${column + 1}G`;
 export const moveDown = (rows: number): string => (rows === 0 ? '' : `${CSI}${Math.abs(rows)}${rows > 0 ? 'B' : 'A'}`);
 export const NEW_LINE = '\r\n';
 export const SAVE_CURSOR = `${ESC}7`;
-export const RESTORE_CURSOR = `${ESC}8`;
+const RESTORE_CURSOR = `${ESC}8`;
 export const ASK_CURSOR_POSITION = `${CSI}6n`;
 
 export const setMargins = (top: number, bottom: number): string => `${CSI}${top + 1};${bottom + 1}r`;

@@ -25,7 +25,6 @@ export class TerminalState {
   readonly #normalScreen: NormalScreen;
   /** The real terminal's modes, except while the agent sets them itself. */
   #modes: TerminalModes = ORDINARY_MODES;
-  #mirrored?: TerminalModes;
   #keyboardFlags = 0;
 
   constructor(real: RealTerminal, emulator: Emulator, agent: AgentModes) {
@@ -58,7 +57,6 @@ export class TerminalState {
   enterComposed(): void {
     this.#real.write(setMode(Mode.alternateScreen, true) + setMode(Mode.autowrap, false));
     this.#current = 'composed';
-    this.#mirrored = undefined;
     this.mirrorModes();
   }
 
@@ -98,9 +96,7 @@ export class TerminalState {
   mirrorModes(): void {
     if (this.#current !== 'composed') return;
     const { lasting, keyboardFlags } = this.#agent;
-    const changes = lasting === this.#mirrored ? '' : this.#changeModes(composedModes(lasting));
-    this.#mirrored = lasting;
-    this.#real.write(changes + this.#changeKeyboard(keyboardFlags));
+    this.#real.write(this.#changeModes(composedModes(lasting)) + this.#changeKeyboard(keyboardFlags));
   }
 
   noteSequence(sequence: Bytes): void {

@@ -86,22 +86,20 @@ export class InputRouter {
 
   #routeUnit(bytes: Bytes): void {
     const { display } = this.#wiring;
-    const position = bytes.endsWith('R') && decodeCursorPosition(bytes);
+    const position = decodeCursorPosition(bytes);
     const asker = position && display.cursorQuestions.answer(position);
     if (asker === 'host') return;
     const mouse = decodeMouse(bytes);
     const stroke = asker || mouse ? undefined : decodeKey(bytes);
     if (stroke) {
       this.#routeKey(stroke, bytes);
-    } else if (!display.isComposed) {
-      this.#answers.overhear(bytes, display.size);
-      this.#forAgent += bytes;
-    } else if (mouse) {
+    } else if (mouse && display.isComposed) {
       const translated = this.#pointer.handle(mouse, this.focus === 'host', this.#answers.cellPixels);
       this.#forAgent += translated;
     } else {
-      this.#answers.overhear(bytes, display.size);
-      this.#forAgent += this.#answers.correct(bytes, display.size, display.compositor.agentColumns);
+      const { isComposed, size, compositor } = display;
+      this.#answers.overhear(bytes, size);
+      this.#forAgent += isComposed ? this.#answers.correct(bytes, size, compositor.agentColumns) : bytes;
     }
   }
 

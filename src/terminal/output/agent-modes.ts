@@ -19,7 +19,7 @@ const SOFTLY_RESET: number[] = [Mode.applicationCursor, Mode.origin, Mode.autowr
 
 /** Every mode that the agent has set, followed from its output, so that each can be imitated, undone and redone. */
 export class AgentModes {
-  /** Replaced, never changed, so that a change shows as a new identity. */
+  /** Replaced, never changed, so that an earlier value can be compared with it. */
   lasting: TerminalModes = ORDINARY_MODES;
   keyboards = { normal: ORDINARY_KEYBOARD, alternate: ORDINARY_KEYBOARD };
   onAlternateScreen = false;

@@ -1,7 +1,7 @@
 import { readSync, writeSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as NodePty from 'node-pty';
-import { codeOf, Failure, messageOf } from '../../platform/failure.ts';
+import { codeOf, Failure, messageOf, orUndefined } from '../../platform/failure.ts';
 import { type Bytes, encodeUtf8 } from '../../text/bytes.ts';
 import type { Size, TerminalOptions } from '../terminal.ts';
 import { withSuspendWatcher } from './job-control.ts';
@@ -70,10 +70,12 @@ export class AgentProcess {
 
   /** Reads what the agent has written so far, without waiting for the event loop. */
   drain(): void {
+    const descriptor = this.#descriptor;
     const buffer = Buffer.allocUnsafe(64 * 1024);
-    for (let reads = 0; this.#isOpen && this.#descriptor !== undefined && reads < MAX_DRAIN_READS; reads++) {
-      const length = readAvailable(this.#descriptor, buffer);
-      if (length === 0) return;
+    for (let reads = 0; this.#isOpen && descriptor !== undefined && reads < MAX_DRAIN_READS; reads++) {
+      // It fails with EAGAIN while the agent lives, and with EIO once it has gone.
+      const length = orUndefined(() => readSync(descriptor, buffer));
+      if (!length) return;
       this.#onOutput(buffer.toString('latin1', 0, length));
     }
   }
@@ -135,22 +137,9 @@ function spawn(options: TerminalOptions, { columns, rows }: Size): Pty {
   }
 }
 
-function readAvailable(descriptor: number, buffer: Buffer): number {
-  try {
-    return readSync(descriptor, buffer);
-  } catch {
-    // EAGAIN while the agent lives, EIO once it has gone.
-    return 0;
-  }
-}
-
 /** False if there is no such process. */
 function send(pid: number, signal: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(pid, signal);
-  } catch {
-    return false;
-  }
+  return orUndefined(() => process.kill(pid, signal)) ?? false;
 }
 
 /** What the terminal needs of whatever runs in it. */

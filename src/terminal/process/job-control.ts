@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { orUndefined } from '../../platform/failure.ts';
 import type { TerminalOptions } from '../terminal.ts';
 
 /**
@@ -26,11 +27,7 @@ export function withSuspendWatcher({ command, args, env }: TerminalOptions): [fi
 
 /** For a program that uses SIGSTOP, which no watcher can catch. Only Linux tells without starting a process. */
 export function isStopped(pid: number): boolean {
-  try {
-    return /\) T [^)]*$/.test(readFileSync(`/proc/${pid}/stat`, 'latin1'));
-  } catch {
-    return false;
-  }
+  return /\) T [^)]*$/.test(orUndefined(() => readFileSync(`/proc/${pid}/stat`, 'latin1')) ?? '');
 }
 
 /** Stops our own job, and returns when the shell continues it; at once, if there is no shell to do so. */

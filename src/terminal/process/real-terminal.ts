@@ -1,5 +1,4 @@
 import { spawnSync } from 'node:child_process';
-import { writeSync } from 'node:fs';
 import { type Bytes, toBuffer } from '../../text/bytes.ts';
 import type { Size } from '../terminal.ts';
 
@@ -44,22 +43,10 @@ export class RealTerminal {
   }
 
   write(text: string): void {
-    if (text) writeOut(Buffer.from(text));
+    if (text) process.stdout.write(text);
   }
 
   writeBytes(bytes: Bytes): void {
-    if (bytes) writeOut(toBuffer(bytes));
+    if (bytes) process.stdout.write(toBuffer(bytes));
   }
-}
-
-/** Going round Node's stream takes a tenth off an echo. The stream still gets whatever does not go at once. */
-function writeOut(bytes: Buffer): void {
-  let written = 0;
-  try {
-    // Only the stream knows how to write UTF-8 to a Windows console.
-    if (process.platform !== 'win32') written = writeSync(process.stdout.fd, bytes);
-  } catch {
-    // The stream waits for a terminal that is full, and reports one that has gone.
-  }
-  if (written < bytes.length) process.stdout.write(bytes.subarray(written));
 }
