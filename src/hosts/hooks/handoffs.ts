@@ -1,8 +1,7 @@
 // Handoffs that a hook makes from a transcript, cold.
 
 import type { SessionRef } from '../../agents/agent-event.ts';
-import type { Snapshot } from '../../handoff/edits/annotations.ts';
-import { annotate } from '../../handoff/edits/annotations.ts';
+import { annotate, type Snapshot } from '../../handoff/edits/annotations.ts';
 import { Journal } from '../../handoff/edits/journal.ts';
 import type { Handoff } from '../../handoff/model.ts';
 import { composeDelivery, keepRolling } from '../../lifecycle/compose.ts';

@@ -1,6 +1,5 @@
 import { isAlive } from '../../platform/processes.ts';
-import type { HookContext } from './hook-session.ts';
-import { endings, flagDue, type HookSession, hookSessions } from './hook-session.ts';
+import { endings, flagDue, type HookContext, type HookSession, hookSessions } from './hook-session.ts';
 
 /** The other sessions of this agent, the most recently used first. */
 async function others({ agent, stored }: HookContext): Promise<(HookSession & { usedAt: number })[]> {

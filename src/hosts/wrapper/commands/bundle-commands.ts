@@ -2,7 +2,7 @@ import type { Terminal } from '../../../terminal/terminal.ts';
 import type { SessionContext } from '../live/session-context.ts';
 
 /** Each takes what was typed after its name, and resolves to a line for the agent to show. */
-export type BundleCommands = Record<'handoff' | 'pickup', (typed: string) => Promise<string>>;
+type BundleCommands = Record<'handoff' | 'pickup', (typed: string) => Promise<string>>;
 
 /** Most sessions use neither, so each is loaded when it is first wanted. */
 export function bundleCommands(context: SessionContext, terminal: Pick<Terminal, 'copy'>): BundleCommands {

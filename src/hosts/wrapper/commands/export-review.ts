@@ -27,7 +27,7 @@ interface Destination {
   to?: string;
 }
 
-export interface Exporter {
+interface Exporter {
   settings: Settings;
   window: ReviewWindow;
   terminal: Pick<Terminal, 'copy'>;

@@ -2,8 +2,7 @@ import type { Choice, OpenReview, ReviewKind } from '../../../lifecycle/events.t
 import { messageOf } from '../../../platform/failure.ts';
 import { message } from '../../../ui/messages.ts';
 import type { ReviewChoice } from '../../../ui/review/review-dialog.ts';
-import type { Revision } from '../../../ui/review/review-document.ts';
-import { deliveryOf } from '../../../ui/review/review-document.ts';
+import { deliveryOf, type Revision } from '../../../ui/review/review-document.ts';
 import type { Message } from '../../../ui/view.ts';
 import { LiveHandoff } from '../live/live-handoff.ts';
 import type { SessionContext } from '../live/session-context.ts';

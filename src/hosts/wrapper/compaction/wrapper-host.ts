@@ -3,7 +3,7 @@ import type { Effect, Event, Policy } from '../../../lifecycle/events.ts';
 import { enterInLedger } from '../../../lifecycle/ledger.ts';
 import { type Host, Lifecycle } from '../../../lifecycle/lifecycle.ts';
 import { INITIAL_STATE, isDue, type State, waitingIn } from '../../../lifecycle/state.ts';
-import { messageOf } from '../../../platform/failure.ts';
+import { messageOf, orUndefined } from '../../../platform/failure.ts';
 import { debug } from '../../../store/debug-log.ts';
 import { message } from '../../../ui/messages.ts';
 import type { SessionContext } from '../live/session-context.ts';
@@ -29,7 +29,6 @@ export class WrapperHost implements Host {
   readonly #launch: Launch;
   readonly #reviews: LiveReviews;
   #phaseEnded = new AbortController();
-  #isFlagged = false;
 
   constructor(parts: Omit<SessionContext, 'lifecycle'>, launch: Launch) {
     this.context = { ...parts, lifecycle: new Lifecycle(INITIAL_STATE, this) };
@@ -142,13 +141,8 @@ export class WrapperHost implements Host {
   }
 
   #flag(isUp: boolean): void {
-    if (isUp === this.#isFlagged) return;
-    try {
-      if (isUp) writeFileSync(this.#launch.dueFlag, '');
-      else rmSync(this.#launch.dueFlag, { force: true });
-      this.#isFlagged = isUp;
-    } catch {
-      // Its folder is the socket's, so no hook could reach us anyway. The next step tries again.
-    }
+    const { dueFlag } = this.#launch;
+    // Its folder is the socket's, so if this fails no hook could reach us anyway. The next step tries again.
+    orUndefined(() => (isUp ? writeFileSync(dueFlag, '') : rmSync(dueFlag, { force: true })));
   }
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { directories } from '../../../platform/directories.ts';
+import { orUndefined } from '../../../platform/failure.ts';
 import { replaceFile } from '../../../store/files.ts';
 import { labelOf } from '../../../ui/keys.ts';
 import { message } from '../../../ui/messages.ts';
@@ -16,9 +17,6 @@ export function introduce({ messages, live, settings }: SessionContext): void {
   );
   messages.say(said);
   live.once('begun', () => messages.latest === said && messages.say(undefined));
-  try {
-    replaceFile(mark, '', { fsync: false });
-  } catch {
-    // Then it is said again next time.
-  }
+  // If this fails, it is said again next time.
+  orUndefined(() => replaceFile(mark, '', { fsync: false }));
 }

@@ -65,14 +65,7 @@ export async function wireSession({ terminal, layout, program, options }: Launch
   keepHeapsSmall();
 
   const keyboard = new Keyboard(terminal);
-  const link = await program.connect({
-    agentPid: terminal.agentPid,
-    agentScreen: (how) => terminal.agentScreen(how),
-    sendToAgent: (bytes) => terminal.sendToAgent(bytes),
-    pasteToAgent: (text) => terminal.pasteToAgent(text),
-    on: (name, listener) => terminal.on(name, listener),
-    withInputHeld: (work) => keyboard.withInputHeld(work),
-  });
+  const link = await program.connect({ ...terminal, withInputHeld: (work) => keyboard.withInputHeld(work) });
   const live = new LiveSession(program.name, { project, options: settings });
   const screen: Screen = new Screen(terminal, () =>
     currentView({

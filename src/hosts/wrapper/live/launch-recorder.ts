@@ -1,5 +1,6 @@
 import type { AgentLink } from '../../../agents/link/agent-link.ts';
 import { type LaunchRecord, launches } from '../../../lifecycle/launches.ts';
+import { orUndefined } from '../../../platform/failure.ts';
 import { clipped } from '../../../text/rows.ts';
 import type { LiveSession } from './live-session.ts';
 
@@ -30,20 +31,13 @@ export class LaunchRecorder {
     const changed = { ...this.#record, ...change };
     if (this.#hasEnded || JSON.stringify(changed) === JSON.stringify(this.#record)) return;
     this.#record = { ...changed, updatedAt: Date.now() };
-    this.#quietly(() => launches.write(String(process.pid), this.#record));
+    // A store that cannot be written is reported when a handoff needs it.
+    orUndefined(() => launches.write(String(process.pid), this.#record));
   }
 
   /** The record stays when there is something for the next launch to pick up. */
   end(exitCode: number): void {
     this.#hasEnded = true;
-    if (exitCode === 0 && !this.#record.armed) this.#quietly(() => launches.take(String(process.pid)));
-  }
-
-  #quietly(write: () => unknown): void {
-    try {
-      write();
-    } catch {
-      // A store that cannot be written is reported when a handoff needs it.
-    }
+    if (exitCode === 0 && !this.#record.armed) orUndefined(() => launches.take(String(process.pid)));
   }
 }

@@ -1,10 +1,9 @@
 import { EventEmitter } from 'node:events';
 import type { SessionRef } from '../../../agents/agent-event.ts';
-import type { Snapshot } from '../../../handoff/edits/annotations.ts';
-import { annotate } from '../../../handoff/edits/annotations.ts';
+import { annotate, type Snapshot } from '../../../handoff/edits/annotations.ts';
 import { Journal } from '../../../handoff/edits/journal.ts';
 import type { Handoff } from '../../../handoff/model.ts';
-import { Failure } from '../../../platform/failure.ts';
+import { Failure, orUndefined } from '../../../platform/failure.ts';
 import { installedPath } from '../../../platform/installation.ts';
 import { WorkerClient } from '../../../platform/worker-client.ts';
 import { debug } from '../../../store/debug-log.ts';
@@ -64,11 +63,8 @@ export class LiveSession extends EventEmitter<LiveEvents> {
   /** The live conversation takes over the history and the marks of an earlier one. */
   continueFrom(session: SessionRef): void {
     const journal = this.#left?.session.id === session.id ? this.#left.journal : Journal.ofSession(session.id);
-    try {
-      this.requireConversation().journal.continueFrom(journal, session.transcript);
-    } catch {
-      // The change holds in memory, and the next save says that the disk refuses it.
-    }
+    // If the disk refuses the change, it holds in memory, and the next save says so.
+    orUndefined(() => this.requireConversation().journal.continueFrom(journal, session.transcript));
     this.#follow();
   }
 

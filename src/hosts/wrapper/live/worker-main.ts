@@ -3,8 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { workerData } from 'node:worker_threads';
 import { loadSources } from '../../../agents/registry.ts';
-import type { Annotations, Snapshot } from '../../../handoff/edits/annotations.ts';
-import { annotate } from '../../../handoff/edits/annotations.ts';
+import { type Annotations, annotate, type Snapshot } from '../../../handoff/edits/annotations.ts';
 import { type ArchiveEntry, listArchive } from '../../../lifecycle/archive.ts';
 import { runningSessions } from '../../../lifecycle/launches.ts';
 import { serveMainThread } from '../../../platform/worker-server.ts';

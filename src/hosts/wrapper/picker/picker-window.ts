@@ -12,7 +12,7 @@ import type { ActionParts } from './actions.ts';
 /** Keeps the states of running sessions, and what other copies have indexed, up to date. */
 const UPDATE_MS = 2000;
 
-export interface PickerHost extends Pick<ActionParts, 'project' | 'settings' | 'terminal' | 'window' | 'add'> {
+interface PickerHost extends Pick<ActionParts, 'project' | 'settings' | 'terminal' | 'window' | 'add'> {
   keyboard: Keyboard;
   screen: Screen;
   ownId?(): string | undefined;
