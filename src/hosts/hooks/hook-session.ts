@@ -69,6 +69,7 @@ export async function withSession<Result>(
     flagDue(id, isDue(stored.state));
     return result;
   } finally {
-    await unlock();
+    // A lock that was taken from us cannot be given back, and the answer is claimed already.
+    await unlock().catch(onCompromised);
   }
 }
