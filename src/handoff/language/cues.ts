@@ -42,22 +42,30 @@ function patternOf(language: Language, cue: Cue): RegExp {
   });
 }
 
-/** The text from the start of each of its first clauses, with and without their lead-ins. */
-function clausesOf(text: string, language: Language): string[] {
+/** With those that remain once a lead-in is taken off. */
+function withoutLeadIns(clauses: readonly string[], language: Language): string[] {
   const leadIn = compiled(language, 'leadIn', () => `^${onWholeWords(language, language.leadIn.source)}${GAP}*`);
-  const starts = Array.from(text.matchAll(CLAUSE_END), ({ index, 0: gap }) => index + gap.length);
-  const clauses = [0, ...starts.slice(0, MOST_CLAUSES)].map((start) => text.slice(start));
+  const all = [...clauses];
   // The list grows as it is walked, since one lead-in may follow another.
-  for (const clause of clauses) {
-    if (clauses.length < 2 * MOST_CLAUSES && leadIn.test(clause)) clauses.push(clause.replace(leadIn, ''));
-  }
-  return clauses;
+  for (const clause of all)
+    if (all.length < 2 * MOST_CLAUSES && leadIn.test(clause)) all.push(clause.replace(leadIn, ''));
+  return all;
 }
 
-/** How many characters follow the cue. */
-function lengthAfter(text: string, cue: Cue, languages: Iterable<Language>): number | undefined {
-  for (const language of languages) {
-    for (const clause of clausesOf(text, language)) {
+/** A sentence is asked about several cues in a row. Taking it apart once saves a second in 2 MB of prose. */
+let last: { sentence: string; own: Language[]; clauses: Map<Language, string[]> } | undefined;
+
+/** How many characters follow the cue. A clause runs from its start to the end of the sentence. */
+function lengthAfter(sentence: string, cue: Cue, orEnglish = false): number | undefined {
+  if (last?.sentence !== sentence) {
+    const text = lowered(sentence);
+    const starts = Array.from(text.matchAll(CLAUSE_END), ({ index, 0: gap }) => index + gap.length);
+    const clauses = [0, ...starts.slice(0, MOST_CLAUSES)].map((start) => text.slice(start));
+    const own = languagesOf(text);
+    last = { sentence, own, clauses: new Map([...own, english].map((each) => [each, withoutLeadIns(clauses, each)])) };
+  }
+  for (const language of orEnglish ? last.clauses.keys() : last.own) {
+    for (const clause of last.clauses.get(language) ?? []) {
       const match = patternOf(language, cue).exec(clause);
       if (match) return clause.length - match.index - match[0].length;
     }
@@ -76,14 +84,12 @@ function languagesOf(text: string): Language[] {
 }
 
 export function says(sentence: string, cue: Cue): boolean {
-  const text = lowered(sentence);
-  return lengthAfter(text, cue, languagesOf(text)) !== undefined;
+  return lengthAfter(sentence, cue) !== undefined;
 }
 
 /** What follows the cue, if the sentence has it. "TODO:" is at home in every language. */
 export function after(sentence: string, cue: Cue): string | undefined {
-  const text = lowered(sentence);
-  const length = lengthAfter(text, cue, new Set([...languagesOf(text), english]));
+  const length = lengthAfter(sentence, cue, true);
   return length === undefined ? undefined : sentence.slice(sentence.length - length).replace(/^[\s:：,]+/, '');
 }
 
