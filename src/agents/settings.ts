@@ -1,8 +1,7 @@
 // All the settings: our own, and one for each agent's executable.
 
 import { join } from 'node:path';
-import type { Definition } from '../settings/definitions.ts';
-import { OWN_DEFINITIONS, type SettingName } from '../settings/definitions.ts';
+import { type Definition, OWN_DEFINITIONS, type SettingName } from '../settings/definitions.ts';
 import { path } from '../settings/formats.ts';
 import { type LoadedSettings, readSettings, type SettingFlags } from '../settings/read-settings.ts';
 import type { Agent } from './agent.ts';

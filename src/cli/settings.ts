@@ -1,7 +1,6 @@
 import { definitionOf, loadSettings, SETTING_NAMES } from '../agents/settings.ts';
 import { Failure } from '../platform/failure.ts';
-import type { SettingName } from '../settings/definitions.ts';
-import { variablesOf } from '../settings/definitions.ts';
+import { type SettingName, variablesOf } from '../settings/definitions.ts';
 import { parseSetting } from '../settings/read-settings.ts';
 import { writeSetting } from '../settings/write-setting.ts';
 import { complain, print } from './output.ts';

@@ -1,6 +1,5 @@
 import { AGENTS } from '../agents/registry.ts';
-import type { Snapshot } from '../handoff/edits/annotations.ts';
-import { annotate, snapshotOf } from '../handoff/edits/annotations.ts';
+import { annotate, type Snapshot, snapshotOf } from '../handoff/edits/annotations.ts';
 import { Journal } from '../handoff/edits/journal.ts';
 import { idOf } from '../handoff/item.ts';
 import type { Handoff, Item } from '../handoff/model.ts';

@@ -1,5 +1,4 @@
-import type { Snapshot } from '../handoff/edits/annotations.ts';
-import { annotate, snapshotOf } from '../handoff/edits/annotations.ts';
+import { annotate, type Snapshot, snapshotOf } from '../handoff/edits/annotations.ts';
 import { makeItem } from '../handoff/item.ts';
 import { type Item, SECTION_IDS } from '../handoff/model.ts';
 import { inPrintedOrder, renderHandoff } from '../handoff/render/render.ts';

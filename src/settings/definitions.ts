@@ -1,7 +1,6 @@
 import { parseKeyName } from '../text/key-name.ts';
 import { defaultAgentId, parseAgentId } from './agent-id.ts';
-import type { Format } from './formats.ts';
-import { absolutePath, FRACTION, oneOf, path, wholeNumber } from './formats.ts';
+import { absolutePath, type Format, FRACTION, oneOf, path, wholeNumber } from './formats.ts';
 import { DEFAULT_ADDED_BUDGET, DEFAULT_HANDOFF_OPTIONS } from './handoff-options.ts';
 
 export interface Definition extends Format<string | number> {

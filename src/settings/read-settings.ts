@@ -1,7 +1,6 @@
 import { Failure, messageOf } from '../platform/failure.ts';
 import { readClaudeMdBlock } from './claude-md.ts';
-import type { Definition, SettingName, Settings } from './definitions.ts';
-import { variablesOf } from './definitions.ts';
+import { type Definition, type SettingName, type Settings, variablesOf } from './definitions.ts';
 import { DEFAULT_ADDED_BUDGET } from './handoff-options.ts';
 import { readSettingsFile, SETTINGS_FILE } from './settings-file.ts';
 

@@ -16,8 +16,7 @@ import { ANOTHER_CONVERSATION, doubtAbout } from '../link/doubt.ts';
 import { flagAgainstHooks } from './arguments.ts';
 import { claudeBox } from './box-shape.ts';
 import { claudeDialect } from './hooks.ts';
-import type { ModListener } from './mod-channel.ts';
-import { ModChannel } from './mod-channel.ts';
+import { ModChannel, type ModListener } from './mod-channel.ts';
 import type { Order } from './mod-protocol.ts';
 import { readState, sessionOf } from './state-file.ts';
 

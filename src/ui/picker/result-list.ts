@@ -1,6 +1,5 @@
 import { AGENTS } from '../../agents/registry.ts';
-import type { LaunchRecord } from '../../lifecycle/launches.ts';
-import { runningSessions } from '../../lifecycle/launches.ts';
+import { type LaunchRecord, runningSessions } from '../../lifecycle/launches.ts';
 import type { Entry } from '../../search/entry.ts';
 import type { Results, SearchRequest } from '../../search/query/searcher.ts';
 import { oneLine, plainText } from '../../text/plain-text.ts';

@@ -1,6 +1,5 @@
 import type { Trigger } from '../../agents/agent-event.ts';
-import type { Snapshot } from '../../handoff/edits/annotations.ts';
-import { annotate } from '../../handoff/edits/annotations.ts';
+import { annotate, type Snapshot } from '../../handoff/edits/annotations.ts';
 import { isCurrent, type KeptBrief } from '../../handoff/edits/brief.ts';
 import type { Journal, MarkChange } from '../../handoff/edits/journal.ts';
 import type { Handoff, Item, Rendering } from '../../handoff/model.ts';

@@ -1,8 +1,7 @@
 import { STATUS_WORDS } from '../../agents/link/agent-link.ts';
 import { newItem } from '../../handoff/edits/marking.ts';
 import type { HandoffOrigin, Item } from '../../handoff/model.ts';
-import type { LaunchRecord } from '../../lifecycle/launches.ts';
-import { nameOf, runningSessions } from '../../lifecycle/launches.ts';
+import { type LaunchRecord, nameOf, runningSessions } from '../../lifecycle/launches.ts';
 import { Failure } from '../../platform/failure.ts';
 import { counted, inThousands } from '../../text/wording.ts';
 import { message } from '../messages.ts';
