@@ -34,7 +34,7 @@ function forNode(input: Record<string, string>, format: 'cjs' | 'esm', output: O
 /** Opening a file costs more than reading it. What every start waits for goes into few files, each with its imports. */
 const START_UP_FILES = [
   { name: 'basics', test: /src\/(platform\/(failure|directories)|text\/(shorten|timestamp|plain-text))\.ts$/ },
-  { name: 'settings', test: /src\/settings\/load-settings\.ts$/ },
+  { name: 'settings', test: /src\/agents\/settings\.ts$/ },
   { name: 'recall', test: /src\/(git\/project|memory\/recall)\.ts$/ },
 ];
 

@@ -43,6 +43,11 @@ export function textIn(content: unknown): string {
   return textsIn(content).join('\n');
 }
 
+/** The object in a text that has words or tags round it. */
+export function objectWithin(text: string): JsonObject | undefined {
+  return parseObject(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));
+}
+
 export function parseObject(text: string): JsonObject | undefined {
   const value: unknown = orUndefined(() => JSON.parse(text));
   return isObject(value) ? value : undefined;

@@ -66,12 +66,8 @@ export function pathsIn(text: string): string[] {
   return text.match(PATH) ?? [];
 }
 
-const isSmallLetter = (code: number): boolean => code >= 0x61 && code <= 0x7a;
-
 export function startsWord(text: string, at: number): boolean {
-  // Nearly every place that is asked about is one of these.
-  if (at === 0 || text[at - 1] === ' ') return true;
-  if (isSmallLetter(text.charCodeAt(at - 1)) && isSmallLetter(text.charCodeAt(at))) return false;
+  if (at === 0) return true;
   const pair = text.slice(at - 1, at + 1);
   // Unicode's classes take milliseconds to compile.
   if (!(BEYOND_ASCII.test(pair) ? TWO_LETTERS_OF_A_WORD : TWO_OF_AN_ASCII_WORD).test(pair)) return true;

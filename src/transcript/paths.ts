@@ -5,7 +5,3 @@ export function absolute(path: string, directory: string): string {
   const paths = /^[A-Za-z]:|^\\\\/.test(directory) ? win32 : posix;
   return paths.isAbsolute(path) ? path : paths.join(directory, path);
 }
-
-export function nameOf(path: string): string {
-  return path.split(/[\\/]/).at(-1) ?? path;
-}

@@ -1,6 +1,6 @@
 // The model's reply is outside text: it is validated, redacted and limited here.
 import * as v from 'valibot';
-import { parseObject } from '../../platform/json.ts';
+import { objectWithin } from '../../platform/json.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import { safeText } from '../../text/redact.ts';
 import { shorten } from '../../text/shorten.ts';
@@ -42,7 +42,7 @@ export type Brief = v.InferOutput<typeof Reply>;
 export function parseBrief(reply: string): Brief {
   if (reply.length > LONGEST_REPLY) throw new Error(`its reply was over ${grouped(LONGEST_REPLY)} characters`);
   // Models put a fence or a sentence round their JSON however they are asked.
-  const object = parseObject(reply.slice(reply.indexOf('{'), reply.lastIndexOf('}') + 1));
+  const object = objectWithin(reply);
   if (!object) throw new Error('its reply held no JSON object');
   const parsed = v.safeParse(Reply, object);
   if (!parsed.success) throw new Error(`"${v.getDotPath(parsed.issues[0])}" in its reply was missing, or not text`);

@@ -1,6 +1,6 @@
 // The lines at the top: the goal, where it stands, the latest instruction and how it began.
+import { win32 } from 'node:path';
 import { counted, someOf } from '../../text/wording.ts';
-import { nameOf } from '../../transcript/paths.ts';
 import type { Entry, EntryOf } from '../facts/conversation.ts';
 import type { Facts } from '../facts/facts.ts';
 import type { Goal } from '../facts/goal.ts';
@@ -104,12 +104,15 @@ function workUnderWay({ turn, since, latest, pendingCall }: Standing, quotations
     `Turn ${turn} is not finished.`,
     done && `So far the agent ${done}.`,
     said && `Its last words were ${said}${afterwards && `, and after them it ${afterwards}`}.`,
-    pendingCall?.edit && `Last of all it sent an edit of ${nameOf(pendingCall.edit.path)}, which may have been made.`,
+    pendingCall?.edit &&
+      `Last of all it sent an edit of ${win32.basename(pendingCall.edit.path)}, which may have been made.`,
   ];
 }
 
 function workIn(entries: Standing['since'], quotations: Quotations): string {
-  const files = new Set(entries.flatMap((entry) => (entry.type === 'file-change' ? nameOf(entry.path) : [])).reverse());
+  const files = new Set(
+    entries.flatMap((entry) => (entry.type === 'file-change' ? win32.basename(entry.path) : [])).reverse(),
+  );
   const commands = entries.filter((entry) => entry.type === 'command');
   const last = commands.findLast((command) => runOf(command).work.length > 0);
   const line =

@@ -1,4 +1,4 @@
-import { type Document, type Entry, type EntryKind, type Identity, TRAIL_STEP } from '../entry.ts';
+import { type Document, type Entry, type Identity, TRAIL_STEP } from '../entry.ts';
 import type { Database } from './database.ts';
 import { linesOf } from './lines.ts';
 import { IDS_PER_TIER, OPENING, SCOPES, type Scope, TIERS, type Wording, wordingOf } from './tiers.ts';
@@ -12,15 +12,6 @@ export interface Indexed {
   stamp: string;
   entry: Identity | null;
 }
-
-type IndexedRow = [
-  key: string,
-  stamp: string,
-  kind: EntryKind | null,
-  id: string,
-  sessionId: string,
-  directory: string,
-];
 
 /** A source made ready to write, so that the lock is held for the writing alone. */
 export interface Prepared extends Indexed {
@@ -42,12 +33,8 @@ export class IndexWriter {
   }
 
   all(): Indexed[] {
-    const rows = this.#database.json<IndexedRow[]>(`
-      SELECT json_group_array(json_array(key, stamp, kind, entryId, sessionId, directory))
-      FROM sources LEFT JOIN listings USING (id)`);
-    return rows.map(([key, stamp, kind, id, sessionId, directory]) => {
-      return { key, stamp, entry: kind && { kind, id, sessionId: sessionId || undefined, directory } };
-    });
+    return this.#database.json(`
+      SELECT json_group_array(json_object('key', key, 'stamp', stamp, 'entry', json(entry))) FROM sources`);
   }
 
   stampOf(key: string): unknown {

@@ -95,11 +95,7 @@ export function wordingOf({ entry, passages }: Document): Wording {
 }
 
 function jointsIn(text: string): string[] {
-  const byPath = new Map<string, string[]>();
-  return pathsIn(text).flatMap((path) => {
-    if (!byPath.has(path)) byPath.set(path, jointsOf(wordsOf(path)));
-    return byPath.get(path) ?? [];
-  });
+  return pathsIn(text).flatMap((path) => jointsOf(wordsOf(path)));
 }
 
 /** One record for each word, in the best tier that it has a claim to. Looking a word up is most of the work. */

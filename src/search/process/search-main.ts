@@ -8,8 +8,6 @@ import { lowerPriority } from './lower-priority.ts';
 import type { IndexStatus, SearchFunctions, SearchListener, SearchSetup } from './protocol.ts';
 import { withSecondReader } from './second-reader.ts';
 
-const PAGE = { limit: 8, snippets: { count: 1, length: 80 } };
-
 let opened: { index: SearchIndex; setup: SearchSetup } | undefined;
 let status: IndexStatus = { isWorking: false, done: 0, total: 0, skipped: [] };
 let refreshing: Promise<void> = Promise.resolve();
@@ -45,8 +43,6 @@ const main = createBirpc<SearchListener, SearchFunctions>(
     open(setup) {
       const shareReading = setup.job === 'index' ? withSecondReader : undefined;
       opened = { setup, index: new SearchIndex({ ...setup, shareReading, onDamage }) };
-      // The picker is still loading, and will soon ask for much the same. A failure is told then.
-      if (setup.job === 'search') opened.index.search({ query: '', ...PAGE }).catch(() => {});
     },
     refresh,
     search: (request) => current().index.search(request),

@@ -75,9 +75,7 @@ export class Highlighter {
 
   /** From the lines where most of these terms stand close together. A line that only repeats the title comes last. */
   snippets({ lines, folded }: Text, { count, length, title, terms }: Wanted): Snippet[] {
-    // For one term that the title lacks, any line is as good as the next.
-    const isSimple = count === 1 && terms?.length === 1;
-    const occurrences = this.#occurrences(lines, folded, terms, isSimple ? 1 : MOST_OCCURRENCES);
+    const occurrences = this.#occurrences(lines, folded, terms);
     const places: Place[] = [];
     for (const [index, { start }] of occurrences.entries()) {
       let place = places.at(-1);
@@ -95,12 +93,12 @@ export class Highlighter {
       .map(({ voice, from, to, at }) => ({ voice, ...this.mark(around(lines.slice(from, to), at - from, length)) }));
   }
 
-  #occurrences(text: string, folded: string, terms?: readonly number[], most: number = MOST_OCCURRENCES): Occurrence[] {
+  #occurrences(text: string, folded: string, terms?: readonly number[]): Occurrence[] {
     const occurrences: Occurrence[] = [];
     for (const term of terms ?? this.#terms.keys()) {
       for (const spellings of this.#terms[term] ?? []) {
         for (const words of spellings) {
-          const found = findRun(words, text, folded, most);
+          const found = findRun(words, text, folded, MOST_OCCURRENCES);
           for (const [start, end] of found) occurrences.push({ term, start, end });
           if (found.length > 0) break;
         }

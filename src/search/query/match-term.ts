@@ -143,28 +143,19 @@ export class TermMatcher {
   }
 }
 
-// These two go through every document. They are small so that they are compiled within the first key.
-
 /** Raises each row's document to its tier's weight. Returns how many had not matched before. */
 function raiseTo(strengths: Float32Array, rows: readonly number[], share: number): number {
   let count = 0;
-  for (let index = 0; index < rows.length; index++) {
-    const row = rows[index] as number;
+  for (const row of rows) {
     const id = row % IDS_PER_TIER;
-    const before = strengths[id] as number;
-    if (before === 0) count++;
-    strengths[id] = Math.max(before, share * (WEIGHTS[(row - id) / IDS_PER_TIER] as number));
+    if (strengths[id] === 0) count++;
+    strengths[id] = Math.max(strengths[id] ?? 0, share * (WEIGHTS[(row - id) / IDS_PER_TIER] ?? 0));
   }
   return count;
 }
 
 /** Returns how many still match. */
 function limitTo(strengths: Float32Array, limits: Float32Array): number {
-  let count = 0;
-  for (let id = 0; id < strengths.length; id++) {
-    if (strengths[id] === 0) continue;
-    strengths[id] = Math.min(strengths[id] as number, limits[id] as number);
-    if (strengths[id] !== 0) count++;
-  }
-  return count;
+  strengths.set(strengths.map((strength, id) => Math.min(strength, limits[id] ?? 0)));
+  return strengths.reduce((count, strength) => count + Math.sign(strength), 0);
 }

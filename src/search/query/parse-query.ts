@@ -43,14 +43,8 @@ const UNITS = Object.entries({ minutes: 1, hours: 60, days: DAY, weeks: 7 * DAY,
 
 type FilterMaker = (value: string, standpoint: Standpoint) => Filter['admits'] | undefined;
 
-/** Thousands of entries share an agent or a project, and each value is judged once. */
 function where<Name extends keyof Facts>(name: Name, isWanted: (fact: Facts[Name]) => boolean): Filter['admits'] {
-  const verdicts = new Map<Facts[Name], boolean>();
-  return (catalog, place) => {
-    const fact = catalog.column(name)[place] as Facts[Name];
-    if (!verdicts.has(fact)) verdicts.set(fact, isWanted(fact));
-    return verdicts.get(fact) === true;
-  };
+  return (catalog, place) => isWanted(catalog.column(name)[place] as Facts[Name]);
 }
 
 const FILTERS = new Map<string, FilterMaker>(

@@ -1,7 +1,7 @@
 import type { Catalog, Relative } from './catalog.ts';
 import type { TermMatch } from './match-term.ts';
 import type { Filter, Standpoint } from './parse-query.ts';
-import { Ranking } from './ranking.ts';
+import { inOrderOf } from './ranking.ts';
 
 // Together these are less than the step from a mention to a title, so they only order what matches alike.
 const PROJECT_BONUS = 0.3;
@@ -19,7 +19,7 @@ export interface Demands {
   filters: readonly Filter[];
   /** The ids of those that hold the terms one after the other. */
   verbatim: readonly number[];
-  /** The places of those to leave out. */
+  /** The ids of those to leave out. */
   omitted: readonly number[];
 }
 
@@ -44,20 +44,17 @@ export class Ranker {
     this.total = ids.length - resumed.size;
   }
 
-  /** Those that match every term and pass every filter. Of two alike, the newer is first. */
-  rank({ matches, filters, verbatim, omitted }: Demands): Ranking {
+  /** The ids of those that match every term and pass every filter. Of two alike, the newer is first. */
+  rank({ matches, filters, verbatim, omitted }: Demands): number[] {
     const ids = this.#catalog.column('id');
-    const scores = this.#priors.slice();
-    for (const place of omitted) scores[ids[place] as number] = 0;
-    if (matches.length > 0) scale(scores, relevanceOf(matches, verbatim, this.total));
+    const relevance = matches.length > 0 ? relevanceOf(matches, verbatim, this.total) : undefined;
+    const scores = this.#priors.map((prior, id) => prior * (relevance?.[id] ?? 1));
+    for (const id of omitted) scores[id] = 0;
     for (const { admits } of filters) {
-      for (let place = 0; place < ids.length; place++) {
-        const id = ids[place] as number;
-        if (scores[id] && !admits(this.#catalog, place)) scores[id] = 0;
-      }
+      for (const [place, id] of ids.entries()) if (scores[id] && !admits(this.#catalog, place)) scores[id] = 0;
     }
     if (!filters.some(({ name }) => name === 'kind')) silenceEchoes(scores, this.#relatives);
-    return new Ranking(scores, ids);
+    return inOrderOf(scores, ids);
   }
 }
 
@@ -95,8 +92,4 @@ function relevanceOf(matches: readonly TermMatch[], verbatim: readonly number[],
   }
   for (const id of verbatim) (relevance[id] as number) *= VERBATIM;
   return relevance;
-}
-
-function scale(scores: Float32Array, factors: Float32Array): void {
-  for (let id = 0; id < scores.length; id++) (scores[id] as number) *= factors[id] as number;
 }

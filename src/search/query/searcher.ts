@@ -1,11 +1,14 @@
+import { LRUCache } from 'lru-cache';
 import type { Entry } from '../entry.ts';
 import type { Database } from '../index/database.ts';
+import { fold } from '../words.ts';
 import { Catalog } from './catalog.ts';
-import { Documents } from './documents.ts';
-import { Highlighter, type Marked, type Snippet } from './highlighter.ts';
+import { Highlighter, type Marked, type Snippet, type Text } from './highlighter.ts';
 import { type TermMatch, TermMatcher } from './match-term.ts';
 import { parseQuery, type Standpoint, type Term } from './parse-query.ts';
 import { Ranker } from './rank.ts';
+
+const CACHED_CHARACTERS = 4_000_000;
 
 export interface SearchRequest {
   query: string;
@@ -47,32 +50,39 @@ interface Moment {
 export class Searcher {
   readonly #database: Database;
   readonly #standpoint: Standpoint;
-  readonly #documents: Documents;
+  /** Of the rows in view. A document that changes gets a new id, so nothing here goes stale. */
+  readonly #texts = new LRUCache<number, Text>({
+    maxSize: CACHED_CHARACTERS,
+    sizeCalculation: ({ lines }) => lines.length + 1,
+    memoMethod: (id) => {
+      const lines = String(this.#database.value('SELECT lines FROM texts WHERE id = ?', id) ?? '');
+      return { lines, folded: fold(lines) };
+    },
+  });
   #moment?: Moment;
 
   constructor(database: Database, standpoint: Standpoint) {
     this.#database = database;
     this.#standpoint = standpoint;
-    this.#documents = new Documents(database);
   }
 
   search(request: SearchRequest): Results {
     return this.#database.transaction(() => {
       const { catalog, ranker, matcher } = this.#now();
       const { offset = 0, limit, omit = [], locate } = request;
-      const placesOf = (entryId: string): number[] => placesIn(catalog.column('entryId'), entryId);
-      const omitted = omit.flatMap(placesOf);
+      const idsOf = (entryId: string): number[] =>
+        catalog.column('id').filter((_, place) => catalog.column('entryId')[place] === entryId);
+      const omitted = omit.flatMap(idsOf);
       const { terms, filters, isWordless } = parseQuery(request.query, this.#standpoint);
       const matches = isWordless ? undefined : matchAll(matcher, terms);
       if (!matches) return { hits: [], matching: 0, total: ranker.total, located: -1 };
       const verbatim = matches.length > 1 ? matcher.together(terms.flatMap(({ words }) => words)) : [];
       const ranking = ranker.rank({ matches, filters, verbatim, omitted });
       const highlighter = new Highlighter(matches.map(({ needles }) => needles));
-      const page = ranking.first(offset + limit).slice(offset);
-      const hits = page.map((id) => this.#hit(id, highlighter, request));
-      const positions = locate === undefined ? [] : placesOf(locate).map((place) => ranking.positionOf(place));
-      const located = positions.find((position) => position >= 0) ?? -1;
-      return { hits, matching: ranking.count, total: ranker.total, located };
+      const hits = ranking.slice(offset, offset + limit).map((id) => this.#hit(id, highlighter, request));
+      const wanted = locate === undefined ? [] : idsOf(locate);
+      const located = ranking.findIndex((id) => wanted.includes(id));
+      return { hits, matching: ranking.length, total: ranker.total, located };
     }, 'read');
   }
 
@@ -88,13 +98,11 @@ export class Searcher {
   }
 
   #hit(id: number, highlighter: Highlighter, { snippets: wanted }: SearchRequest): Hit {
-    const entry = this.#documents.entry(id);
+    const entry = this.#database.json<Entry>('SELECT entry FROM sources WHERE id = ?', id);
     // A lone snippet is for what the title does not show.
     const terms = wanted.count === 1 ? highlighter.missingFrom(entry.title) : undefined;
     const found =
-      terms?.length === 0
-        ? []
-        : highlighter.snippets(this.#documents.text(id), { ...wanted, title: entry.title, terms });
+      terms?.length === 0 ? [] : highlighter.snippets(this.#texts.memo(id), { ...wanted, title: entry.title, terms });
     const snippets = found.length > 0 ? found : [highlighter.mark(entry.lead)];
     return { entry, title: highlighter.mark(entry.title), snippets };
   }
@@ -109,10 +117,4 @@ function matchAll(matcher: TermMatcher, terms: readonly Term[]): TermMatch[] | u
     matches.push(match);
   }
   return matches;
-}
-
-function placesIn(column: readonly string[], value: string): number[] {
-  const places: number[] = [];
-  for (let place = column.indexOf(value); place >= 0; place = column.indexOf(value, place + 1)) places.push(place);
-  return places;
 }

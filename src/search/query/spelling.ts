@@ -1,8 +1,7 @@
+import { distance } from 'fastest-levenshtein';
 import Fuse from 'fuse.js/basic';
 import type { Database } from '../index/database.ts';
-import type { Scope } from '../index/tiers.ts';
-import { bitsIn, lettersOf, pairCounter } from './letters.ts';
-import { WordsByPrefix } from './words-by-prefix.ts';
+import { OPENING, type Scope } from '../index/tiers.ts';
 
 /** Fuse takes some 10 µs a word, and there can be a hundred thousand. */
 const SHORTLIST = 32;
@@ -14,6 +13,11 @@ const INNER_FROM = 4;
 const LONGEST_WORD = 31;
 const MAY_BE_MISSPELT = new RegExp(`^\\p{L}{3,${LONGEST_WORD}}$`, 'u');
 
+/** All that can follow an opening sorts before the last code point. Nothing follows one that is a whole short word. */
+const WORDS_WITH_OPENINGS = `SELECT json_group_array(word) FROM json_each(?) CROSS JOIN spellings
+  WHERE scope = ? AND word BETWEEN value AND value || iif(length(value) < ${OPENING}, '', char(0x10ffff))`;
+const NAMES_HOLDING = `SELECT json_group_array(word) FROM spellings WHERE scope = 'names' AND instr(word, ?) > 1`;
+
 export interface Guess {
   word: string;
   /** 1 for one slip in a whole word, and less for a longer shot. */
@@ -24,9 +28,8 @@ export interface Guess {
 export class Spelling {
   readonly #database: Database;
   readonly #scope: Scope;
-  #wordsByPrefix?: WordsByPrefix;
-  /** With a space on each side of each. */
-  #names?: string;
+  /** A hundred thousand words have only a few thousand openings between them. */
+  #openings?: string[];
 
   constructor(database: Database, scope: Scope) {
     this.#database = database;
@@ -63,41 +66,32 @@ export class Spelling {
 
   /** The words that start with nearly the same letters, and the names that hold `typed` further in. */
   #shortlist(typed: string, slips: number): string[] {
-    const near = this.#startingLike(typed, slips).concat(
-      this.#scope === 'names' && typed.length >= INNER_FROM ? [...this.#namesHolding(typed)] : [],
-    );
-    const sharedPairs = pairCounter(typed);
-    // Thousands of names in code begin with one verb. Their likenesses are few, so they are binned and not sorted.
-    const byLikeness: string[][] = [];
-    for (const word of near) {
-      if (word.startsWith(typed)) continue;
-      const likeness = 3 * sharedPairs(word) + Math.max(0, LONGEST_WORD - Math.abs(word.length - typed.length));
-      byLikeness[likeness] ??= [];
-      if (byLikeness[likeness].length < SHORTLIST) byLikeness[likeness].push(word);
-    }
-    return [...new Set(byLikeness.reverse().flat())].slice(0, SHORTLIST);
-  }
-
-  #startingLike(typed: string, slips: number): string[] {
     const { length } = typed;
-    const wanted = lettersOf(typed, length);
     const longest = length >= PARTIAL_FROM ? LONGEST_WORD : length + slips;
-    const isAlike = (word: string): boolean =>
-      word.length >= length - slips &&
-      word.length <= longest &&
-      bitsIn(wanted & ~lettersOf(word, length + slips)) <= slips &&
-      bitsIn(lettersOf(word, length - 1) & ~wanted) <= slips;
-    this.#wordsByPrefix ??= new WordsByPrefix(this.#database, this.#scope);
-    return this.#wordsByPrefix.openingLike(typed).filter(isAlike);
+    const near = this.#openingLike(typed).filter((word) => word.length >= length - slips && word.length <= longest);
+    const looksInside = this.#scope === 'names' && length >= INNER_FROM;
+    const holding = looksInside ? this.#database.json<string[]>(NAMES_HOLDING, typed) : [];
+    const unlikeness = (word: string): number =>
+      (word.includes(typed) ? 1 : distance(typed, word.slice(0, length))) + distance(typed, word) / LONGEST_WORD;
+    return [...new Set([...near, ...holding])]
+      .filter((word) => !word.startsWith(typed))
+      .map((word) => ({ word, unlikeness: unlikeness(word) }))
+      .sort((a, b) => a.unlikeness - b.unlikeness)
+      .slice(0, SHORTLIST)
+      .map(({ word }) => word);
   }
 
-  *#namesHolding(part: string): Generator<string> {
-    const sql = "SELECT ' ' || group_concat(word, ' ') || ' ' FROM spellings WHERE scope = 'names'";
-    this.#names ??= String(this.#database.value(sql) ?? '');
-    const names = this.#names;
-    for (let at = names.indexOf(part); at >= 0; at = names.indexOf(part, at + 1)) {
-      yield names.slice(names.lastIndexOf(' ', at) + 1, names.indexOf(' ', at));
-    }
+  /** After any one slip, two openings are the same once a letter has been dropped from each. */
+  #openingLike(typed: string): string[] {
+    const letters = [...typed.slice(0, OPENING).padEnd(OPENING)];
+    const shortened = letters.map((_, dropped) => letters.toSpliced(dropped, 1).join('.?'));
+    const isAlike = new RegExp(shortened.join('|'), 'u');
+    this.#openings ??= this.#database.json(
+      'SELECT json_group_array(opening) FROM openings WHERE scope = ?',
+      this.#scope,
+    );
+    const alike = this.#openings?.filter((opening) => isAlike.test(opening.padEnd(OPENING)));
+    return this.#database.json(WORDS_WITH_OPENINGS, JSON.stringify(alike), this.#scope);
   }
 }
 

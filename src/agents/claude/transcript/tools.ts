@@ -1,8 +1,8 @@
+import { win32 } from 'node:path';
 import { idIn, type JsonObject, objectIn, objectsIn, stringIn } from '../../../platform/json.ts';
 import type { TaskStatus } from '../../../transcript/events.ts';
 import { editExcerpt } from '../../../transcript/excerpt.ts';
 import type { RecordEvent } from '../../../transcript/jsonl/jsonl-format.ts';
-import { nameOf } from '../../../transcript/paths.ts';
 import { filesWrittenBy } from '../../../transcript/shell-writes.ts';
 import { JOB_TOOLS } from './job-tools.ts';
 import type { ResultReader, ToolCall, ToolResult } from './tool-call.ts';
@@ -187,7 +187,7 @@ function outputIn(text: string): string {
 
 function describe({ name, input }: ToolCall): string {
   if (name === 'ExitPlanMode') return 'the plan';
-  if (EDIT_TOOLS.has(name)) return `an edit of ${nameOf(pathIn(input))}`;
+  if (EDIT_TOOLS.has(name)) return `an edit of ${win32.basename(pathIn(input))}`;
   return SHELL_TOOLS.has(name) ? stringIn(input.description || input.command) : name;
 }
 

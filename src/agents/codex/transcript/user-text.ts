@@ -1,4 +1,12 @@
-import { type JsonObject, objectIn, objectsIn, parseObject, stringIn, textsIn } from '../../../platform/json.ts';
+import {
+  type JsonObject,
+  objectIn,
+  objectsIn,
+  objectWithin,
+  parseObject,
+  stringIn,
+  textsIn,
+} from '../../../platform/json.ts';
 import type { RecordEvent } from '../../../transcript/jsonl/jsonl-format.ts';
 import { reportOf } from '../../../transcript/report.ts';
 
@@ -29,7 +37,7 @@ function readMachineText(text: string): RecordEvent[] {
   if (skill) return [{ type: 'skill', name: skill }];
   if (text.startsWith('<hook_prompt')) return [{ type: 'injected', text: hookPromptIn(text) }];
   if (!text.startsWith('<subagent_notification>')) return [];
-  const notice = parseObject(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)) ?? {};
+  const notice = objectWithin(text) ?? {};
   return readSubagentEnd(stringIn(notice.agent_path ?? notice.agent_id), notice.status);
 }
 
