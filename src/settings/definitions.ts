@@ -106,6 +106,16 @@ export const OWN_DEFINITIONS = {
     fallback: '40',
     description: "The pane's width, in columns.",
   },
+  statusLine: {
+    ...oneOf('on', 'off'),
+    fallback: 'off',
+    description: 'Whether one line of status stays under the agent while the pane is hidden.',
+  },
+  recall: {
+    ...oneOf('on', 'off'),
+    fallback: 'on',
+    description: 'Whether the agent has the tools that look up what a handoff left out.',
+  },
   root: {
     ...absolutePath('a directory'),
     fallback: '~/.agents/handoff',

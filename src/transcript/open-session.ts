@@ -47,28 +47,29 @@ export async function openSession(
   const cursor = await source.open(location, options);
   return {
     source,
-    advance: (emit) => cursor.advance((event) => emit(safeEvent(event))),
+    advance: (emit) => cursor.advance((event) => emit(safeEvent(event, options))),
     progress: () => safeProgress(cursor.progress()),
   };
 }
 
 /** In place: nobody else holds a raw event. */
-function safeEvent(raw: RawEvent): SessionEvent {
+function safeEvent(raw: RawEvent, { longestText }: ReadOptions): SessionEvent {
   const event = raw as SessionEvent;
   const before = raw.type === 'injected' || raw.type === 'user-words' ? plainText(raw.text).length : 0;
-  makeSafe(event, LIMITS[event.type]);
+  makeSafe(event, LIMITS[event.type], longestText);
   if ('text' in event && event.text.length < before) event.lostCharacters = before - event.text.length;
   return event;
 }
 
 /** Every string at any depth, so that a field which is added later cannot be forgotten. */
-function makeSafe(holder: object, limits: Record<string, number> = {}): void {
+function makeSafe(holder: object, limits: Record<string, number> = {}, longest = 0): void {
   const fields = holder as Record<string, unknown>;
   for (const name in fields) {
     const value = fields[name];
     if (name === 'type' || name === 'source' || !value) continue;
-    if (typeof value === 'object') makeSafe(value);
+    if (typeof value === 'object') makeSafe(value, {}, longest);
     else if (typeof value !== 'string') continue;
+    else if (longest > 0) fields[name] = excerpt(value, Math.max(longest, limits[name] ?? 0));
     else fields[name] = name === 'output' ? outputExcerpt(value) : excerpt(value, limits[name] ?? OTHER);
   }
 }

@@ -32,11 +32,13 @@ export interface ReadWindow {
   tailBytes: number;
 }
 
-/** A source may ignore either. */
+/** A source may ignore any of these. */
 export interface ReadOptions {
   window?: ReadWindow;
   /** In a huge session's distant past, commands, look-ups and interim replies may be passed over. */
   maySkim?: boolean;
+  /** Every text keeps up to this many characters, in place of the few that a handoff needs. */
+  longestText?: number;
 }
 
 /** After `rewritten`, what was read no longer describes the session: drop it all, and open the session anew. */
