@@ -126,8 +126,11 @@ export interface Handoff {
   mends?: string[];
 }
 
-/** What the receiver is to do with a handoff: carry on from it, keep it as background, or read it beside a summary. */
-export type Purpose = 'continue' | 'background' | 'supplement';
+/**
+ * What the receiver is to do with a handoff: carry on from it, or read it beside a summary. The `background` after the
+ * user's own /clear, and a `reference` from another conversation, give it no goal and no task.
+ */
+export type Purpose = 'continue' | 'supplement' | 'background' | 'reference';
 
 export interface Rendering {
   text: string;

@@ -20,7 +20,7 @@ export function budgetFor(
   purpose: RenderOptions['purpose'],
   settings: Pick<Settings, 'budget' | 'addedBudget'>,
 ): number {
-  return purpose === 'supplement' || purpose === 'background' ? settings.addedBudget : settings.budget;
+  return purpose === undefined || purpose === 'continue' ? settings.budget : settings.addedBudget;
 }
 
 export interface Circumstances {

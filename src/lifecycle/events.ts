@@ -109,7 +109,8 @@ export type Effect =
   | { do: 'close-review'; review: ReviewKind }
   /** Has the agent run it once it is free, unless the phase ends first. `advice` is for when that fails. */
   | { do: 'send'; input: AgentInput; advice: string }
-  | { do: 'follow' | 'continue-from'; session: SessionRef }
+  | { do: 'follow'; session: SessionRef }
+  | { do: 'continue-from'; session: SessionRef; isBackground?: boolean }
   | { do: 'set-undo'; wayBack?: { session: SessionRef; route: Route } }
   /** Gives `recalled`, if memory has something for a new session or for this prompt. */
   | { do: 'recall'; prompt?: string }

@@ -41,7 +41,7 @@ function onClaimed(step: Transition, { delivery, way }: Doing<'claim'>, at: numb
   if (way.by === 'replacing') step.answer(way.held.call, { do: 'replace', text: delivery.text });
   else if (way.moment === 'summary') state.parts = [delivery.text, ...state.parts];
   else state.parts = [...state.parts, ...partsOf(delivery, policy.limits)];
-  if (delivery.follows) step.do({ do: 'continue-from', session: delivery.follows });
+  if (delivery.follows) step.do({ do: 'continue-from', session: delivery.follows, isBackground: true });
   const trigger = way.by === 'replacing' ? way.held.trigger : undefined;
   if (delivery.purpose === 'replace' && !delivery.isRepeat && trigger !== 'auto') step.tell(say.HANDING_OFF);
   if (trigger === 'manual' && state.session) {

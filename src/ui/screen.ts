@@ -47,7 +47,8 @@ export class Screen {
   async #paint(): Promise<void> {
     const view = this.#view();
     try {
-      this.#show(view.picker ? { picker: drawPicker(view.picker) } : await this.#drawInWorker(view));
+      if (view.reader) this.#show({ reader: view.reader });
+      else this.#show(view.picker ? { picker: drawPicker(view.picker) } : await this.#drawInWorker(view));
     } catch (error) {
       // A review that cannot be drawn must not go on hiding the agent.
       const notice = oneLine(plainText(`Handoff: ${messageOf(error)} The agent goes on without its pane.`));
@@ -71,7 +72,7 @@ export class Screen {
   #show(pictures: Pictures): void {
     this.#shown = pictures;
     if (pictures.pane) this.#terminal.drawPane(pictures.pane);
-    this.#terminal.drawOverlay(pictures.review ?? pictures.picker);
+    this.#terminal.drawOverlay(pictures.reader ?? pictures.review ?? pictures.picker);
     this.#terminal.drawNotice(pictures.notice?.lines[0]);
   }
 }

@@ -80,6 +80,8 @@ export interface View {
   pane?: PaneView;
   review?: ReviewView;
   picker?: PickerView;
+  /** Comes drawn, so that its code need not be loaded until it is opened. */
+  reader?: Picture;
   notice?: { message: Message; columns: number };
 }
 

@@ -2,6 +2,7 @@ import { appendFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { CONTINUE_PROMPT } from '../../src/handoff/continue-prompt.ts';
+import { Journal } from '../../src/handoff/edits/journal.ts';
 import { applyMarks } from '../../src/handoff/edits/marks.ts';
 import { splitIntoParts } from '../../src/transcript/parts.ts';
 import { AGENTS, read, render, save, session } from '../transcript/fixtures.ts';
@@ -131,7 +132,7 @@ describe.each(AGENTS)('%s', (agent) => {
 
   test("after the user's own /clear, their next request is the goal and the rules stay", async () => {
     const { text } = render((await read(firstSession(agent))).handoff, { purpose: 'background' });
-    expect((await read(session(agent).inject(text))).of('goal')).toEqual(['Look at the refunds']);
+    expect((await read(session(agent).inject(text))).of('goal')).toEqual([]);
     const { of } = await read(session(agent).inject(text).prompt('Write the release notes'));
     expect([of('goal'), of('latest'), of('rule')]).toEqual([['Write the release notes'], [], ['Never use floats.']]);
   });
@@ -149,6 +150,33 @@ describe.each(AGENTS)('%s', (agent) => {
         'Shorter (turn 4). That follows on from “Write the release notes” (turn 3).',
       ]);
     }
+  });
+
+  test.each([true, false])('background sets no goal and leaves no task (transcript at hand: %s)', async (isAtHand) => {
+    const scribe = firstSession(agent).prompt('TODO: rotate the key. Then commit it.');
+    const first = save(scribe.conclude("Next, I'll archive the orders."));
+    const old = await read(first);
+    expect(old.tasks).toHaveLength(6);
+    const { text } = render(old.handoff, { purpose: 'background' });
+    const earlier = isAtHand ? [first] : [];
+
+    const waiting = await read(session(agent).inject(text), { earlier });
+    expect([waiting.tasks, waiting.of('goal'), waiting.of('standing')]).toEqual([[], [], []]);
+    const next = session(agent).inject(text).prompt('Write the notes. TODO: proofread them.').conclude('Written.');
+    const { tasks, of } = await read(next, { earlier });
+    expect([tasks, of('opening'), of('rule')]).toEqual([['proofread them'], [], ['Never use floats.']]);
+  });
+
+  test('of a reference, nothing stays but that it was given', async () => {
+    const { handoff } = await read(firstSession(agent));
+    const { text } = render(handoff, { purpose: 'reference', id: ID });
+    const work = (scribe) => scribe.prompt('Write the notes').conclude('Written.');
+    const given = await read(work(session(agent).inject(text)));
+    const alone = await read(work(session(agent)));
+    expect(given.status.received).toEqual([{ id: ID, characters: text.length }]);
+    expect(body(given.text).replace(`- Given as reference: session ${handoff.origin.sessionId}.\n\n`, '')).toBe(
+      body(alone.text),
+    );
   });
 
   test("another session's handoff adds its tasks to a conversation, and leaves that one's goal", async () => {
@@ -206,6 +234,15 @@ test.each([
     activity: before.status.activity,
   });
   expect(after.handoff.items).toEqual(before.handoff.items);
+});
+
+test("after the user's own /clear, their pins go along, and the tasks that they added do not", () => {
+  const cleared = Journal.ofSession('cleared');
+  cleared.changeMarks({ set: [PIN, ADDED_TASK], unset: [] });
+  const [ours, theirs] = ['after-our-clear', 'after-their-clear'].map(Journal.ofSession);
+  ours.continueFrom(cleared, '/t/cleared.jsonl');
+  theirs.continueFrom(cleared, '/t/cleared.jsonl', true);
+  expect([[...ours.marks.values()], [...theirs.marks.values()]]).toEqual([[PIN, ADDED_TASK], [PIN]]);
 });
 
 test('a handoff that was cut short is reported with the length that arrived', async () => {

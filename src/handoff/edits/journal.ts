@@ -6,6 +6,7 @@ import { directories } from '../../platform/directories.ts';
 import { orUndefined } from '../../platform/failure.ts';
 import { appendToFile, fileNameFor } from '../../store/files.ts';
 import type { Item } from '../model.ts';
+import { inHeader } from '../topics.ts';
 import type { Annotations, Draft } from './annotations.ts';
 import type { KeptBrief } from './brief.ts';
 import { StoredItem } from './stored-item.ts';
@@ -71,13 +72,19 @@ export class Journal extends EventEmitter<{ change: [] }> {
     this.#record({ type: 'brief', ...brief });
   }
 
-  /** Takes over from the session that a handoff cleared. That session's own journal stays as it was. */
-  continueFrom(previous: Journal, transcript: string): void {
+  /**
+   * Takes over from the session that was cleared, whose own journal stays as it was. After the user's own /clear that
+   * session is only background, and what was said of its goal and its tasks stays behind.
+   */
+  continueFrom(previous: Journal, transcript: string, isBackground = false): void {
+    const { draft, brief, marks } = previous;
+    const taken = (items: Item[]): Item[] =>
+      isBackground ? items.filter((item) => item.section !== 'A' && !inHeader(item)) : items;
     this.#record(
       { type: 'continues', earlier: [...previous.earlier, transcript] },
-      { type: 'marks', set: [...previous.marks.values()], unset: [] },
-      ...(previous.draft ? [{ type: 'draft' as const, ...previous.draft }] : []),
-      ...(previous.brief ? [{ type: 'brief' as const, ...previous.brief }] : []),
+      { type: 'marks', set: taken([...marks.values()]), unset: [] },
+      ...(draft ? [{ type: 'draft' as const, ...draft, items: taken(draft.items) }] : []),
+      ...(brief ? [{ type: 'brief' as const, ...brief, items: taken(brief.items) }] : []),
     );
   }
 

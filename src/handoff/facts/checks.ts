@@ -91,6 +91,7 @@ export function checksOf(conversation: Conversation): Checks {
   const isOwed =
     last &&
     !last.isInDoubt &&
+    conversation.isOwn(last.run) &&
     conversation.current.number - last.run.turn.number <= TURNS_OWED &&
     !checks.results.some((result) => outdoes(result, last));
   return isOwed ? { ...checks, owed: last } : checks;

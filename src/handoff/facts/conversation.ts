@@ -45,6 +45,8 @@ export class Conversation {
   readonly #conclusions: Conclusion[] = [];
   #work = { ...NO_WORK };
   #count = 0;
+  /** The `order` of the user's own last /clear. */
+  #clearedAt = 0;
 
   get current(): Turn {
     return this.turns.at(-1) as Turn;
@@ -73,6 +75,16 @@ export class Conversation {
 
   all<Type extends Entry['type']>(type: Type): readonly EntryOf<Type>[] {
     return (this.#byType.get(type) ?? []) as EntryOf<Type>[];
+  }
+
+  /** What came before the user's own /clear is background: it sets no goal, and leaves nothing owed. */
+  isOwn({ order }: { order: number }): boolean {
+    return order > this.#clearedAt;
+  }
+
+  /** As `all`, less the background. */
+  own<Type extends Entry['type']>(type: Type): readonly EntryOf<Type>[] {
+    return this.all(type).filter((entry) => this.isOwn(entry));
   }
 
   take(event: SessionEvent | Carried): void {
@@ -132,7 +144,10 @@ export class Conversation {
   #receive(carried: Carried): void {
     this.#conclude();
     // A hook's context may be recorded after the prompt that it came with.
-    const opens = !this.#byType.has('reply') && !this.#byType.has('tool-call') && !this.#byType.has('carried');
+    const hasBegun =
+      this.#byType.has('reply') || this.#byType.has('tool-call') || this.all('carried').some(({ opens }) => opens);
+    const opens = !hasBegun && carried.purpose !== 'reference';
+    if (carried.purpose === 'background') this.#clearedAt = this.all('next-session').at(-1)?.order ?? 0;
     if (opens) for (const turn of this.turns) turn.number += carried.lastTurn;
     this.#add({ ...carried, opens });
   }

@@ -55,7 +55,7 @@ export function followUpsOf(conversation: Conversation, board: TaskBoard): Follo
     ...handedOver(conversation),
     ...todos.slice(-MOST_TODOS),
     ...announced(conversation),
-  ];
+  ].filter((followUp) => conversation.isOwn(followUp));
   const result: FollowUps = { open: [], finished: [] };
 
   const closed = board.closed.slice(-100).map(({ subject, order }) => ({ subject: subjectOf(subject), order }));
@@ -83,7 +83,7 @@ export function followUpsOf(conversation: Conversation, board: TaskBoard): Follo
 /** Each task once, from the first handoff that held it. */
 function handedOver(conversation: Conversation): FollowUp[] {
   const byId = new Map<string, FollowUp>();
-  const handoffs = conversation.all('carried');
+  const handoffs = conversation.own('carried');
   const last = handoffs.findLast(({ isRead, purpose }) => isRead && purpose === 'continue');
   for (const { tasks, isRead, order, turn } of handoffs) {
     for (const task of tasks.filter(({ id }) => !byId.has(id))) {

@@ -42,9 +42,9 @@ export function aimsOf(conversation: Conversation, hasRecordedTasks: boolean): A
   const { conclusions } = conversation;
   const declared = conversation.all('message').findLast(({ channel }) => channel === 'goal');
   const isMet = declared && conversation.all('goal-ended').some(({ order }) => order > declared.order);
-  const instructions = sinceOwnClear(conversation).filter(
-    (message) => !['answer', 'refusal', 'focus'].includes(message.channel) && !(isMet && message === declared),
-  );
+  const instructions = conversation
+    .own('message')
+    .filter((message) => !['answer', 'refusal', 'focus'].includes(message.channel) && !(isMet && message === declared));
   const prompts = instructions.filter(({ channel }) => channel !== 'mid-turn');
   const goal =
     declared && prompts.includes(declared)
@@ -56,14 +56,6 @@ export function aimsOf(conversation: Conversation, hasRecordedTasks: boolean): A
     opening: prompts.find((prompt) => prompt.words !== '' && asksForWork(prompt)),
     latest: latest && latest !== goal?.request && intentOf(latest) !== 'approval' ? latest : undefined,
   };
-}
-
-/** After the user's own /clear, the work starts afresh with their next request. */
-function sinceOwnClear(conversation: Conversation): readonly Message[] {
-  const messages = conversation.all('message');
-  const clear = conversation.all('carried').findLast(({ purpose }) => purpose === 'background');
-  const first = messages.findIndex(({ source }) => source.transcript === clear?.source.transcript);
-  return first < 0 ? messages : messages.slice(first);
 }
 
 /** While work is left open, whatever the agent has since answered off the cuff, and asked nothing about, was an aside. */

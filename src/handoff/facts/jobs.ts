@@ -31,7 +31,8 @@ export function jobsOf(conversation: Conversation): Jobs {
       continue;
     }
     jobs.endedIds.push(start.id);
-    if (!end.failed || conversation.current.number - end.turn.number >= TURNS_OWED) continue;
+    if (!end.failed || !conversation.isOwn(end) || conversation.current.number - end.turn.number >= TURNS_OWED)
+      continue;
     const isRetried = [...conversation.all('command'), ...starts].some(
       (run) => run.order > end.order && start.description.endsWith('command' in run ? run.command : run.description),
     );

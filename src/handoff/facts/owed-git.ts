@@ -29,7 +29,7 @@ export interface OwedGit {
 
 /** A commit, a push or a pull request that the user has just asked for, and whether a command has made it. */
 export function owedGitOf(conversation: Conversation): OwedGit[] {
-  const messages = conversation.all('message').slice(-MESSAGES_UNTIL_FORGOTTEN).filter(isTyped);
+  const messages = conversation.own('message').slice(-MESSAGES_UNTIL_FORGOTTEN).filter(isTyped);
   const said = messages.flatMap((message) => statementsOf(message).map(({ text }) => ({ text, message })));
   return (Object.keys(DUTIES) as Duty[]).flatMap((duty) => {
     const { asked, done } = DUTIES[duty];

@@ -24,7 +24,7 @@ export interface Plan {
 
 /** The latest plan from plan mode, and how far it has got. */
 export function planOf(conversation: Conversation, board: TaskBoard): Plan | undefined {
-  const entry = conversation.all('plan').at(-1);
+  const entry = conversation.own('plan').at(-1);
   if (!entry) return undefined;
   const text = entry.text.trim();
   const plan = { entry, text, title: /^# +(?!Plan$)(.+)/m.exec(text)?.[1] };

@@ -39,11 +39,12 @@ export interface Standing {
 const ANSWERED_KEPT = 50;
 
 export function standingOf(conversation: Conversation): Standing {
-  const { conclusions, latest, openWork } = conversation;
-  const conclusion = conclusions.at(-1);
+  const { conclusions, openWork } = conversation;
+  const latest = conversation.latest && conversation.isOwn(conversation.latest) ? conversation.latest : undefined;
+  const conclusion = conclusions.findLast(({ reply }) => conversation.isOwn(reply));
   const reply = conclusion?.reply;
   const isWaiting = reply !== undefined && reply === latest;
-  const since = [...conversation.all('file-change'), ...conversation.all('command'), ...conversation.all('reply')]
+  const since = [...conversation.own('file-change'), ...conversation.own('command'), ...conversation.own('reply')]
     .filter(({ order, isAside }) => order > (reply?.order ?? 0) && !isAside)
     .sort((a, b) => a.order - b.order);
   const closing = isWaiting && closingQuestion(spoken(reply));
@@ -60,14 +61,15 @@ export function standingOf(conversation: Conversation): Standing {
     answered: conclusions.slice(-ANSWERED_KEPT).flatMap(({ requests }) => requests),
     questions: closing
       ? [{ text: closing, source: reply.source }]
-      : conversation.all('question').filter(({ order }) => order > lastWords),
+      : conversation.own('question').filter(({ order }) => order > lastWords),
     mode: conversation.all('mode').at(-1),
   };
 }
 
 function openRequestsOf(conversation: Conversation): OpenRequest[] {
   const { openWork, conclusions } = conversation;
-  const { requests, begun, brokenBy } = openWork;
+  const { begun, brokenBy } = openWork;
+  const requests = openWork.requests.filter((request) => conversation.isOwn(request));
   const plans = [
     conversation.all('plan').findLast(({ approved }) => approved),
     conversation.all('task-list').at(-1),

@@ -3,12 +3,12 @@
 import { ELLIPSIS } from '../../text/shorten.ts';
 import type { EventOf, FileChange } from '../../transcript/events.ts';
 import type { Carried, CarriedItem } from '../facts/carried.ts';
-import { idOf } from '../item.ts';
+import { idOf, makeItem } from '../item.ts';
 import type { Item } from '../model.ts';
 import { inHeader } from '../topics.ts';
 import { LIST_LEADS } from './file-items.ts';
 import { APPROVED_PLAN, JOB_NAMES } from './in-flight-items.ts';
-import { findHandoff, itemsOf } from './parse.ts';
+import { type FoundHandoff, findHandoff, itemsOf } from './parse.ts';
 import { CHECK_LEAD, commandKey, DUTIES, PLAN_TASK, REQUEST_LEADS } from './task-items.ts';
 
 const FILE = /^(.+?) \((added|updated|deleted)\)(?::|$)/;
@@ -26,8 +26,7 @@ export function carriedIn(
   const handoff = findHandoff(text);
   if (!handoff) return undefined;
   const isRead = canRead(handoff.origin.sessionId);
-  const entries = isRead ? handoff.entries.filter(({ topic }) => topic === 'task') : handoff.entries;
-  const items = itemsOf(entries).map((item) => ({ ...item, source }));
+  const items = itemsTakenFrom(handoff, isRead).map((item) => ({ ...item, source }));
   const lastTurn = Math.max(0, ...items.map(({ log }) => log?.turn ?? 0));
   const carried: Carried = {
     ...{ type: 'carried', purpose: handoff.purpose, isRead, lastTurn, source },
@@ -35,6 +34,18 @@ export function carriedIn(
   };
   for (const item of items) sortInto(carried, item);
   return carried;
+}
+
+function itemsTakenFrom({ entries, purpose, origin }: FoundHandoff, isRead: boolean): Item[] {
+  // Only that it was given, so that it can be looked up again.
+  if (purpose === 'reference') return [makeItem('insight', `Given as reference: session ${origin.sessionId}.`)];
+  const items = itemsOf(isRead ? entries.filter(({ topic }) => topic === 'task') : entries);
+  const setsToWork = (item: Item): boolean => inHeader(item) || item.section === 'A' || isApprovedPlan(item);
+  return purpose === 'background' ? items.filter((item) => !setsToWork(item)) : items;
+}
+
+function isApprovedPlan({ section, text }: Item): boolean {
+  return section === 'D' && text.startsWith(APPROVED_PLAN);
 }
 
 function sortInto(carried: Carried, item: Item): void {
@@ -63,7 +74,7 @@ function sortInto(carried: Carried, item: Item): void {
   else if (topic === 'rule') carried.rules.push(item);
   else if (topic === 'decision')
     other({ what: 'never' }, item.origin === 'drafted' ? { asOf: item.asOf ?? carried.lastTurn } : {});
-  else if (section === 'D' && text.startsWith(APPROVED_PLAN)) other({ what: 'next-plan' }, { topic: 'plan' });
+  else if (isApprovedPlan(item)) other({ what: 'next-plan' }, { topic: 'plan' });
   else if (path) carried.files.push({ path, change: change as FileChange });
   else if (memoryPath)
     carried.files.push({ path: memoryPath, change: memory === 'new' ? 'added' : (memory as FileChange), memory: true });

@@ -52,8 +52,8 @@ export async function background(context: HookContext): Promise<Delivery | undef
   return handoff && { ...composeDelivery(handoff, { purpose: 'background', settings, limits }), follows };
 }
 
-export function continueFrom(session: SessionRef, earlier: SessionRef): void {
-  Journal.ofSession(session.id).continueFrom(Journal.ofSession(earlier.id), earlier.transcript);
+export function continueFrom(session: SessionRef, earlier: SessionRef, isBackground?: boolean): void {
+  Journal.ofSession(session.id).continueFrom(Journal.ofSession(earlier.id), earlier.transcript, isBackground);
 }
 
 /** It is missing only once the model has replied without it. */

@@ -36,7 +36,7 @@ export class HookHost implements Host {
       case 'read-back':
         return (await import('./handoffs.ts')).readBack(context, effect);
       case 'continue-from':
-        return void (await import('./handoffs.ts')).continueFrom(session, effect.session);
+        return void (await import('./handoffs.ts')).continueFrom(session, effect.session, effect.isBackground);
       case 'recall': {
         // The skill that a farewell asks for is installed with the hooks.
         if (effect.prompt !== undefined) return undefined;

@@ -1,6 +1,6 @@
 import { loadSources } from '../../agents/registry.ts';
 import { marksFromMarkdown } from '../../handoff/edits/edited-markdown.ts';
-import type { HandoffOrigin, Item } from '../../handoff/model.ts';
+import type { HandoffOrigin, Item, SourcePointer } from '../../handoff/model.ts';
 import type { Input, Terminal } from '../../terminal/terminal.ts';
 import { counted } from '../../text/wording.ts';
 import { readSourceRecord } from '../../transcript/source-record.ts';
@@ -26,6 +26,12 @@ export type Ask = Review['choose'];
 export interface ReviewActions {
   sendTasks: SendTasks;
   share(item: Item, origin: HandoffOrigin): Promise<Message>;
+  /** Opens the conversation at an item's source. What is pinned there goes to `pin`. */
+  read?(wanted: {
+    origin: HandoffOrigin;
+    at?: SourcePointer | { turn: number };
+    pin?(item: Item): void;
+  }): Promise<void>;
 }
 
 export interface DialogOptions extends ReviewActions {

@@ -105,7 +105,7 @@ export class WrapperHost implements Host {
       case 'follow':
         return void live.switchTo(effect.session);
       case 'continue-from':
-        return void live.continueFrom(effect.session);
+        return void live.continueFrom(effect.session, effect.isBackground);
       case 'set-undo':
         return void this.undo.set(effect.wayBack);
       case 'recall': {

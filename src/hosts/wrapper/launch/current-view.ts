@@ -18,12 +18,14 @@ interface Sources {
   pane: ReturnType<Pane['view']>;
   review?: ReviewView;
   picker?: View['picker'];
+  reader?: View['reader'];
   handingOff: boolean;
 }
 
-/** Chooses what is on show: the review, else the picker, else the pane, else at most one line over the agent. */
+/** Chooses what is on show: the reader, else the review, else the picker, else the pane, else at most one line over the agent. */
 export function currentView(sources: Sources): View {
   const { size, paneColumns, program, options, messages, overview, usage, pane, review, handingOff } = sources;
+  if (sources.reader) return { reader: sources.reader };
   if (review) return { review };
   if (sources.picker) return { picker: sources.picker };
   const status = overview?.session?.status;

@@ -61,10 +61,10 @@ export class LiveSession extends EventEmitter<LiveEvents> {
   }
 
   /** The live conversation takes over the history and the marks of an earlier one. */
-  continueFrom(session: SessionRef): void {
+  continueFrom(session: SessionRef, isBackground?: boolean): void {
     const journal = this.#left?.session.id === session.id ? this.#left.journal : Journal.ofSession(session.id);
     // If the disk refuses the change, it holds in memory, and the next save says so.
-    orUndefined(() => this.requireConversation().journal.continueFrom(journal, session.transcript));
+    orUndefined(() => this.requireConversation().journal.continueFrom(journal, session.transcript, isBackground));
     this.#follow();
   }
 
