@@ -38,7 +38,7 @@ function describe(pid: number): Described {
 function describeWithoutProc(pid: number): Described {
   const ask = (fields: string): string =>
     (spawnSync('ps', ['-ww', '-o', fields, '-p', String(pid)], { encoding: 'utf8' }).stdout ?? '').trim();
-  const [, parent, name = ''] = /(\d+)\s+(.*)/.exec(ask('ppid=,comm=')) ?? [];
+  const [, parent, name = ''] = /^(\d+)\s+(.*)/.exec(ask('ppid=,comm=')) ?? [];
   const command = ask('command=');
   const program = command.startsWith(`${name} `) || command === name ? name : (command.split(' ', 1)[0] ?? '');
   return { parent: Number(parent), program, args: command.slice(program.length).split(' ').slice(1) };

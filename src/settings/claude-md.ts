@@ -25,7 +25,7 @@ const PROJECT_FILES = ['CLAUDE.md', join('.claude', 'CLAUDE.md'), 'CLAUDE.local.
 const HEADING = /^ {0,3}#{1,6}\s+(.*)/;
 const TITLE = /^\W*session\s+handoff\s+config/i;
 const FENCE = /^\s*(?:```|~~~)/;
-const ENTRY = /^\s*(?:[-*+•]\s+)?([\w\s*`-]+?)[:：](?:\*\*|__)?(.*)/;
+const ENTRY = /^((?:\s*[+•]\s)?[\w\s*`-]+)[:：](?:\*\*|__)?(.*)/;
 const QUOTED = /^(?:`([^`]*)`|"([^"]*)"|'([^']*)'|“([^”]*)”|\*\*(.*?)\*\*)/;
 
 /** The "Session Handoff Config" block, which claude-session-handoff reads too. A project's beats the user's. */
@@ -62,7 +62,9 @@ function parseBlock(text: string, file: string): Block {
   const block: Block = {};
   let inBlock = false;
   let fenced = false;
-  const uncommented = text.replace(/<!--[\s\S]*?-->/g, (comment) => comment.replace(/[^\r\n]/g, ''));
+  const uncommented = text.replace(/<!--[\s\S]*?(-->|$)/g, (comment, end) =>
+    end ? comment.replace(/[^\r\n]/g, '') : comment,
+  );
   for (const [index, line] of uncommented.split(/\r\n?|\n/).entries()) {
     if (FENCE.test(line)) fenced = !fenced;
     const heading = fenced ? undefined : HEADING.exec(line)?.[1];
@@ -75,9 +77,9 @@ function parseBlock(text: string, file: string): Block {
 }
 
 function settingText(name: SettingName, written: string, file: string): string {
-  const value = QUOTED.exec(written)?.slice(1).join('') ?? written.replace(/\s+(?:#|←|<-).*/, '');
-  if (name === 'agentId') return value.replace(/\s+\(.*\)$/, '');
-  if (name.endsWith('Budget')) return value.replace(/\s*(?:char|字).*/i, '');
+  const value = QUOTED.exec(written)?.slice(1).join('') ?? written.replace(/\s(?:#|←|<-).*/, '').trimEnd();
+  if (name === 'agentId') return value.endsWith(')') ? value.replace(/\s\(.*/, '').trimEnd() : value;
+  if (name.endsWith('Budget')) return value.replace(/(?:char|字).*/i, '').trimEnd();
   const path = value.replace(/^\$(?:HOME\b|\{HOME\})|^%USERPROFILE%/, '~').replaceAll('\\ ', ' ');
   return path === '' || path.startsWith('~') ? path : resolve(dirname(file), path);
 }

@@ -27,7 +27,7 @@ export function wholeNumber(least: number, most: number): Format<number> {
 
 export const FRACTION: Format<number> = {
   expected: 'a number from 0 to 1',
-  parse: (text) => (/^\d*\.?\d+$/.test(text) && Number(text) <= 1 ? Number(text) : undefined),
+  parse: (text) => (/^(?:\d*\.)?\d+$/.test(text) && Number(text) <= 1 ? Number(text) : undefined),
 };
 
 /** A relative one stays so, for its user to resolve. */

@@ -1,6 +1,6 @@
 export function grouped(count: number): string {
   // The first toLocaleString would cost 20 ms.
-  return String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
+  return String(count).replace(/\B(?=(?:\d{3}){1,6}$)/g, ',');
 }
 
 export function counted(count: number, noun: string): string {

@@ -1,6 +1,8 @@
+import { takeEnclosed } from '../text/enclosed.ts';
 import { characterBoundary } from '../text/shorten.ts';
 
-const PART = /\[handoff (\w+), part (\d+) of (\d+); read the parts in order\]\n([\s\S]*?)\n\[end of \1 part \2\]/g;
+const PART_START = /\[handoff (\w+), part (\d+) of (\d+); read the parts in order\]\n/g;
+const PART_END = /\n\[end of (\w+) part (\d+)\]/g;
 
 export interface Part {
   id: string;
@@ -38,10 +40,12 @@ function endOfPart(text: string, room: number): number {
 
 /** The labelled parts in a text, and the text without them. */
 export function findParts(text: string): { parts: Part[]; rest: string } {
-  const parts: Part[] = [];
-  const rest = text.replace(PART, (_whole, id: string, number: string, count: string, body: string) => {
-    parts.push({ id, number: Number(number), count: Number(count), body });
-    return '';
-  });
+  const { found, rest } = takeEnclosed(text, PART_START, PART_END);
+  const parts = found.map(({ groups: [id = '', number, count], body }) => ({
+    id,
+    number: Number(number),
+    count: Number(count),
+    body,
+  }));
   return { parts, rest };
 }

@@ -1,7 +1,9 @@
 // The demo's project, and what its scripted model does there.
+
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ModelReply } from '../../agents/mock-model.ts';
+import { takeEnclosed } from '../../text/enclosed.ts';
 import type { Script } from './model-server.ts';
 
 /** Slow enough to watch the pane fill. */
@@ -61,7 +63,9 @@ function firstTurn(project: string): ModelReply[] {
 
 /** Says back what reached the model, as proof that the user's edits did. */
 function recital(text: string): string {
-  const section = [...text.matchAll(/^## A\. .*\n([\s\S]*?)^## B\. /gm)].at(-1)?.[1]?.trim();
+  const section = takeEnclosed(text, /^## A\. .*\n/gm, /\n## B\. /g)
+    .found.at(-1)
+    ?.body.trim();
   return section
     ? `I am a script, so I can only read back what I was handed. My tasks:\n\n${section}`
     : 'I am a script, and that was all my part. Type /compact to see what would survive.';

@@ -41,6 +41,6 @@ export const STATUS_COMMAND = 7501;
 export function statusOf(sequence: Bytes): Record<string, string> | undefined {
   const command = commandOf(sequence);
   if (command?.number !== STATUS_COMMAND) return undefined;
-  const fields = [...decodeUtf8(command.text).matchAll(/([^:=]+)=([^:]*)/g)];
+  const fields = [...decodeUtf8(command.text).matchAll(/(?<![^:=])([^:=]+)=([^:]*)/g)];
   return fields.length > 0 ? Object.fromEntries(fields.map(([, name, value]) => [name, value])) : undefined;
 }

@@ -13,14 +13,15 @@ const OPEN_STRING = /\x1b(?:\][^\x07\x18\x1a\x1b]*|[PX^_][^\x18\x1a\x1b]*)\x1b?$
 const OPEN_SEQUENCE = /\x1b(?:\[[0-?]*)?[ -/]*$/y;
 const MAY_END_STRING = /[\x07\x18\x1a\x1b]/;
 
-/** After an Esc, all that does more than draw. Text, colours and cursor movement, nearly all output, do not match. */
-const NOTABLE_BODIES = [
-  /\[(?:[<=>?][\d:;]*[ -/]*[@-~]|[\d;]*(?:[cnt]|[ !$][pq])|3J)|[=>c]/.source,
-  /\][^\x07\x18\x1a\x1b]*(?:\x07|\x1b\\)/.source,
-  `${TMUX_BODY}\\x1b\\\\`,
-  /[PX^_][^\x18\x1a\x1b]*\x1b\\/.source,
-];
-const NOTABLE = new RegExp(`\\x1b(?:${NOTABLE_BODIES.join('|')})|\\x07`, 'g');
+/** All that does more than draw. Text, colours and cursor movement, nearly all output, do not match. */
+const NOTABLE_SEQUENCES = [
+  /\x1b(?:\[(?:[<=>?][\d:;]*[ -/]*[@-~]|[\d;]*(?:[cnt]|[ !$][pq])|3J)|[=>c])/.source,
+  /\x1b\][^\x07\x18\x1a\x1b]*(?:\x07|\x1b\\)/.source,
+  `\\x1b${TMUX_BODY}\\x1b\\\\`,
+  /\x1b[PX^_][^\x18\x1a\x1b]*\x1b\\/.source,
+  /\x07/.source,
+].join('|');
+const NOTABLE = new RegExp(NOTABLE_SEQUENCES, 'g');
 
 /** Keeps back the end of a read while it is inside a sequence or a character, so that we may write between any two. */
 export class WholeSequences {
@@ -71,7 +72,7 @@ export function scan(output: Bytes, onDrawing: (bytes: Bytes) => void, onNotable
   }
 }
 
-const ANY_SEQUENCE = new RegExp(`${NOTABLE.source}|${/\x1b(?:\[[0-?]*)?[ -/]*[0-~]/.source}`, 'g');
+const ANY_SEQUENCE = new RegExp(`${NOTABLE_SEQUENCES}|${/\x1b(?:\[[0-?]*)?[ -/]*[0-~]/.source}`, 'g');
 
 export function hasText(output: Bytes): boolean {
   return /[^\x00-\x20]/.test(output.replace(ANY_SEQUENCE, ''));

@@ -6,7 +6,7 @@ import { asDelivery, pickUp } from '../../../share/pick-up.ts';
 import type { SessionContext } from '../live/session-context.ts';
 import { addToConversation } from './add-to-conversation.ts';
 
-const APPLY_FLAG = /^--apply\b\s*|\s+--apply$/;
+const APPLY_FLAG = /^--apply\b\s*|(?<!\s)\s+--apply$/;
 
 /** Adds a bundle to the running conversation and sets the agent to work on it. `typed` is `BUNDLE [--apply]`. */
 export async function pickUpBundle(context: SessionContext, typed: string): Promise<string> {
