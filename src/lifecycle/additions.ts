@@ -6,8 +6,9 @@ import type { Transition } from './transition.ts';
 
 type Addition = Asked<'added'>;
 
-function wayOf({ policy }: Transition, { appendFailed }: Addition): 'append' | 'paste' | 'hook' {
-  if (policy.canAppend && !appendFailed) return 'append';
+/** One that names its moments waits for them, and can be dropped until then. */
+function wayOf({ policy }: Transition, { delivery, appendFailed }: Addition): 'append' | 'paste' | 'hook' {
+  if (policy.canAppend && !appendFailed && !delivery.due) return 'append';
   return policy.hooksAreOff ? 'paste' : 'hook';
 }
 
@@ -27,7 +28,7 @@ export function onAdditionSaved(step: Transition, asked: Addition): void {
   }
   step.state.pending = [
     ...step.state.pending,
-    { due: ['prompt'], ...delivery, offer: delivery.offer ?? `${say.ARMED}.` },
+    { ...delivery, due: delivery.due ?? ['prompt'], offer: delivery.offer ?? `${say.ARMED}.` },
   ];
   step.allow(call);
   if (continues) step.setToWork();

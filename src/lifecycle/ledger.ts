@@ -1,8 +1,8 @@
 // A delivery is one file whose name holds its state. A rename is atomic, so only one claim can win, in any process.
-import { existsSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, renameSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { directories } from '../platform/directories.ts';
-import { Failure } from '../platform/failure.ts';
+import { codeOf, Failure } from '../platform/failure.ts';
 import { fileNameFor, replaceFile } from '../store/files.ts';
 import type { Effect } from './events.ts';
 
@@ -20,11 +20,26 @@ export function isConfirmed(id: string): boolean {
   return existsSync(pathOf(id, 'confirmed'));
 }
 
+/** From any process. False if it was not armed, or a claim came first. */
+export function disarm(id: string): boolean {
+  try {
+    unlinkSync(pathOf(id, 'armed'));
+    return true;
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return false;
+    throw error;
+  }
+}
+
+export function isClaimed(id: string): boolean {
+  return existsSync(pathOf(id, 'claimed'));
+}
+
 /** The ledger's share of an effect, which is the same in every host. Throws if that does not come about. */
 export function enterInLedger(effect: Effect): void {
   if (effect.do === 'save') {
     const { id, source, purpose, text } = effect.delivery;
-    const hasGone = isConfirmed(id) || (!effect.isAgain && existsSync(pathOf(id, 'claimed')));
+    const hasGone = isConfirmed(id) || (!effect.isAgain && isClaimed(id));
     if (hasGone) throw new Failure(SENT_BEFORE);
     const record = {
       ...{ version: FORMAT_VERSION, armedAt: new Date().toISOString(), id, owner: process.pid, source },
@@ -35,7 +50,7 @@ export function enterInLedger(effect: Effect): void {
     const { id } = effect.delivery;
     if (!isArmed(id)) throw new Failure(SENT_BEFORE);
     renameSync(pathOf(id, 'armed'), pathOf(id, 'claimed'));
-  } else if (effect.do === 'confirm' && existsSync(pathOf(effect.id, 'claimed'))) {
+  } else if (effect.do === 'confirm' && isClaimed(effect.id)) {
     renameSync(pathOf(effect.id, 'claimed'), pathOf(effect.id, 'confirmed'));
-  } else if (effect.do === 'withdraw') rmSync(pathOf(effect.id, 'armed'), { force: true });
+  } else if (effect.do === 'withdraw') disarm(effect.id);
 }

@@ -20,6 +20,7 @@ export const CUT_SHORT = warning("The last session here was cut short. Its hando
 export const UNCONFIRMED = warning(
   'Could not confirm the handoff. If it is still missing, it goes again with your next prompt.',
 );
+export const LOST_TWICE = warning('The handoff was sent twice, and did not arrive. It is not sent again.');
 export const SUMMARY_HINT = plain('In the pane, d shows what its own summary dropped.');
 export const WITHOUT_HOOKS = 'Saved, but without hooks it cannot replace the conversation. Press y to copy it.';
 const IN_THE_ARCHIVE = "It is saved: open it from the pane's archive to add it to the conversation.";

@@ -1,4 +1,4 @@
-// Each delivery is read back from the agent's transcript. One that is surely missing goes once more.
+// Each delivery is read back from the agent's transcript. One that is surely missing goes once more, and is then given up.
 import type { Event } from './events.ts';
 import * as say from './notices.ts';
 import type { Delivery, SentDelivery } from './state.ts';
@@ -10,7 +10,7 @@ export function awaitReceipt(step: Transition, delivery: Delivery, sentAt: numbe
   if (!canReview && delivery.isRepeat) return;
   const to = due === 'now' ? step.state.session?.id : undefined;
   step.state.sent = [...step.state.sent, { ...delivery, to, sentAt, isInDoubt: !canReview }];
-  if (canReview && due === 'now' && !delivery.isRepeat) step.do({ do: 'time', id: delivery.id });
+  if (canReview && due === 'now') step.do({ do: 'time', id: delivery.id });
 }
 
 function takeSent({ state }: Transition, id: string): SentDelivery | undefined {
@@ -24,9 +24,12 @@ export function setDoubt({ state }: Transition, id: string, isInDoubt: boolean):
 }
 
 export function onOverdue(step: Transition, id: string): void {
-  if (!step.state.sent.some((delivery) => delivery.id === id && delivery.to && !delivery.isRepeat)) return;
+  const delivery = step.state.sent.find((sent) => sent.id === id && sent.to);
+  if (!delivery) return;
   setDoubt(step, id, true);
-  step.tell(say.UNCONFIRMED);
+  // A repeat is not sent again, so nothing is gained by waiting for a prompt to look for it.
+  if (delivery.isRepeat) step.do({ do: 'read-back', id, characters: delivery.text.length, sentAt: delivery.sentAt });
+  else step.tell(say.UNCONFIRMED);
 }
 
 export function onArrived(step: Transition, { id, characters, hasSummary }: Extract<Event, { name: 'arrived' }>): void {
@@ -43,6 +46,10 @@ export function onMissing(step: Transition, id: string, isCertain: boolean): voi
   setDoubt(step, id, false);
   const delivery = isCertain && takeSent(step, id);
   if (!delivery) return;
+  if (delivery.isRepeat) {
+    step.tell(say.LOST_TWICE);
+    return;
+  }
   const { sentAt, isInDoubt, offer, follows, ...lost } = delivery;
   step.do({ do: 'log', text: `Handoff ${id} did not reach session ${lost.to}, and was sent again` });
   step.do({ do: 'save', delivery: { ...lost, isRepeat: true, due: ['prompt', 'tool'] }, isAgain: true });

@@ -27,7 +27,8 @@ async function run(events, policy = {}) {
     return ['open-review', 'withdraw'].includes(effect.do) ? effect.do : [];
   });
   const said = machine.effects.flatMap(({ notice, answer }) => notice?.text ?? answer?.reason ?? []);
-  return { state: wrapper.state.phase.name, names, said: said.at(-1), sendings: machine.sendings };
+  const { phase, sent: awaited } = wrapper.state;
+  return { state: phase.name, awaited, names, said: said.at(-1), sendings: machine.sendings };
 }
 
 describe('a /compact', () => {
@@ -131,4 +132,15 @@ it('sends a lost handoff once more, and no further', async () => {
   const overdue = { name: 'overdue', id: 'x' };
   const events = [compacting('in-place'), lose, accepted(), prompt(), overdue, lose, prompt(), overdue, prompt()];
   expect((await run(events)).names).toEqual(['open-review', 'replace', 'allow', 'add', 'allow']);
+  const { said, awaited } = await run(events.slice(0, -1));
+  expect([said, awaited]).toEqual(['The handoff was sent twice, and did not arrive. It is not sent again.', []]);
+});
+
+it('keeps an addition for the moments that it names, even where it could be appended', async () => {
+  const delivery = { id: 'x', text: '<x>', source: 'b', purpose: 'addition' };
+  const added = (change) => ({ name: 'added', delivery: { ...delivery, ...change } });
+  const waysOf = async (...events) => (await run(events, { canAppend: true })).sendings.map(({ how }) => how);
+  expect(await waysOf(added())).toEqual(['give']);
+  expect(await waysOf(added({ due: ['prompt'] }), prompt())).toEqual(['add']);
+  expect(await waysOf(added({ due: ['prompt'] }), { name: 'dropped', id: 'x' }, prompt())).toEqual([]);
 });
