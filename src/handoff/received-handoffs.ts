@@ -14,6 +14,12 @@ export class ReceivedHandoffs {
   readonly #lostById = new Map<string, number>();
   readonly #bodiesById = new Map<string, Map<number, string>>();
 
+  readonly #longestMessage: number;
+
+  constructor(longestMessage = LONGEST_MESSAGE) {
+    this.#longestMessage = longestMessage;
+  }
+
   get received(): SessionStatus['received'] {
     return [...this.#charactersById].map(([id, characters]) => ({
       id,
@@ -42,7 +48,7 @@ export class ReceivedHandoffs {
     const words = (embedded ? embedded.before + embedded.after : rest).replace(CONTINUE_PROMPT, '').trim();
     const isBareCommand = event.channel === 'command' && handoffs.length === 0;
     return words || isBareCommand
-      ? [...events, { ...event, text: structuredClone(shortenMiddle(words, LONGEST_MESSAGE)) }]
+      ? [...events, { ...event, text: structuredClone(shortenMiddle(words, this.#longestMessage)) }]
       : events;
   }
 

@@ -19,7 +19,7 @@ import { contentOf } from './render/content.ts';
 
 const DEFAULT_WINDOW: ReadWindow = { headLines: 30_000, tailBytes: 16 * 2 ** 20 };
 
-function windowOf({ headLines, tailBytes }: HandoffOptions): ReadWindow | undefined {
+export function windowOf({ headLines, tailBytes }: HandoffOptions): ReadWindow | undefined {
   if (!headLines && !tailBytes) return undefined;
   return { headLines: headLines || DEFAULT_WINDOW.headLines, tailBytes: tailBytes || DEFAULT_WINDOW.tailBytes };
 }
@@ -121,7 +121,7 @@ export class HandoffTracker {
       transcript,
       contextTokens: this.#progress.stats.figures.contextTokens,
     };
-    return { origin, ...contentOf(factsOf(this.#conversation(), this.directory, options), git, options) };
+    return { origin, ...contentOf(factsOf(this.conversation(), this.directory, options), git, options) };
   }
 
   status(): SessionStatus {
@@ -180,7 +180,8 @@ export class HandoffTracker {
     });
   }
 
-  #conversation(): Conversation {
+  /** The turns that have been read, numbered as in the log. */
+  conversation(): Conversation {
     const progress = this.#progress;
     const { events, revised } = progress.timeline.take();
     if (revised) progress.conversation = new Conversation();
