@@ -1,6 +1,8 @@
 import { stat } from 'node:fs/promises';
 import { messageOf } from '../platform/failure.ts';
 import { type Git, gitAt } from './client.ts';
+import { GitRefusal } from './failures.ts';
+import { looksLikeRepository } from './project.ts';
 import { parseStatus, type Status } from './status.ts';
 
 /** A repository on a stalled network disk must not hold up a review. */
@@ -30,9 +32,8 @@ export async function readGitState(directory: string): Promise<GitState> {
   try {
     return await readRepository(gitAt(directory, { timeoutMs: TIMEOUT_MS }));
   } catch (error) {
-    const message = messageOf(error).trim().split('\n', 1)[0] ?? '';
-    if (/not a git repository/i.test(message)) return { type: 'no-repository' };
-    return { type: 'unknown', reason: message.includes('ENOENT') ? 'git is not installed' : message };
+    if (error instanceof GitRefusal && !looksLikeRepository(directory)) return { type: 'no-repository' };
+    return { type: 'unknown', reason: messageOf(error).split('\n', 1)[0] ?? '' };
   }
 }
 

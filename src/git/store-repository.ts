@@ -14,7 +14,6 @@ export type Tree = Map<string, string>;
 
 const REMOTE = 'origin';
 const DEFAULT_BRANCH = 'main';
-const SILENCE_MS = 60_000;
 /** Few enough for the shortest command line, which is Windows's. */
 const PATHS_PER_COMMAND = 200;
 /** No git command on a store of notes holds a lock for this long: its process was killed. */
@@ -31,7 +30,7 @@ export class StoreRepository {
   readonly #gitDirectory: string;
 
   private constructor(root: string, { name, email }: Author) {
-    this.#git = gitAt(root, { config: [`user.name=${name}`, `user.email=${email}`], timeoutMs: SILENCE_MS });
+    this.#git = gitAt(root, { config: [`user.name=${name}`, `user.email=${email}`], isOurs: true });
     this.#gitDirectory = join(root, '.git');
   }
 

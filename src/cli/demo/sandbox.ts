@@ -32,7 +32,7 @@ export async function createSandbox(files: Record<string, string>): Promise<Sand
     SHELL: '/bin/bash',
     GIT_CONFIG_NOSYSTEM: '1',
   };
-  const git = gitAt(project, { env });
+  const git = gitAt(project, { env, isOurs: true });
   // Without git the project is a plain folder, which section C then says.
   await git('init', '-b', 'main')
     .then(() => git('add', '--verbose', '.'))

@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import { GitFailure, GitRefusal } from '../../git/failures.ts';
 import { StoreRepository } from '../../git/store-repository.ts';
 import { isWithin } from '../../platform/confined.ts';
 import { Failure, messageOf } from '../../platform/failure.ts';
@@ -13,6 +14,7 @@ import { takeIn } from './take-in.ts';
 /** Each lost race means that another machine has finished, so this is about how many may sync at once. */
 const MOST_ATTEMPTS = 8;
 const BACK_OFF_MS = 100;
+const MOST_LINES_SHOWN = 4;
 
 export interface Synced {
   /** Counts of files that changed. */
@@ -34,6 +36,7 @@ export async function sync(store: MemoryStore, remote: string | undefined, repor
       try {
         return { received, sent: await send(repository, branch, commit) };
       } catch (error) {
+        if (!(error instanceof GitRefusal)) throw error;
         await setTimeout(attempt * BACK_OFF_MS * (1 + Math.random()));
         known = await repository.fetch();
         // A push that was refused though the remote has not moved was not beaten by another machine's.
@@ -41,7 +44,8 @@ export async function sync(store: MemoryStore, remote: string | undefined, repor
       }
     }
   } catch (error) {
-    throw error instanceof Failure ? error : new Failure(`Cannot sync: ${causeOf(error)}. Nothing is lost.`);
+    if (error instanceof Failure && !(error instanceof GitFailure)) throw error;
+    throw new Failure(`Cannot sync: ${causeOf(error)}. Nothing is lost.`);
   }
 }
 
@@ -68,9 +72,9 @@ async function send(repository: StoreRepository, branch: string, commit: string 
   return [...new Set([...ours.keys(), ...theirs.keys()])].filter((path) => ours.get(path) !== theirs.get(path)).length;
 }
 
+/** Git's first paragraph, in whatever language, without the lines that only count its progress. */
 function causeOf(error: unknown): string {
-  const message = messageOf(error);
-  if (message.includes('spawn git ENOENT')) return 'git is not installed';
-  const [, verdict = message] = /^(?:fatal:|error:|ssh:| ! )(.*)/m.exec(message) ?? [];
-  return oneLine(safeText(verdict)).replace(/\.$/, '');
+  const [verdict = ''] = messageOf(error).split(/\n\r?\n/, 1);
+  const lines = verdict.split(/\r?\n/).filter((line) => !/\r|\d%|: \d+,|\d \(\w+ \d+\)/.test(line));
+  return oneLine(safeText(lines.slice(-MOST_LINES_SHOWN).join(' '))).replace(/\.$/, '');
 }
