@@ -108,7 +108,7 @@ function outdoes(result: Result, failure: Result): boolean {
 /** Less how long it took. */
 function firstErrorOf({ output }: EntryOf<'command'>): string | undefined {
   const error = errorsIn(output.split('\n'))[0]
-    ?.replace(/[\d.]+ ?m?s\b/g, '')
+    ?.replace(/(?<![\d.])[\d.]+ ?m?s\b/g, '')
     .trim();
   return error && error.length >= SHORTEST_TELLING ? error : undefined;
 }

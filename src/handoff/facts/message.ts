@@ -9,7 +9,7 @@ import { memoised } from './memoised.ts';
 const LONGEST_TYPED = 1200;
 /** A longer message says by itself what it is about. */
 const LONGEST_DEPENDENT = 160;
-const SCHEDULED_RUN = /^Automation ID:|\block[- ]protocol\b.*(?:\n.*){2}/im;
+const SCHEDULED_RUN = /^Automation ID:|\block[- ]protocol\b.{0,2000}\n.*\n/im;
 
 /** Something that the user said. */
 export interface Message {

@@ -1,7 +1,7 @@
 // Enough of a shell's grammar to say what a command line does. Nothing here is ever run.
 import { absolute } from '../../transcript/paths.ts';
 
-const HERE_DOCUMENT = /<<-?\s*(['"]?)(\w+)\1([^\n]*)\n[\s\S]*?(?:\n\s*\2\b|$)/g;
+const HERE_DOCUMENT = /<<-?[ \t]*(['"]?)(\w{1,100})\b\1([^\n]{0,1000})\n[\s\S]*?(?:\n[ \t]*\2\b|$)/g;
 const TOKEN =
   /(?:\d?[<>]{1,2}&?|&>)\s*[^\s;&|()]*|&&|\|\||[;|&\n()]|(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|[^\s;&|()<>"'\\])+/gs;
 const REDIRECTION = /^(?:\d?[<>]|&>)/;

@@ -26,6 +26,7 @@ const patterns = new Map<Language, Map<string, RegExp>>(LANGUAGES.map((language)
 
 function compiled(language: Language, name: string, source: () => string): RegExp {
   const known = patterns.get(language);
+  // eslint-disable-next-line local/no-rescanned-opening -- joins the languages' patterns, each of which is checked
   const pattern = known?.get(name) ?? new RegExp(source());
   known?.set(name, pattern);
   return pattern;

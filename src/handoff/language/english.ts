@@ -37,7 +37,7 @@ export const english: Language = {
     forbids: [/never|not|don'?t|mustn't|avoid|stop|alone|untouched|off[- ]limits|no (?:more|new)|under no/],
     permits: [
       /you (?:can|may|are free to)(?! never| not| only)|(?:it'?s|is|are) (?:now )?(?:ok|okay|fine|allowed|lifted)|feel free/,
-      /go ahead and|no longer|any ?more|(?:forget|ignore|drop|scrap|scratch|lift\w*) (?:what i said|(?:the|that|my) (?:\w+ ){0,4}(?:rule|restriction|ban))/,
+      /go ahead and|no longer|any ?more|(?:forget|ignore|drop|scrap|scratch|lift\w{0,40}) (?:what i said|(?:the|that|my) (?:\w{1,40} ){0,4}(?:rule|restriction|ban))/,
     ],
     once: [/once|this (?:one|time)|one[- ](?:time|off)|exception\w*|(?:just|only) (?:for )?(?:this|today|now)|today/],
     correction: [
@@ -53,16 +53,16 @@ export const english: Language = {
     todo: [
       /^(?:to-?do(?: for later)? ?[:：-]|for later:|later,|remind me to|note to self:|(?:don'?t|do not) forget to|remember to)/,
     ],
-    later: [/for later|(?:need|have|want) to .* later|later (?:on )?(?:we|i|you)|at some point (?:we|you)/],
+    later: [/for later|(?:need|have|want) to .{0,400} later|later (?:on )?(?:we|i|you)|at some point (?:we|you)/],
     callsOff: [
       /never ?mind|forget (?:about|the)|no need|(?:don'?t|do not|no longer) (?:need|bother|want)|not needed|scratch/,
-      /^skip (?:the|that)|(?:drop|cancel|scrap) .*(?:to-?do|task|idea)|(?:i|we)(?:'ve| have)? already|i .* myself/,
+      /^skip (?:the|that)|(?:drop|cancel|scrap) .{0,400}(?:to-?do|task|idea)|(?:i|we)(?:'ve| have)? already|i .{0,400} myself/,
     ],
     done: [
-      /\w{2,}ed|done|complete|wrote|written|built|made|ran|set|put|split|sent|now|pass(?:es|ing)?|green|(?:is|are) in/,
+      /\w{2,40}ed|done|complete|wrote|written|built|made|ran|set|put|split|sent|now|pass(?:es|ing)?|green|(?:is|are) in/,
     ],
     notDone: [
-      /not|\w+n't|still|yet|next|will|\w+'ll|remain\w*|needs?|should|could|going to|let me|unable|failed|pending/,
+      /not|\w{1,40}n't|still|yet|next|will|\w{1,40}'ll|remain\w{0,40}|needs?|should|could|going to|let me|unable|failed|pending/,
       /noted|understood|acknowledged|later|to-?do|to (?:my|the) list|skipp\w+|left|postponed|deferred|blocked/,
     ],
     next: [

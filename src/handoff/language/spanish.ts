@@ -11,7 +11,7 @@ export const spanish: Language = {
   cues: {
     rule: [
       /^(?:nunca|jamás|siempre|evita|ni se te ocurra|no (?:\w+(?:es|as)|hay que|se (?:debe|puede tocar)))/,
-      /^\w+[ae] siempre|a partir de ahora|de ahora en adelante|está prohibido|(?:debes?n?|hay que) .*siempre/,
+      /^\w{1,40}[ae] siempre|a partir de ahora|de ahora en adelante|está prohibido|(?:debes?n?|hay que) .{0,400}siempre/,
     ],
     description: [
       /(?:nunca|jamás|siempre) (?:he|ha|han|había|me|se|lo|le|que|es|está|hay|pasa|ocurre|sucede|falla|funciona|sale|aparece|da|devuelve|carga|llega|termina|\w+(?:ó|aba|ía))/,
@@ -24,12 +24,12 @@ export const spanish: Language = {
     correction: [/^(?:no(?=[,.])|espera|en realidad|mejor)|me refería|quise decir|eso no es/],
     replaces: [/en (?:vez|lugar) de/],
     takesBack: [/olvídalo|olvida eso/],
-    refersBack: [/eso|esto|también|otra vez|de nuevo|sigue|más|\w+[áéí]\w+(?:lo|la|los|las)|hazlo|ponlo/],
+    refersBack: [/eso|esto|también|otra vez|de nuevo|sigue|más|\w{1,40}[áéí]\w{1,40}(?:lo|la|los|las)|hazlo|ponlo/],
     movesOn: [/^(?:ahora|siguiente|otra cosa)/],
     todo: [/^(?:pendiente:|para (?:luego|después|más tarde):|no (?:te )?olvides(?: de)?|recuérdame)/],
     later: [/(?:más tarde|más adelante|luego|después),? (?:hay|habrá|tenemos|tendremos) que|^más (?:tarde|adelante)/],
     callsOff: [/olv[ií]da(?:te)?|no hace falta|ya no (?:necesit\w+|es necesari\w)|ya (?:lo )?hice/],
-    done: [/\w{2,}(?:ad|id)[oa]s?|\w{3,}[éí]|list[oa]s?|hech[oa]|escrit[oa]|ya está/],
+    done: [/\w{2,40}(?:ad|id)[oa]s?|\w{3,40}[éí]|list[oa]s?|hech[oa]|escrit[oa]|ya está/],
     notDone: [
       /^no|no (?:he|lo|la|pude|está)|todavía|aún|falta\w*|queda\w*|pendiente|omit\w+|salt\w+|anotado|luego|después/,
     ],

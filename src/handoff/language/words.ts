@@ -29,10 +29,10 @@ export function subjectOf(text: string): Subject {
 }
 
 function stem(word: string): string {
-  if (NAME.test(word)) return word.replace(/[가-힣]+$/, '');
+  if (NAME.test(word)) return word.replace(/(?<![가-힣])[가-힣]+$/, '');
   // Korean joins its particles and endings to the word, even to one in Latin letters.
   if (/[가-힣]/.test(word)) return /^[a-z]+/.exec(word)?.[0].slice(0, STEM_LENGTH) ?? word.slice(0, 2);
-  const bare = word.replace(/^[ld]'|'s$/, '').replace(/(?<=...)(?:ing|e[dn]|[aeioyéаеиоуыюяьй]*s?)$/, '');
+  const bare = word.replace(/^[ld]'|'s$/, '').replace(/(?<=...)(?:ing|e[dn]|[aeioyéаеиоуыюяьй]{0,8}s?)$/, '');
   return bare.replace(/(?<=..)(.)\1$/, '$1').slice(0, STEM_LENGTH);
 }
 

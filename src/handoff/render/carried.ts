@@ -13,8 +13,10 @@ import { CHECK_LEAD, commandKey, DUTIES, PLAN_TASK, REQUEST_LEADS } from './task
 
 const FILE = /^(.+?) \((added|updated|deleted)\)(?::|$)/;
 const MEMORY_FILE = /^Memory file, (new|updated|deleted): (.+)$/;
+// eslint-disable-next-line local/no-rescanned-opening -- anchored, with one loop
 const JOB = new RegExp(`^(?:${Object.values(JOB_NAMES).join('|')}) (\\S+) \\((?:running|scheduled)`);
-const COMMAND = new RegExp(`^(?:${CHECK_LEAD})?(\`+) ?(.+?) ?\\1(?: in \\S+)?(?: (failed|passed|gave)| -|$)`);
+// eslint-disable-next-line local/no-rescanned-opening -- anchored, and the command's length is bounded
+const COMMAND = new RegExp(`^(?:${CHECK_LEAD})?(\`{1,2}) ?(.{1,400}?) ?\\1(?: in \\S+)?(?: (failed|passed|gave)| -|$)`);
 const PASSING_LEADS = [...Object.values(REQUEST_LEADS).map((lead) => `${lead} “`), ...Object.values(DUTIES), PLAN_TASK];
 const LOG_TOPICS: readonly Item['topic'][] = ['log', 'message', 'reply', 'command'];
 

@@ -82,7 +82,7 @@ export function cutProse(text: string, room: number): string {
   if (printedLength(text) <= room) return text;
   if (room <= ONE_LINE || !text.includes('\n')) return shortenMiddle(oneLine(text), room);
   // A fence or a rule would be left without its partner.
-  const selection = new Selection(text.replace(/\n\s*(?:```\w*|-{3,})(?=\n|$)/g, ''), room);
+  const selection = new Selection(text.replace(/\n[ \t]*(?:```\w*|-{3,})(?=\n|$)/g, ''), room);
   const { lines } = selection;
   selection.keep(0, Math.max(room * 0.3, 100), shortenMiddle);
   selection.keep(lines.length - 1, Math.max(room * 0.25, 80), shortenMiddle);

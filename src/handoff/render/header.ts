@@ -66,7 +66,7 @@ export function readHeader(lines: readonly string[]): HeaderFacts {
   const field = (name: string): string =>
     lines.find((line) => line.startsWith(`${name}: `))?.slice(name.length + 2) ?? '';
   const [, machine = '', agent = '', sessionId = '', id] = lines.map((line) => ADDRESS.exec(line)).find(Boolean) ?? [];
-  const directory = field('Directory').replace(/ \(context used: .*\)$/, '');
+  const directory = field('Directory').replace(/ \(context used: \w+ tokens\)$/, '');
   const purposes = Object.keys(BRIEFINGS) as Purpose[];
   const purpose = purposes.find((name) => lines.some((line) => line.startsWith(BRIEFINGS[name]))) ?? 'continue';
   return { origin: { machine, agent, sessionId, directory, transcript: field('Transcript') }, id, purpose };

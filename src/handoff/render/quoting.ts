@@ -7,7 +7,7 @@ import { withoutPrelude } from '../facts/shell.ts';
 import { errorsIn, isVerdict } from '../facts/verdict.ts';
 
 /** How agents give a commit or a pull request its message. The first line is the subject. */
-const QUOTED_DOCUMENT = /"\$\(cat <<-? ?['"]?(\w+)['"]?\n(.*)\n[\s\S]*?\1\s*\)"/g;
+const QUOTED_DOCUMENT = /"\$\(cat <<-? ?['"]?(\w{1,100})['"]?\n(.*)\n[\s\S]{0,2000}?\1\s{0,100}\)"/g;
 
 const STAGING = /^git add [^&|;]+&& (?=git commit)/;
 
@@ -68,7 +68,7 @@ export function checkCode(command: Command, length: number): string {
 
 export function withoutBlankLines(text: string): string {
   return text
-    .replace(/[^\S\n]+$/gm, '')
+    .replace(/(?<![^\S\n])[^\S\n]+$/gm, '')
     .replace(/\n{2,}/g, '\n')
     .replace(/^\n|\n$/g, '');
 }
