@@ -2,7 +2,7 @@
 
 /** Lowest first. A folder imports only from those before it, types included. */
 const FOLDERS =
-  `platform text git settings store terminal transcript agents handoff lifecycle memory share search install
+  `platform text settings secrets git store terminal transcript agents handoff lifecycle memory share search install
   ui hosts/wrapper hosts/hooks cli`.split(/\s+/);
 
 const inSource = (folders) => `^src/(${folders.join('|')})/`;
@@ -11,7 +11,11 @@ const rule = (name, from, to) => ({ name, severity: 'error', from, to });
 export default {
   forbidden: [
     ...FOLDERS.slice(0, -1).map((folder, index) =>
-      rule('folder-order', { path: inSource([folder]) }, { path: inSource(FOLDERS.slice(index + 1)) }),
+      rule(
+        'folder-order',
+        { path: inSource([folder]), pathNot: 'text/redact' },
+        { path: inSource(FOLDERS.slice(index + 1)) },
+      ),
     ),
     rule('folder-without-a-place', {}, { path: '^src/', pathNot: inSource(FOLDERS) }),
     rule('unresolved-import', {}, { couldNotResolve: true, path: '^\\.' }),

@@ -1,6 +1,6 @@
 import { parseKeyName } from '../text/key-name.ts';
 import { defaultAgentId, parseAgentId } from './agent-id.ts';
-import { absolutePath, type Format, FRACTION, oneOf, path, wholeNumber } from './formats.ts';
+import { absolutePath, type Format, FRACTION, oneOf, PATTERNS, path, wholeNumber } from './formats.ts';
 import { DEFAULT_ADDED_BUDGET, DEFAULT_HANDOFF_OPTIONS } from './handoff-options.ts';
 
 export interface Definition extends Format<string | number> {
@@ -167,6 +167,17 @@ export const OWN_DEFINITIONS = {
     parse: (text) => (text === 'none' || text.includes('.') ? text : undefined),
     fallback: 'none',
     description: 'E-mail addresses and domains that a bundle may show, besides your own in git.',
+  },
+  redactPatterns: {
+    ...PATTERNS,
+    fallback: 'none',
+    description:
+      'Regular expressions for secrets of your own, which are masked too. A list in the file, or one a line.',
+  },
+  redactExceptions: {
+    ...PATTERNS,
+    fallback: 'none',
+    description: 'Regular expressions for text that is no secret, and is left as it is.',
   },
   codexHandoverDir: {
     ...absolutePath('auto or a directory', 'auto'),

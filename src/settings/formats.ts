@@ -1,10 +1,13 @@
 import { resolve } from 'node:path';
+import { orUndefined } from '../platform/failure.ts';
 import { withHome } from '../platform/with-home.ts';
 
 export interface Format<Value> {
   /** Completes "expected …". */
   expected: string;
   parse(text: string): Value | undefined;
+  /** The file may then hold a list, which is read as one entry a line. */
+  isList?: boolean;
 }
 
 export function oneOf<const Choice extends string>(...choices: Choice[]): Format<Choice> {
@@ -28,6 +31,23 @@ export function wholeNumber(least: number, most: number): Format<number> {
 export const FRACTION: Format<number> = {
   expected: 'a number from 0 to 1',
   parse: (text) => (/^(?:\d*\.)?\d+$/.test(text) && Number(text) <= 1 ? Number(text) : undefined),
+};
+
+/** One a line, each bare or as `/pattern/i`. Nothing if one is malformed, or would match everywhere. */
+export function patternsIn(text: string): RegExp[] | undefined {
+  const lines = text === 'none' ? [] : text.split('\n').map((line) => line.trim());
+  const patterns = lines.filter(Boolean).map((line) => {
+    const [, source = line, flags = ''] = /^\/(.+)\/([isu]*)$/.exec(line) ?? [];
+    // eslint-disable-next-line local/no-rescanned-opening -- the user's own, and the manual says to keep it simple
+    return orUndefined(() => new RegExp(source, `${flags}dgm`));
+  });
+  return patterns.every((pattern): pattern is RegExp => pattern?.test('') === false) ? patterns : undefined;
+}
+
+export const PATTERNS: Format<string> = {
+  expected: 'none, or regular expressions that each match at least one character',
+  parse: (text) => patternsIn(text) && text,
+  isList: true,
 };
 
 /** A relative one stays so, for its user to resolve. */

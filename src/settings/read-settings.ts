@@ -2,7 +2,7 @@ import { Failure, messageOf } from '../platform/failure.ts';
 import { readClaudeMdBlock } from './claude-md.ts';
 import { type Definition, type SettingName, type Settings, variablesOf } from './definitions.ts';
 import { DEFAULT_ADDED_BUDGET } from './handoff-options.ts';
-import { readSettingsFile, SETTINGS_FILE } from './settings-file.ts';
+import { asLines, readSettingsFile, SETTINGS_FILE } from './settings-file.ts';
 
 export type SettingFlags = Partial<Record<SettingName, string>>;
 
@@ -47,10 +47,10 @@ export function readSettings(
   function choose(name: SettingName, definition: Definition): { source: string; value: string | number } {
     const flag = flags[name];
     if (flag !== undefined) return { source: 'flag', value: parseSetting(name, definition, flag) };
-    const { parse, expected, fallback } = definition;
+    const { parse, expected, fallback, isList } = definition;
     const candidates = [
       ...variablesOf(name, definition).map((variable) => ({ source: variable, label: variable, given: env[variable] })),
-      { source: 'file', label: `${name} in ${SETTINGS_FILE}`, given: stored[name] },
+      { source: 'file', label: `${name} in ${SETTINGS_FILE}`, given: isList ? asLines(stored[name]) : stored[name] },
       { source: 'CLAUDE.md', label: block[name]?.place, given: block[name]?.text },
     ];
     for (const { source, label, given } of candidates) {

@@ -31,3 +31,7 @@ export function readSettingsFile(): Stored {
     throw new Failure(`Cannot read ${SETTINGS_FILE} (${messageOf(error)}). Mend or delete it.`);
   }
 }
+
+export function asLines(stored: unknown): unknown {
+  return Array.isArray(stored) ? stored.join('\n') : stored;
+}

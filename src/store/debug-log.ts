@@ -1,5 +1,5 @@
 import { appendFileSync } from 'node:fs';
-import { redact } from '../text/redact.ts';
+import { redact } from '../secrets/redact.ts';
 
 let path: string | undefined;
 

@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync } from 'n
 import { join } from 'node:path';
 import { directories } from '../platform/directories.ts';
 import { orUndefined } from '../platform/failure.ts';
-import { redact } from '../text/redact.ts';
+import { redact } from '../secrets/redact.ts';
 
 export const HOOK_LOG = join(directories.state, 'hooks.log');
 const MAX_LOG_BYTES = 256 * 1024;

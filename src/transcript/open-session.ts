@@ -1,10 +1,13 @@
 // The one way in for a session: past here, its text has no secret and no control sequence, and is of a bounded size.
+
+import { KnownSecrets } from '../secrets/known-secrets.ts';
+import { redactionStamp } from '../secrets/own-rules.ts';
+import { safeText } from '../secrets/redact.ts';
 import { plainText } from '../text/plain-text.ts';
-import { safeText } from '../text/redact.ts';
-import type { EventBody, RawEvent, SessionEvent } from './events.ts';
+import type { EventBody, RawEvent, SessionEvent, SourcePointer } from './events.ts';
 import { excerpt, outputExcerpt } from './excerpt.ts';
 import { whyNoTranscript } from './jsonl/read-records.ts';
-import type { ReadOptions, ReadProgress, SessionCursor, SessionSource } from './session-source.ts';
+import type { Growth, ReadOptions, ReadProgress, SessionCursor, SessionSource } from './session-source.ts';
 
 /** Far more than any budget: it may hold one of our handoffs, which must be seen whole. */
 const CARRIER = 2_000_000;
@@ -28,8 +31,15 @@ const LIMITS: { [Type in EventBody['type']]?: Record<string, number> } = {
   woken: { instructions: LABEL },
 };
 
+/** These hold no text of the session's, and a mask that happened to match one would break it. */
+const KEYWORD_FIELDS = new Set(['type', 'source', 'channel', 'outcome', 'change', 'status', 'kind', 'cause']);
+
 export interface OpenSession extends SessionCursor<SessionEvent> {
-  source: SessionSource;
+  readonly source: SessionSource;
+  /** For text about this session that comes another way. */
+  readonly secrets: KnownSecrets;
+  /** The events in which a secret was first found. Whoever reads only a part of the session must read these too. */
+  readonly learntAt: readonly SourcePointer[];
 }
 
 /** Throws a `Failure` that says what is there instead, or the file system's error. */
@@ -44,40 +54,97 @@ export async function openSession(
   options: ReadOptions = {},
 ): Promise<OpenSession> {
   const source = await sourceOf(location, sources);
-  const cursor = await source.open(location, options);
-  return {
-    source,
-    advance: (emit) => cursor.advance((event) => emit(safeEvent(event, options))),
-    progress: () => safeProgress(cursor.progress()),
-  };
+  return new RedactedSession(source, await source.open(location, options), options);
 }
 
-/** In place: nobody else holds a raw event. */
-function safeEvent(raw: RawEvent, { longestText }: ReadOptions): SessionEvent {
-  const event = raw as SessionEvent;
-  const before = raw.type === 'injected' || raw.type === 'user-words' ? plainText(raw.text).length : 0;
-  makeSafe(event, LIMITS[event.type], longestText);
-  if ('text' in event && event.text.length < before) event.lostCharacters = before - event.text.length;
-  return event;
-}
+class RedactedSession implements OpenSession {
+  readonly source: SessionSource;
+  readonly secrets: KnownSecrets;
+  readonly learntAt: SourcePointer[] = [];
+  readonly #cursor: SessionCursor;
+  readonly #longestText: number;
+  readonly #stamp = redactionStamp();
+  readonly #emitted: SessionEvent[] = [];
 
-/** Every string at any depth, so that a field which is added later cannot be forgotten. */
-function makeSafe(holder: object, limits: Record<string, number> = {}, longest = 0): void {
-  const fields = holder as Record<string, unknown>;
-  for (const name in fields) {
-    const value = fields[name];
-    if (name === 'type' || name === 'source' || !value) continue;
-    if (typeof value === 'object') makeSafe(value, {}, longest);
-    else if (typeof value !== 'string') continue;
-    else if (longest > 0) fields[name] = excerpt(value, Math.max(longest, limits[name] ?? 0));
-    else fields[name] = name === 'output' ? outputExcerpt(value) : excerpt(value, limits[name] ?? OTHER);
+  constructor(source: SessionSource, cursor: SessionCursor, { secrets, longestText = 0 }: ReadOptions) {
+    this.source = source;
+    this.secrets = secrets ?? new KnownSecrets();
+    this.#cursor = cursor;
+    this.#longestText = longestText;
+  }
+
+  /** Events are held back to the end, since a later one may show that a word in an earlier one is a secret. */
+  async advance(emit: (event: SessionEvent) => void): Promise<Growth> {
+    if (this.#emitted.length > 0 && redactionStamp() !== this.#stamp) return 'rewritten';
+    const events: SessionEvent[] = [];
+    let stale = 0;
+    try {
+      const growth = await this.#cursor.advance((raw) => {
+        const known = this.secrets.count;
+        events.push(this.#safeEvent(raw));
+        if (this.secrets.count === known) return;
+        stale = events.length;
+        this.learntAt.push(raw.source);
+      });
+      return stale > 0 && this.#emitted.some((event) => this.#maskKnown(event)) ? 'rewritten' : growth;
+    } finally {
+      // Also after a failure: the cursor will not give these again.
+      for (const event of events.slice(0, stale)) this.#maskKnown(event);
+      for (const event of events) {
+        this.#emitted.push(event);
+        emit(event);
+      }
+    }
+  }
+
+  progress(): ReadProgress {
+    const { labels, ...progress } = this.#cursor.progress();
+    const { title, branch, activeAt, promptKeys } = labels;
+    const safe = (text?: string): string | undefined => text && this.secrets.maskIn(safeText(text));
+    return { ...progress, labels: { title: safe(title), branch: safe(branch), activeAt, promptKeys } };
+  }
+
+  /** In place: nobody else holds a raw event. */
+  #safeEvent(raw: RawEvent): SessionEvent {
+    const event = raw as SessionEvent;
+    const longest = this.#longestText;
+    if (!longest && 'diff' in event) event.diff = undefined;
+    const limits = LIMITS[event.type] ?? {};
+    changeTexts(event, (text, name) => {
+      if (longest > 0) return excerpt(text, Math.max(longest, limits[name] ?? 0), this.secrets);
+      return name === 'output' ? outputExcerpt(text, this.secrets) : excerpt(text, limits[name] ?? OTHER, this.secrets);
+    });
+    return event;
+  }
+
+  /** True if the event held a secret that has become known since. */
+  #maskKnown(event: SessionEvent): boolean {
+    let held = false;
+    changeTexts(event, (text) => {
+      const masked = this.secrets.maskIn(text);
+      held ||= masked !== text;
+      return masked;
+    });
+    return held;
   }
 }
 
-function safeProgress({ labels, ...progress }: ReadProgress): ReadProgress {
-  const { title, branch, activeAt, promptKeys } = labels;
-  return {
-    ...progress,
-    labels: { title: title && safeText(title), branch: branch && safeText(branch), activeAt, promptKeys },
-  };
+function changeTexts(event: SessionEvent, change: (text: string, name: string) => string): void {
+  const carried = (): number =>
+    event.type === 'injected' || event.type === 'user-words' ? plainText(event.text).length : 0;
+  const before = carried();
+  changeStrings(event, change);
+  const lost = before - carried();
+  if (lost > 0) event.lostCharacters = (event.lostCharacters ?? 0) + lost;
+}
+
+/** Every string at any depth, so that a field which is added later cannot be forgotten. */
+function changeStrings(holder: object, change: (text: string, name: string) => string): void {
+  const fields = holder as Record<string, unknown>;
+  for (const name in fields) {
+    const value = fields[name];
+    if (KEYWORD_FIELDS.has(name) || !value) continue;
+    if (typeof value === 'object') changeStrings(value, change);
+    else if (typeof value === 'string') fields[name] = change(value, name);
+  }
 }

@@ -1,5 +1,6 @@
 // Everything that the rest of the program knows of an agent's store. Nothing here is a file, a byte or a row.
 // A session's `location` is any text by which its source finds it again; `SourcePointer.transcript` holds it.
+import type { KnownSecrets } from '../secrets/known-secrets.ts';
 import type { RawEvent, SourcePointer } from './events.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -32,6 +33,12 @@ export interface ReadWindow {
   tailBytes: number;
 }
 
+/** From one `SourcePointer.offset` up to, but without, another; or to the end. */
+export interface Stretch {
+  from: number;
+  to?: number;
+}
+
 /** A source may ignore any of these. */
 export interface ReadOptions {
   window?: ReadWindow;
@@ -39,6 +46,10 @@ export interface ReadOptions {
   maySkim?: boolean;
   /** Every text keeps up to this many characters, in place of the few that a handoff needs. */
   longestText?: number;
+  /** Only these parts of the session's own records, in order and apart. Such a reading does not follow growth. */
+  only?: readonly Stretch[];
+  /** Shared by the sessions of a chain, so that what is a secret in one is masked in the next. */
+  secrets?: KnownSecrets;
 }
 
 /** After `rewritten`, what was read no longer describes the session: drop it all, and open the session anew. */

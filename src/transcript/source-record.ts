@@ -1,6 +1,6 @@
 import { Failure } from '../platform/failure.ts';
 import { isObject } from '../platform/json.ts';
-import { safeText } from '../text/redact.ts';
+import { safeText } from '../secrets/redact.ts';
 import { shorten } from '../text/shorten.ts';
 import type { SourcePointer } from './events.ts';
 import { excerpt } from './excerpt.ts';

@@ -5,6 +5,7 @@ import type { JsonlFormat } from './jsonl-format.ts';
 import { parseLine } from './parse-line.ts';
 import { firstRecordOf, openingRecords, readLines } from './read-records.ts';
 import { SessionFollower } from './session-follower.ts';
+import { stretchCursor } from './stretch-cursor.ts';
 
 /** Polled, because a transcript does not exist until the first prompt, and events miss network file systems. */
 const POLL_MS = 200;
@@ -20,7 +21,8 @@ export function jsonlSource(format: JsonlFormat): SessionSource {
       const stats = statSync(path, { throwIfNoEntry: false }) ?? statSync(`${path}.zst`, { throwIfNoEntry: false });
       return stats?.size ? { size: stats.size, modifiedAt: stats.mtimeMs } : undefined;
     },
-    open: (path, options) => SessionFollower.open(path, format, options),
+    open: async (path, options) =>
+      options.only ? stretchCursor(path, format, options.only) : SessionFollower.open(path, format, options),
     async recordsAt({ transcript, offset }) {
       for await (const { bytes } of readLines(transcript, offset))
         return bytes ? parseLine(bytes, () => true).records : [];

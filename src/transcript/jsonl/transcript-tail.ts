@@ -2,12 +2,12 @@ import { closeSync, fstatSync, readSync } from 'node:fs';
 import { type JsonObject, timeIn } from '../../platform/json.ts';
 import { counted } from '../../text/wording.ts';
 import type { RawEvent } from '../events.ts';
-import type { Growth, ReadWindow } from '../session-source.ts';
+import type { Growth, ReadWindow, Stretch } from '../session-source.ts';
 import { type JsonlFormat, NOTHING, type RecordReader } from './jsonl-format.ts';
 import { LINE_FEED, type Line, LineSplitter, MAX_LINE_BYTES } from './line-splitter.ts';
 import { parseLine } from './parse-line.ts';
 import { openTranscript, readBytes } from './read-bytes.ts';
-import { readLines } from './read-records.ts';
+import { firstRecordOf, readLines } from './read-records.ts';
 
 /** Enough of a file's two ends to hold a record's id or time. */
 const FINGERPRINT_BYTES = 1024;
@@ -77,6 +77,19 @@ export class TranscriptTail {
       return this.records + this.#tornLines + this.#overlongLines > before ? 'grew' : 'none';
     } finally {
       closeSync(file);
+    }
+  }
+
+  /** In place of `advance`. */
+  async readOnly(stretches: readonly Stretch[], emit: Emit): Promise<void> {
+    // A first record that heads the file says how the rest is written. One with an id is a message, to be read once.
+    const first = stretches[0]?.from === 0 ? undefined : await firstRecordOf(this.path, this.#format);
+    if (first && !first.uuid) this.reader.read(first, 0);
+    for (const { from, to = Number.POSITIVE_INFINITY } of stretches) {
+      for await (const line of readLines(this.path, from)) {
+        if (line.offset >= to) break;
+        this.#readLine(line, emit);
+      }
     }
   }
 

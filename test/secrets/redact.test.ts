@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { redact } from '../../src/text/redact.ts';
+import { redact } from '../../src/secrets/redact.ts';
 import { AGENTS, read, render, session } from '../transcript/fixtures.ts';
 
 // Put together here, so that no scanner takes this file for a leak.

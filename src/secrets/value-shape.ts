@@ -1,0 +1,72 @@
+import { isReference, isStandIn } from './stand-ins.ts';
+
+/**
+ * What a value looks like. The less a place says that a secret stands in it, the fewer shapes count there.
+ *
+ *     none      $TOKEN  config.key  changeme     number   48213907
+ *     word      sunflower                        mixed    hunter2  Summer2024!
+ *     name      blueHorse  blue_horse            random   q7Zx9Lm2Vb4N
+ *     phrase    blue-horse-staple                spaced   blue horse
+ */
+export type Shape = 'none' | 'word' | 'name' | 'phrase' | 'number' | 'mixed' | 'random' | 'spaced';
+
+export const RANDOM: readonly Shape[] = ['random'];
+export const UNLIKE_WORDS: readonly Shape[] = [...RANDOM, 'mixed'];
+export const UNLIKE_CODE: readonly Shape[] = [...UNLIKE_WORDS, 'phrase'];
+export const UNSPACED: readonly Shape[] = [...UNLIKE_CODE, 'word', 'name', 'number'];
+export const ANY_SHAPE: readonly Shape[] = [...UNSPACED, 'spaced'];
+
+/** A value is judged by this much of its start. */
+export const JUDGED_LENGTH = 200;
+
+const PIECE = /[A-Z]?[a-zß-ÿа-яё]+|[A-Z]{1,200}(?![a-z])|\d+/g;
+const EXPRESSION = /^[&*!@]{0,2}([A-Za-z_]\w*)(?:[([<]|!\(|(?:[?!]?\.|::|->)[A-Za-z_$])/;
+const PATH = /^\/?[\w.@-]+(?:\/[\w.@*-]+)+\/?$|^\/[\w.-]+\/?$/;
+const NUMBERED_NAME = /^[a-z]+(?:[A-Z_][A-Za-z_]*)\d$|^(?:token|key|secret|password|pwd?|pass)\d$/;
+
+/** The words and numbers in a name, however it joins them. */
+export function piecesOf(text: string): string[] {
+  return text.match(PIECE) ?? [];
+}
+
+export function shapeOf(whole: string): Shape {
+  const value = whole.slice(0, JUDGED_LENGTH);
+  if (value.length < 3 || isReference(value) || isCode(value)) return 'none';
+  if (/^\d+$/.test(value)) return 'number';
+  const isSpaced = /\s/.test(value);
+  if (!isSpaced && isRandom(value)) return 'random';
+  const words = piecesOf(value).flatMap((piece) => (/\d/.test(piece) ? [] : piece.toLowerCase()));
+  const hasDigits = /\d/.test(value);
+  if (isStandIn(words, hasDigits) || PATH.test(value)) return 'none';
+  if (isSpaced) return 'spaced';
+  if (/[!#$%&*+=?@^~]/.test(value)) return 'mixed';
+  const isJoined = /[a-z\d][A-Z]|_/.test(value);
+  if (hasDigits && (!isJoined || /\d$/.test(value)) && !NUMBERED_NAME.test(value)) return 'mixed';
+  if (value.includes('-')) return 'phrase';
+  return isJoined || hasDigits ? 'name' : 'word';
+}
+
+/** A call, an element, a member or a path, unless it is too random for one. */
+function isCode(value: string): boolean {
+  const head = EXPRESSION.exec(value)?.[1];
+  if (head === undefined && !PATH.test(value)) return false;
+  const parts = value.split(/[^A-Za-z\d]/);
+  if (head === undefined) return parts.filter((part) => /^[a-z]{3,}$/.test(part)).join('').length > value.length / 3;
+  return !isRandom(head) && !parts.some((part) => part.length >= 10 && isRandom(part));
+}
+
+/** Words have vowels and several letters. Chance leaves lone letters, and digits between them. */
+function isRandom(value: string): boolean {
+  if (/^[\da-f-]{16,}$/i.test(value)) return true;
+  const pieces = piecesOf(value);
+  const hasLowerCase = /[a-z]/.test(value);
+  let oddness = 0;
+  for (const [index, piece] of pieces.entries()) {
+    if (/\d/.test(piece)) oddness += index < pieces.length - 1 ? 0.5 : 0;
+    else if (piece.length === 1) oddness += 1;
+    else if (/[b-df-hj-np-tv-xz]{5}/i.test(piece)) oddness += piece.length / 6;
+    else if (piece.length === 2 || !/[aeiouyß-ÿа-яё]/i.test(piece) || (hasLowerCase && /^[A-Z]+$/.test(piece)))
+      oddness += 0.5;
+  }
+  return value.length >= 6 && oddness >= Math.max(2, value.length / 8);
+}
