@@ -8,7 +8,15 @@ import { ageOf, inThousands } from '../../../text/wording.ts';
 import { ROW_GUTTER, type Row } from '../picker-view.ts';
 import { fitted, spread, style } from './styled.ts';
 
-const VOICE_SIGNS: Record<Voice, string> = { user: '› ', agent: '', command: '$ ', error: '✗ ', file: '± ', note: '' };
+const VOICE_SIGNS: Record<Voice | 'output', string> = {
+  user: '› ',
+  agent: '',
+  output: '→ ',
+  command: '$ ',
+  error: '✗ ',
+  file: '± ',
+  note: '',
+};
 const LONGEST_NAME = 18;
 const GAP = 2;
 
