@@ -15,22 +15,16 @@ export interface Secret extends Span {
 }
 
 /** Where two find the same value, the first names its kind. */
-const RULES = [
-  ...TOKENS,
-  ...CREDENTIAL_FILES,
-  ...CONNECTIONS,
-  ...SQL,
-  ...COMMANDS,
-  ...NAMED_VALUES,
-  ...CALLS,
-  ...PROSE,
-];
+const RULE_SETS = [TOKENS, CREDENTIAL_FILES, CONNECTIONS, SQL, COMMANDS, NAMED_VALUES, CALLS, PROSE];
 
 /** In the order of the text. They may overlap. */
 export function findSecrets(text: string): Secret[] {
   const { patterns, exceptions, masks } = ownRules();
   const found: Secret[] = [];
-  for (const rule of RULES) apply(rule, text, found);
+  const lowered = text.toLowerCase();
+  for (const { hint, rules } of RULE_SETS) {
+    if (!hint || hint.test(lowered)) for (const rule of rules) apply(rule, text, found);
+  }
   for (const rule of patterns) apply(rule, text, found);
   const masked = maskedIn(text, masks).map((span) => ({ ...span, kind: 'a value that you have masked' }));
   return [...withoutExcepted(found, text, exceptions), ...masked].sort((a, b) => a.start - b.start);
@@ -40,7 +34,8 @@ export function apply({ kind, sign, read }: Rule, text: string, found: Secret[])
   sign.lastIndex = 0;
   for (let match = sign.exec(text); match; match = sign.exec(text)) {
     if (match[0] === '') sign.lastIndex++;
-    for (const { start, end, isDoubtful } of [read(match, text) ?? []].flat()) {
+    const spans = read(match, text) ?? [];
+    for (const { start, end, isDoubtful } of Array.isArray(spans) ? spans : [spans]) {
       if (end > start) found.push({ start, end, isDoubtful, kind });
       // A secret is not searched in its turn, which would take quadratic time.
       sign.lastIndex = Math.max(sign.lastIndex, end);

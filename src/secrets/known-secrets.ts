@@ -7,6 +7,7 @@ import { JUDGED_LENGTH, shapeOf, UNLIKE_WORDS } from './value-shape.ts';
 const SHORTEST = { unlikeWords: 6, words: 8 };
 /** Far more than a session holds, unless it prints a table of them, where the rules find each by itself. */
 const MOST_VALUES = 10_000;
+const LONGEST_REPEAT = 300;
 const JOINED_BEFORE = /[\w/.-]$/;
 const JOINED_AFTER = /^(?:[\w/-]|\.\w)/;
 
@@ -15,6 +16,8 @@ export class KnownSecrets {
   /** With each, whether it counts even inside a longer word or a path. */
   readonly #values = new Map<string, boolean>();
   readonly #openings = new Openings();
+  /** Most of a session's strings are paths and commands that it has had before. */
+  readonly #clean = new Set<string>();
 
   get count(): number {
     return this.#values.size;
@@ -22,7 +25,9 @@ export class KnownSecrets {
 
   /** Masks what the rules find in the text, and remembers it. */
   learnFrom(text: string): string {
+    if (this.#clean.has(text)) return text;
     const secrets = findSecrets(text);
+    if (secrets.length === 0 && text.length <= LONGEST_REPEAT) this.#clean.add(text);
     for (const { start, end, isDoubtful } of secrets) if (!isDoubtful) this.#remember(text.slice(start, end));
     return withMarkers(text, secrets);
   }
@@ -44,6 +49,8 @@ export class KnownSecrets {
 
   #remember(value: string): void {
     if (this.#values.has(value) || this.count >= MOST_VALUES || value.length > 10 * JUDGED_LENGTH) return;
+    // A token is found by its prefix wherever it stands.
+    if (findSecrets(value).some(({ start, end }) => end - start === value.length)) return;
     const shape = shapeOf(value);
     if (value.length < (UNLIKE_WORDS.includes(shape) ? SHORTEST.unlikeWords : SHORTEST.words)) return;
     const countsAnywhere = shape === 'random' || (shape === 'mixed' && value.length >= SHORTEST.words);

@@ -15,7 +15,7 @@ export const NAME_PART = /pass|pw|secret|token|key|cred|auth|psk|salt|pepper|coo
 const PASSWORD =
   /(?:passw(?:or)?d|passphrase|passcode|passwort|kennwort|secret|pwd)$|^(?:(?:root|bind|db|admin|user)?pw|psk|senha|(?:require|store|key|db|ssh|admin|root|user|smtp)pass|masterauth)$/;
 const KEY =
-  /token$|^(?:(?:api|app|access|secret|private|auth|license|master|account)key|credentials?|creds|auth|pass|pat|jwt|salt|pepper)$/;
+  /token$|^(?:(?:api|app|access|secret|private|auth|license|master|account)key|credentials?|creds|auth|pass|jwt|salt|pepper)$/;
 const HINT = /^(?:key|keys|tokens|secrets|passwords|cookie|sessid|[a-z]+sess(?:ion)?id)$/;
 const KIND_OF_KEY =
   /^(?:api|app|access|secret|private|signing|encryption|master|license|licence|account|auth|client|shared|preshared|subscription|admin|service|session|unseal|recovery|deploy|consumer|application|hmac)$/;
@@ -49,9 +49,11 @@ export function meaningOf(name: string): Meaning | undefined {
   const [last = '', before = ''] = words.toReversed();
   if (/^(?:secret|role)$/.test(before) && last === 'id') return 'hint';
   if (isOpenName(name)) return undefined;
+  const isPersonalToken = last === 'pat' && /^(?:|git\w*|gh|azure|ado|devops)$/.test(before);
   const isAction = words.length > 1 && ACTION.test(words[0] ?? '');
   if (PASSWORD.test(last) || (last === 'pass' && before !== '')) return isAction ? 'hint' : 'password';
-  if (KEY.test(last) || (last === 'key' && KIND_OF_KEY.test(before))) return isAction ? 'hint' : 'key';
+  if (KEY.test(last) || isPersonalToken || (last === 'key' && KIND_OF_KEY.test(before)))
+    return isAction ? 'hint' : 'key';
   return HINT.test(last) || words.some((word) => PASSWORD.test(word) || /^(?:token|key)$/.test(word))
     ? 'hint'
     : undefined;

@@ -3,10 +3,10 @@
 const wordsIn = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/));
 
 const REFERENCES = [
-  /^\$(?:[{(]|\d$|[A-Z_][A-Z\d_]*(?![a-z])|[a-z_][A-Za-z_]*\d?(?![A-Za-z\d]))|\$\{|\{\{|#\{/, // a variable, a template
-  /^(?:%[({\w]\w*[%)}]|%[a-z]$|[:@*&!][A-Za-z_][A-Za-z_.-]*$|[<[{(=>,;)}\]|?\\]|--?[a-z][a-z-]*$)/, // and in other languages
+  /^\$(?:[{(]|\d$|[A-Z_][A-Z\d_]*(?![a-z])|[a-z_][A-Za-z_]*\d?(?![A-Za-z\d]))|\$\{|\{\{|#\{|[:=]\$[A-Z_]{3}|^\$\w{1,40}(?:::|->|[{[])/, // a variable, a template
+  /^(?:%[({\w]\w*[%)}]|%[a-z](?:\W%[a-z]){0,4}$|[:@*&!][A-Za-z_][A-Za-z_.-]*$|[<[{(=>,;)}\]|?\\]|--?[a-z][a-z-]*$|-----)/, // and in other languages
   /^[\s+.].*[\s+.(]$/, // the code between two strings
-  /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/, // a constant
+  /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^YOUR[A-Z]*$/, // a constant
   /^(?:[a-z][a-z\d+]*:\/\/|(?:arn|env|file|vault|secret|ssm|classpath|keychain|sha\d+):|ENC[[(]|sha\d+-)/,
   /^(?:[~.]{1,2}\/|[A-Z]:[\\/])|^[\w./-]+\.(?:[a-z]{1,4}|p12|local|properties)(?::\d+){0,2}$/, // a file
   /^[\w.+-]+@[a-z][\w-]*\.[a-z.]+$/,
@@ -27,7 +27,7 @@ const NAMING_WORDS = wordsIn(`
 /** Types, keywords, defaults that everybody knows, and what is said of a secret. */
 const COMMON_WORDS = wordsIn(`
   true false null nil none undefined yes no on off empty blank unset default auto always never enabled disabled
-  string str text bytes byte int integer number bool boolean any unknown object char varchar buffer option optional void
+  string str text bytes byte int integer number bool boolean any unknown object char varchar buffer option options optional argument arguments parameter void
   await new function async lambda yield return require import typeof not self this
   value input output data result raw plain plaintext env args config name field param prompt stdin file path flag
   required missing hidden incorrect wrong correct expired unchanged changed updated encrypted provided present same

@@ -20,7 +20,7 @@ export const ANY_SHAPE: readonly Shape[] = [...UNSPACED, 'spaced'];
 export const JUDGED_LENGTH = 200;
 
 const PIECE = /[A-Z]?[a-zß-ÿа-яё]+|[A-Z]{1,200}(?![a-z])|\d+/g;
-const EXPRESSION = /^[&*!@]{0,2}([A-Za-z_]\w*)(?:[([<]|!\(|(?:[?!]?\.|::|->)[A-Za-z_$])/;
+const EXPRESSION = /^[&*!@]{0,2}([A-Za-z_]\w*)(?:[([<]|!\(|(?:[?!]?\.|::|->)[A-Za-z_$#])/;
 const PATH = /^\/?[\w.@-]+(?:\/[\w.@*-]+)+\/?$|^\/[\w.-]+\/?$/;
 const NUMBERED_NAME = /^[a-z]+(?:[A-Z_][A-Za-z_]*)\d$|^(?:token|key|secret|password|pwd?|pass)\d$/;
 

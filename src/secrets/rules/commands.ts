@@ -1,5 +1,5 @@
 // Passwords that a program takes by a short option or by position. Long options name their values themselves.
-import { endOf, type Rule, type Span } from '../rule.ts';
+import { endOf, type RuleSet, type Span } from '../rule.ts';
 import { ANY_SHAPE, RANDOM, type Shape, UNLIKE_CODE, UNLIKE_WORDS, UNSPACED } from '../value-shape.ts';
 import { followedBy, ifShaped, valueAfter } from './followed-by.ts';
 
@@ -66,24 +66,27 @@ const READER =
   /[^\n|]{0,120}?(?:-stdin\b|sudo -\w{0,3}S|\b(?:ch|smb)passwd|--with-token|passphrase-fd|secrets? (?:create|put|set)|kinit|cryptsetup)/
     .source;
 
-export const COMMANDS: Rule[] = [
-  // eslint-disable-next-line local/no-rescanned-opening -- a list of names, with no loop
-  { kind: KIND, sign: new RegExp(`\\b(${NAMES.join('|')})(?:\\.exe)?(?= )`, 'g'), read: readArguments },
-  // Whatever the program: after a user's name, -p is a password unless it looks like a port or a project.
-  followedBy(
-    KIND,
-    / (?:-[uUl]|--user(?:name)?)[ =]\S{1,80} (?:-[a-zA-Z] \S{1,80} ){0,2}-[pPw] (?![\d.:]{1,40}[\s/])/g,
-    UNLIKE_WORDS,
-    8,
-  ),
-  followedBy(KIND, / --(?:user|auth|basic-auth|creds|credentials)[ =]["']?[\w.@-]{1,80}:/g, UNLIKE_WORDS, 8),
-  followedBy(
-    KIND,
-    new RegExp(
-      `\\b(?:echo|printf) (?:-[ne] |["']?%s["']? )?(?=[^\\n|]{1,200}\\|${READER})(?:["']?[\\w-]{1,32}:)?`,
-      'g',
+export const COMMANDS: RuleSet = {
+  hint: / -[a-z-]| \/[pru]|sql|[mx]pdp |rman |ctl |pass|net user|mc alias|mc config|vault |bao |-cli |securestring|kinit|cryptsetup|secret/,
+  rules: [
+    // eslint-disable-next-line local/no-rescanned-opening -- a list of names, with no loop
+    { kind: KIND, sign: new RegExp(`\\b(${NAMES.join('|')})(?:\\.exe)?(?= )`, 'g'), read: readArguments },
+    // Whatever the program: after a user's name, -p is a password unless it looks like a port or a project.
+    followedBy(
+      KIND,
+      / (?:-[uUl]|--user(?:name)?)[ =]\S{1,80} (?:-[a-zA-Z] \S{1,80} ){0,2}-[pPw] (?![\d.:]{1,40}[\s/])/g,
+      UNLIKE_WORDS,
+      8,
     ),
-    UNSPACED,
-  ),
-  followedBy(KIND, /(?:-stdin|--with-token|sudo -S|passwd)\b[^\n<]{0,80}<<< ?(?:["']?[\w-]{1,32}:)?/g, UNSPACED),
-];
+    followedBy(KIND, / --(?:user|auth|basic-auth|creds|credentials)[ =]["']?[\w.@-]{1,80}:/g, UNLIKE_WORDS, 8),
+    followedBy(
+      KIND,
+      new RegExp(
+        `\\b(?:echo|printf) (?:-[ne] |["']?%s["']? )?(?=[^\\n|]{1,200}\\|${READER})(?:["']?[\\w-]{1,32}:)?`,
+        'g',
+      ),
+      UNSPACED,
+    ),
+    followedBy(KIND, /(?:-stdin|--with-token|sudo -S|passwd)\b[^\n<]{0,80}<<< ?(?:["']?[\w-]{1,32}:)?/g, UNSPACED),
+  ],
+};

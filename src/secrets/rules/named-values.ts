@@ -1,6 +1,6 @@
 // A value beside a name that says what it is: in settings, code, markup, headers and long options.
 import { FOREIGN_PASSWORD, isOpenName, type Meaning, meaningOf, NAME_PART } from '../names.ts';
-import { endOf, type Rule, type Span } from '../rule.ts';
+import { endOf, type RuleSet, type Span } from '../rule.ts';
 import { type Value, valueAt, valueIn } from '../value-at.ts';
 import { ANY_SHAPE, RANDOM, UNLIKE_CODE, UNLIKE_WORDS, UNSPACED } from '../value-shape.ts';
 import { ifShaped } from './followed-by.ts';
@@ -96,20 +96,22 @@ function contentAt(text: string, start: number): Value {
   return valueIn(text, start, /^[^<\n]*/.exec(text.slice(start, start + 4000))?.[0] ?? '');
 }
 
-export const NAMED_VALUES: Rule[] = [
-  {
-    kind: 'a value whose name says that it is secret',
-    // eslint-disable-next-line local/no-rescanned-opening -- lists of words, and one bounded loop
-    sign: new RegExp(`(?:${NAME_PART})[\\w.-]{0,40}(?<![.-])|${FOREIGN_PASSWORD}`, 'gi'),
-    read: readNamedValue,
-  },
-  {
-    kind: 'a long random value of a variable',
-    sign: /=(?<=\b([A-Z][A-Z\d_]{2,60})=)(?=["']?[A-Za-z\d+]{24})/g,
-    read(match, text) {
-      const value = valueAt(text, endOf(match));
-      const hasBothCases = /[a-z]/.test(value.text) && /[A-Z]/.test(value.text);
-      return hasBothCases && !isOpenName(match[1] ?? '') ? ifShaped(value, RANDOM) : undefined;
+export const NAMED_VALUES: RuleSet = {
+  rules: [
+    {
+      kind: 'a value whose name says that it is secret',
+      // eslint-disable-next-line local/no-rescanned-opening -- lists of words, and one bounded loop
+      sign: new RegExp(`(?:${NAME_PART})[\\w.-]{0,40}(?<![.-])|${FOREIGN_PASSWORD}`, 'gi'),
+      read: readNamedValue,
     },
-  },
-];
+    {
+      kind: 'a long random value of a variable',
+      sign: /=(?<=\b([A-Z][A-Z\d_]{2,60})=)(?=["']?[A-Za-z\d+]{24})/g,
+      read(match, text) {
+        const value = valueAt(text, endOf(match));
+        const hasBothCases = /[a-z]/.test(value.text) && /[A-Z]/.test(value.text);
+        return hasBothCases && !isOpenName(match[1] ?? '') ? ifShaped(value, RANDOM) : undefined;
+      },
+    },
+  ],
+};

@@ -1,6 +1,6 @@
 // A secret that somebody tells in a sentence.
 import { FOREIGN_PASSWORD, isOpenName } from '../names.ts';
-import { endOf, type Rule, type Span } from '../rule.ts';
+import { endOf, type RuleSet, type Span } from '../rule.ts';
 import { type Value, valueAt } from '../value-at.ts';
 import { RANDOM, UNLIKE_WORDS, UNSPACED } from '../value-shape.ts';
 import { followedBy, ifShaped } from './followed-by.ts';
@@ -38,31 +38,35 @@ function readTold(match: RegExpExecArray, text: string): Span | undefined {
     : ifShaped(value, RANDOM, match[1] === 'pass' ? 8 : 14);
 }
 
-export const PROSE: Rule[] = [
-  {
-    kind: KIND,
-    // eslint-disable-next-line local/no-rescanned-opening -- every loop in its parts is bounded
-    sign: new RegExp(
-      `(?:\\b(?:${PASSWORD}|(${KEY}))|${FOREIGN_PASSWORD})${WHOSE}${VERB}(?=["'\`“‘«「]|[^\\s]{0,40}[\\d!#@-]|[a-z]{12})`,
-      'gi',
-    ),
-    read: readTold,
-  },
-  {
-    kind: KIND,
-    sign: / (?:as|is|for) (?:the|my|our|your|its|a) (?:\w{1,20} ){0,2}(?:password|passphrase|(?:api |secret )key|token)\b/gi,
-    read(match, text) {
-      const before = text.slice(Math.max(0, match.index - 200), match.index);
-      const value = valueAt(text, match.index - (before.split(/\s/).at(-1)?.length ?? 0));
-      return /pass/i.test(match[0]) ? ifPassword({ ...value, after: '' }) : ifShaped(value, RANDOM, 14);
+export const PROSE: RuleSet = {
+  // eslint-disable-next-line local/no-rescanned-opening -- a list of words
+  hint: new RegExp(`${PASSWORD}|${KEY}|${FOREIGN_PASSWORD}|log ?in|logs? on|logged in|sign ?in|creds|account|pin\\b`),
+  rules: [
+    {
+      kind: KIND,
+      // eslint-disable-next-line local/no-rescanned-opening -- every loop in its parts is bounded
+      sign: new RegExp(
+        `(?:\\b(?:${PASSWORD}|(${KEY}))|${FOREIGN_PASSWORD})${WHOSE}${VERB}(?=["'\`“‘«「]|[^\\s]{0,40}[\\d!#@-]|[a-z]{12})`,
+        'gi',
+      ),
+      read: readTold,
     },
-  },
-  // A user and a password together: "log in as admin / …".
-  followedBy(
-    KIND,
-    /\b(?:log ?in|logs? on|logged in|sign ?in|creds|credentials|account|user(?:name)? ?\/ ?pass(?:word)?)\b(?: [a-z]{1,20}){0,5}:? `?[\w.@-]{2,60}(?:`? \/ |[/:](?!\/)| (?:and|with) )/gi,
-    UNLIKE_WORDS,
-    8,
-  ),
-  followedBy(KIND, /\b(?:PIN|[Pp]asscode)(?: code)?(?: is|:| ?=) ?["']?(\d{4,8})\b/g, ['number']),
-];
+    {
+      kind: KIND,
+      sign: / (?:as|is|for) (?:the|my|our|your|its|a) (?:\w{1,20} ){0,2}(?:password|passphrase|(?:api |secret )key|token)\b/gi,
+      read(match, text) {
+        const before = text.slice(Math.max(0, match.index - 200), match.index);
+        const value = valueAt(text, match.index - (before.split(/\s/).at(-1)?.length ?? 0));
+        return /pass/i.test(match[0]) ? ifPassword({ ...value, after: '' }) : ifShaped(value, RANDOM, 14);
+      },
+    },
+    // A user and a password together: "log in as admin / …".
+    followedBy(
+      KIND,
+      /\b(?:log ?in|logs? on|logged in|sign ?in|creds|credentials|account|user(?:name)? ?\/ ?pass(?:word)?)\b(?: [a-z]{1,20}){0,5}:? `?[\w.@-]{2,60}(?:`? \/ |[/:](?!\/)| (?:and|with) )/gi,
+      UNLIKE_WORDS,
+      8,
+    ),
+    followedBy(KIND, /\b(?:PIN|[Pp]asscode)(?: code)?(?: is|:| ?=) ?["']?(\d{4,8})\b/g, ['number']),
+  ],
+};

@@ -1,5 +1,5 @@
 import { meaningOf } from '../names.ts';
-import { endOf, type Rule, type Span } from '../rule.ts';
+import { endOf, type RuleSet, type Span } from '../rule.ts';
 import { valueAt } from '../value-at.ts';
 import { ANY_SHAPE, UNLIKE_CODE, UNLIKE_WORDS } from '../value-shape.ts';
 import { followedBy, ifShaped } from './followed-by.ts';
@@ -21,14 +21,17 @@ function readInsert(match: RegExpExecArray, text: string): Span[] {
   return found;
 }
 
-export const SQL: Rule[] = [
-  followedBy(KIND, /\bidentified (?:with \w{1,40} )?(?:by|as) (?:password )?(?=\\?["'])/gi, ANY_SHAPE),
-  followedBy(KIND, /\b(?:IDENTIFIED BY|(?:user|USER) \w{1,40} identified by) /g, UNLIKE_WORDS),
-  followedBy(
-    KIND,
-    /\b(?:(?:with|login|encrypted|superuser|createdb|(?:user|role) \S{1,64}) password |set password for \S{1,100} ?= ?)(?=\\?')/gi,
-    ANY_SHAPE,
-  ),
-  followedBy(KIND, /\b(?:crypt|pgp_sym_encrypt\([^,()]{1,80}, ?)\(?(?=')/g, UNLIKE_CODE),
-  { kind: KIND, sign: /\binsert into \S{1,100} ?\(([^()]{1,1000})\)\s{0,40}values\s{0,40}\(/gi, read: readInsert },
-];
+export const SQL: RuleSet = {
+  hint: /identified |password |crypt\(|insert into /,
+  rules: [
+    followedBy(KIND, /\bidentified (?:with \w{1,40} )?(?:by|as) (?:password )?(?=\\?["'])/gi, ANY_SHAPE),
+    followedBy(KIND, /\b(?:IDENTIFIED BY|(?:user|USER) \w{1,40} identified by) /g, UNLIKE_WORDS),
+    followedBy(
+      KIND,
+      /\b(?:(?:with|login|encrypted|superuser|createdb|(?:user|role) \S{1,64}) password |set password for \S{1,100} ?= ?)(?=\\?')/gi,
+      ANY_SHAPE,
+    ),
+    followedBy(KIND, /\b(?:crypt|pgp_sym_encrypt\([^,()]{1,80}, ?)\(?(?=')/g, UNLIKE_CODE),
+    { kind: KIND, sign: /\binsert into \S{1,100} ?\(([^()]{1,1000})\)\s{0,40}values\s{0,40}\(/gi, read: readInsert },
+  ],
+};

@@ -1,6 +1,6 @@
 // Credentials that announce themselves by their prefix.
 import { rules as presetRules } from '@secretlint/secretlint-rule-preset-recommend';
-import { endOf, type Rule, type Span, wholeMatch } from '../rule.ts';
+import { endOf, type RuleSet, type Span, wholeMatch } from '../rule.ts';
 
 const KIND = 'a token of a known service';
 
@@ -46,15 +46,18 @@ function askSecretlint(match: RegExpExecArray): Span[] {
   return found;
 }
 
-export const TOKENS: Rule[] = [
-  {
-    kind: KIND,
-    sign: FOR_SECRETLINT,
-    read: (match) => (match[0].length < 20 || EXAMPLE.test(match[0]) ? [] : askSecretlint(match)),
-  },
-  {
-    kind: KIND,
-    sign: new RegExp(`\\b(?:${SHAPES})`, 'g'),
-    read: (match) => (EXAMPLE.test(match[0]) ? undefined : wholeMatch(match)),
-  },
-];
+export const TOKENS: RuleSet = {
+  hint: /[\w-]{15}/,
+  rules: [
+    {
+      kind: KIND,
+      sign: FOR_SECRETLINT,
+      read: (match) => (match[0].length < 20 || EXAMPLE.test(match[0]) ? [] : askSecretlint(match)),
+    },
+    {
+      kind: KIND,
+      sign: new RegExp(`\\b(?:${SHAPES})`, 'g'),
+      read: (match) => (EXAMPLE.test(match[0]) ? undefined : wholeMatch(match)),
+    },
+  ],
+};
