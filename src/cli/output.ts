@@ -1,5 +1,5 @@
 import { codeOf, Failure } from '../platform/failure.ts';
-import { plainText } from '../text/plain-text.ts';
+import { plainText, withControlsEscaped } from '../text/plain-text.ts';
 
 // A reader such as `head` may leave early, and a terminal may hang up.
 for (const stream of [process.stdout, process.stderr]) {
@@ -8,8 +8,9 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
+/** All that a command prints goes through these two, and so cannot drive the terminal. */
 export function print(result: string): void {
-  process.stdout.write(`${result}\n`);
+  process.stdout.write(`${withControlsEscaped(result)}\n`);
 }
 
 export function complain(text: string): void {

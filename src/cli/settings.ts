@@ -18,7 +18,8 @@ export function settings(name: string | undefined, value: string | undefined, op
   warnings.forEach(complain);
   if (!setting) {
     const width = Math.max(...SETTING_NAMES.map(({ length }) => length));
-    for (const each of SETTING_NAMES) print(`${each.padEnd(width)}  ${values[each]}  (${sources[each]})`);
+    for (const each of SETTING_NAMES)
+      print(`${each.padEnd(width)}  ${String(values[each]).replaceAll('\n', ' ')}  (${sources[each]})`);
   } else if (!changes) {
     print(String(values[setting]));
   } else if (variablesOf(setting, definitionOf(setting)).includes(sources[setting] ?? '')) {

@@ -5,6 +5,7 @@ import { StoredItem } from '../handoff/edits/stored-item.ts';
 import type { Handoff } from '../handoff/model.ts';
 import { directories } from '../platform/directories.ts';
 import { Failure, messageOf } from '../platform/failure.ts';
+import { redact, redactStored } from '../secrets/redact.ts';
 import { folderNameFor, replaceFile } from '../store/files.ts';
 
 const FORMAT_VERSION = 1;
@@ -61,7 +62,12 @@ export function saveHandoff(project: string, saved: SavedHandoff): void {
   replaceFile(join(folderOf(project), name), `${JSON.stringify({ version: FORMAT_VERSION, ...saved })}\n`);
 }
 
+/** Redacted anew, since the rules may have been weaker when it was saved. */
 export async function readSavedHandoff(path: string): Promise<SavedHandoff> {
+  return redactStored(await readAsSaved(path));
+}
+
+async function readAsSaved(path: string): Promise<SavedHandoff> {
   try {
     return v.parse(SavedFile, await readFile(path, 'utf8'));
   } catch (error) {
@@ -70,7 +76,7 @@ export async function readSavedHandoff(path: string): Promise<SavedHandoff> {
 }
 
 export async function isUnreviewed(path: string): Promise<boolean> {
-  return (await readSavedHandoff(path)).unreviewed === true;
+  return (await readAsSaved(path)).unreviewed === true;
 }
 
 /** The project's newest saved handoffs. One that cannot be read is listed as such, so that opening it says why. */
@@ -85,10 +91,10 @@ export async function listArchive(project: string, limit: number): Promise<Archi
   const entries: ArchiveEntry[] = [];
   for (const name of newest) {
     const path = join(folder, name);
-    const saved = await readSavedHandoff(path).catch(() => undefined);
+    const saved = await readAsSaved(path).catch(() => undefined);
     entries.push(
       saved
-        ? { id: saved.id, path, savedAt: saved.savedAt, title: titleOf(saved) }
+        ? { id: saved.id, path, savedAt: saved.savedAt, title: redact(titleOf(saved)) }
         : { id: name, path, savedAt: '', title: 'Unreadable handoff' },
     );
   }

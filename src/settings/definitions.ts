@@ -172,7 +172,7 @@ export const OWN_DEFINITIONS = {
     ...PATTERNS,
     fallback: 'none',
     description:
-      'Regular expressions for secrets of your own, which are masked too. A list in the file, or one a line.',
+      'Regular expressions for secrets of your own, which are masked too: a list in the file, or one a line.',
   },
   redactExceptions: {
     ...PATTERNS,

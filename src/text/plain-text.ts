@@ -12,6 +12,11 @@ export function plainText(text: string): string {
   return stripVTControlCharacters(text).replace(LINE_BREAKS, '\n').replace(CONTROLS, '').toWellFormed();
 }
 
+/** Spells out what could drive a terminal, as JSON would. So JSON stays valid, and reads back as it was. */
+export function withControlsEscaped(text: string): string {
+  return text.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }

@@ -1,6 +1,6 @@
 // Credentials that announce themselves by their prefix.
-import { rules as presetRules } from '@secretlint/secretlint-rule-preset-recommend';
 import { endOf, type RuleSet, type Span, wholeMatch } from '../rule.ts';
+import { loadRules } from './secretlint-rules.cjs';
 
 const KIND = 'a token of a known service';
 
@@ -40,7 +40,7 @@ function askSecretlint(match: RegExpExecArray): Span[] {
       found.push({ start: match.index + start, end: Math.min(match.index + end, endOf(match)) }),
   };
   // Its engine is asynchronous, but these rules are not, and use no more of a context and a source than this.
-  for (const rule of presetRules.filter(({ meta }) => SECRETLINT_RULES.test(meta.id))) {
+  for (const rule of loadRules().filter(({ meta }) => SECRETLINT_RULES.test(meta.id))) {
     rule.create(context as never, {}).file?.({ content: match[0] } as never);
   }
   return found;

@@ -1,3 +1,5 @@
+import { refuseIfTooLarge, refuseIfTooLong } from './limits.ts';
+
 export const LINE_FEED = 0x0a;
 
 /** Decoding a line takes up to three times its size in memory. */
@@ -14,6 +16,7 @@ export class LineSplitter {
   #pieces: Buffer[] = [];
   #length = 0;
   #offset: number;
+  #lines = 0;
 
   constructor(offset = 0) {
     this.#offset = offset;
@@ -31,6 +34,9 @@ export class LineSplitter {
     }
     // Copied, because the caller reuses its chunk.
     if (start < chunk.length) this.#add(Buffer.from(chunk.subarray(start)));
+    this.#lines += lines.length;
+    refuseIfTooLong(this.#lines);
+    refuseIfTooLarge(this.#offset + this.#length);
     return lines;
   }
 

@@ -1,12 +1,14 @@
-import { existsSync, openSync, read, readSync } from 'node:fs';
+import { existsSync, fstatSync, openSync, read, readSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { codeOf, messageOf } from '../../platform/failure.ts';
+import { refuseIfTooLarge } from './limits.ts';
 
 /** Most reads want only a file's first records: 800 of them take 0.18 s with this, and 0.34 s with 512 KiB. */
 const FIRST_CHUNK_BYTES = 64 * 1024;
 const CHUNK_BYTES = 1024 * 1024;
 /** Transcripts compress about tenfold, and a chunk is inflated all at once. */
 const COMPRESSED_CHUNK_BYTES = 64 * 1024;
+const MOST_FROM_ONE_CHUNK = 256 * 2 ** 20;
 const ZSTD_MAGIC = Buffer.from([0x28, 0xb5, 0x2f, 0xfd]);
 
 const readAt = promisify(read);
@@ -23,6 +25,7 @@ export function openTranscript(path: string): number {
 
 /** The transcript's text from byte `from` on. Each chunk is valid only until the next is asked for. */
 export function readBytes(file: number, from: number): AsyncGenerator<Buffer> {
+  refuseIfTooLarge(fstatSync(file).size);
   const magic = Buffer.alloc(ZSTD_MAGIC.length);
   readSync(file, magic, 0, magic.length, 0);
   return magic.equals(ZSTD_MAGIC) ? inflate(file, from) : chunksOf(file, from, CHUNK_BYTES);
@@ -57,11 +60,15 @@ async function* inflate(file: number, from: number): AsyncGenerator<Buffer> {
   const { Decompress } = await import('fzstd');
   const inflated: Buffer[] = [];
   let toSkip = from;
+  let room = MOST_FROM_ONE_CHUNK;
   const decompressor = new Decompress((bytes) => {
+    room -= bytes.length;
+    if (room < 0) throw new Error('it swells more than 4,000-fold');
     if (bytes.length > toSkip) inflated.push(Buffer.from(bytes.subarray(toSkip)));
     toSkip = Math.max(0, toSkip - bytes.length);
   });
   const push = (bytes: Uint8Array, last: boolean): Buffer[] => {
+    room = MOST_FROM_ONE_CHUNK;
     try {
       decompressor.push(bytes, last);
     } catch (cause) {

@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, readSync } from 'node:fs';
 import { type JsonObject, timeIn } from '../../platform/json.ts';
+import { DEEPEST_JSON, isNestedTooDeeply } from '../../platform/nesting.ts';
 import { counted } from '../../text/wording.ts';
 import type { RawEvent } from '../events.ts';
 import type { Growth, ReadWindow, Stretch } from '../session-source.ts';
@@ -40,6 +41,7 @@ export class TranscriptTail {
   #seen?: { size: number; mtimeMs: number; fingerprint: Buffer };
   #tornLines = 0;
   #overlongLines = 0;
+  #overdeepRecords = 0;
   #bytesPassedOver = 0;
 
   constructor(
@@ -99,6 +101,7 @@ export class TranscriptTail {
     return [
       ...skipped(this.#tornLines, 'torn by a crash'),
       ...skipped(this.#overlongLines, `longer than ${MAX_LINE_BYTES / 2 ** 20} MB`),
+      ...skipped(this.#overdeepRecords, `nested more than ${DEEPEST_JSON} deep`),
       ...(this.#bytesPassedOver > 0
         ? [`Passed over ${counted(this.#bytesPassedOver, 'byte')} in the middle of ${this.path}, as the settings ask.`]
         : []),
@@ -148,6 +151,10 @@ export class TranscriptTail {
     if (torn) this.#tornLines++;
     for (const record of records) {
       this.records++;
+      if (bytes.length > 2 * DEEPEST_JSON && isNestedTooDeeply(record)) {
+        this.#overdeepRecords++;
+        continue;
+      }
       for (const read of this.reader.read(record, offset)) {
         const event = read as RawEvent;
         event.source = { transcript: this.path, offset: read.offset ?? offset };
