@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
-import { safeText } from '../text/redact.ts';
+import { safeText } from '../secrets/redact.ts';
 import type { Item, Topic } from './model.ts';
 import { TOPICS } from './topics.ts';
 

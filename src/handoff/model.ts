@@ -1,4 +1,5 @@
-import type { SourcePointer } from '../transcript/events.ts';
+import type { FileChange, SourcePointer } from '../transcript/events.ts';
+import type { Steer } from './language/focus.ts';
 
 export type { SourcePointer };
 
@@ -59,6 +60,8 @@ export interface LogPlace {
   failed?: boolean;
   /** A message that corrects the agent. */
   corrects?: boolean;
+  /** What the text after /compact makes of it. */
+  steer?: Steer;
 }
 
 /** How far a conversation has got. */
@@ -87,6 +90,11 @@ export interface Item {
   quotations?: { words: string; source: SourcePointer }[];
   /** For a changed file. */
   path?: string;
+  change?: FileChange;
+  /** For the last run of a test, a build or a linter. */
+  check?: { command: string; verdict: 'passed' | 'failed' | 'unknown'; filesChangedSince: number };
+  /** For git's first line. A detached head has no name. */
+  branch?: { name?: string; ahead?: number; behind?: number; dirty: number };
   /** A task that the agent or the user wrote down, as against one that we inferred. */
   recorded?: boolean;
   /** The turn at which the model drafted it, once others have followed. */
@@ -124,6 +132,8 @@ export interface Handoff {
   finished?: string[];
   /** Recent failures and what mended each, to be offered as lessons. */
   mends?: string[];
+  /** The ids of the handoffs that its conversation was given, oldest first, less any that was undone. */
+  received?: string[];
 }
 
 /**

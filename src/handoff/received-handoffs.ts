@@ -1,3 +1,4 @@
+import { isForgotten } from '../store/exclusion-log.ts';
 import { shortenMiddle } from '../text/shorten.ts';
 import type { SessionEvent } from '../transcript/events.ts';
 import { findParts, type Part } from '../transcript/parts.ts';
@@ -38,9 +39,10 @@ export class ReceivedHandoffs {
     const carried = parts[0]?.id ?? embedded?.id;
     if (carried && event.lostCharacters)
       this.#lostById.set(carried, event.lostCharacters + (this.#lostById.get(carried) ?? 0));
-    const events = handoffs.map(({ id, text }): SessionEvent => {
+    const events = handoffs.flatMap(({ id, text, origin }): SessionEvent[] => {
       if (id) this.#charactersById.set(id, Math.max(text.length, this.#charactersById.get(id) ?? 0));
-      return { ...event, type: 'injected', text, at: undefined };
+      // It has arrived, but the words of a session that is forgotten must not live on in this one.
+      return isForgotten(origin.sessionId) ? [] : [{ ...event, type: 'injected', text, at: undefined }];
     });
     // One hook may carry several handoffs.
     if (event.type === 'injected')

@@ -2,6 +2,7 @@ import { hostname } from 'node:os';
 import { basename, dirname } from 'node:path';
 import type { GitState } from '../git/git-state.ts';
 import { codeOf, Failure } from '../platform/failure.ts';
+import { KnownSecrets } from '../secrets/known-secrets.ts';
 import type { HandoffOptions } from '../settings/handoff-options.ts';
 import type { SessionEvent } from '../transcript/events.ts';
 import { EmptyTranscript } from '../transcript/jsonl/read-records.ts';
@@ -11,6 +12,7 @@ import { SessionStats, type SessionStatus } from '../transcript/session-stats.ts
 import { Timeline } from '../transcript/timeline.ts';
 import { unreadable } from '../transcript/unreadable.ts';
 import { Conversation } from './facts/conversation.ts';
+import type { Emphasis } from './facts/emphasis.ts';
 import { factsOf } from './facts/facts.ts';
 import type { Handoff } from './model.ts';
 import { ReceivedHandoffs } from './received-handoffs.ts';
@@ -40,6 +42,8 @@ export interface TrackerSetup {
   transcript: string;
   /** The transcripts of the sessions that this one continues, oldest first. */
   earlier?: readonly string[];
+  /** Those of the sessions that an undo has left behind. */
+  undone?: readonly string[];
   sources: readonly SessionSource[];
   options: HandoffOptions;
   /** What is known of a running session, whose transcript may not exist yet. Trouble is then a notice, not an error. */
@@ -56,6 +60,7 @@ class Progress {
   readonly handoffs = new ReceivedHandoffs();
   readonly timeline = new Timeline();
   readonly stats = new SessionStats();
+  readonly secrets = new KnownSecrets();
   earlier?: OpenSession[];
   own?: OpenSession;
   conversation = new Conversation();
@@ -111,7 +116,7 @@ export class HandoffTracker {
     return grew || this.#trouble !== troubleBefore;
   }
 
-  handoff(git: GitState): Handoff {
+  handoff(git: GitState, emphasis?: Emphasis): Handoff {
     const { live, transcript, options } = this.#setup;
     const origin = {
       machine: hostname().split('.', 1)[0] ?? '',
@@ -121,7 +126,12 @@ export class HandoffTracker {
       transcript,
       contextTokens: this.#progress.stats.figures.contextTokens,
     };
-    return { origin, ...contentOf(factsOf(this.conversation(), this.directory, options), git, options) };
+    return { origin, ...contentOf(factsOf(this.conversation(), this.directory, options, emphasis), git, options) };
+  }
+
+  /** For text that did not come from the transcript, but may repeat one of its secrets. */
+  redact(text: string): string {
+    return this.#progress.secrets.redact(text);
   }
 
   status(): SessionStatus {
@@ -152,7 +162,16 @@ export class HandoffTracker {
       this.#progress.stats.take(boundary);
       this.#progress.timeline.add(boundary);
     }
-    return sessions.length > 0;
+    const { undone = [] } = this.#setup;
+    for (const path of undone) await this.#readUndone(path).catch(() => {});
+    return sessions.length + undone.length > 0;
+  }
+
+  /** Going back in a conversation undoes no edit. */
+  async #readUndone(path: string): Promise<void> {
+    await (await this.#open(path)).advance((event) => {
+      if (event.type === 'file-change') this.#progress.timeline.add({ ...event, isAside: true });
+    });
   }
 
   async #readOwn(): Promise<boolean> {
@@ -166,7 +185,11 @@ export class HandoffTracker {
   }
 
   #open(path: string): Promise<OpenSession> {
-    return openSession(path, this.#setup.sources, { window: windowOf(this.#setup.options), maySkim: true });
+    return openSession(path, this.#setup.sources, {
+      window: windowOf(this.#setup.options),
+      maySkim: true,
+      secrets: this.#progress.secrets,
+    });
   }
 
   #advance(session: OpenSession): Promise<Growth> {

@@ -60,7 +60,7 @@ export function goWithout(step: Transition, call: CallId, why: string): void {
 
 /** Some compactions are only reported afterwards. */
 export function onCompacted(step: Transition, { call, trigger }: Asked<'compacted'>): void {
-  if (trigger === 'auto') step.do({ do: 'set-undo' });
+  if (trigger === 'auto') step.do({ do: 'set-undo', wayBack: 'compacted-automatically' });
   if (!step.state.isCompacting && getsHandoff(step, trigger)) {
     dropSupplement(step);
     step.state.owed = 'by-hook';

@@ -83,6 +83,9 @@ export interface OpenReview {
   opening?: Opening;
 }
 
+/** Why a handoff can no longer be undone. */
+export type NoWayBack = 'compacted-automatically' | 'left-session';
+
 export type Effect =
   | { do: 'answer'; call: CallId; answer: Answer }
   /** Writes the rolling handoff. */
@@ -111,7 +114,7 @@ export type Effect =
   | { do: 'send'; input: AgentInput; advice: string }
   | { do: 'follow'; session: SessionRef }
   | { do: 'continue-from'; session: SessionRef; isBackground?: boolean }
-  | { do: 'set-undo'; wayBack?: { session: SessionRef; route: Route } }
+  | { do: 'set-undo'; wayBack: { session: SessionRef; route: Route } | NoWayBack }
   /** Gives `recalled`, if memory has something for a new session or for this prompt. */
   | { do: 'recall'; prompt?: string }
   | { do: 'remember' }

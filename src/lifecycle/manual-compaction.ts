@@ -85,7 +85,7 @@ function arm(step: Transition, waiting: Delivery, command: 'compact' | 'clear'):
 export function awaitPrompt(step: Transition, delivery: Delivery): void {
   const { session } = step.state;
   step.state.phase = { name: 'cleared', waiting: { ...delivery, continues: false } };
-  step.do({ do: 'set-undo', wayBack: session && { session, route: 'clear' } });
+  step.do({ do: 'set-undo', wayBack: session ? { session, route: 'clear' } : 'left-session' });
   step.tell(say.plain(say.ARMED));
   if (delivery.continues) step.setToWork();
 }

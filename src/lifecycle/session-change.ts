@@ -43,7 +43,7 @@ function leaveSession(step: Transition, event: AgentEvent & { call: CallId }): v
     step.do({ do: 'close-review', review: 'manual' }, { do: 'compose', purpose: 'replace', stale });
   } else {
     cancel(step);
-    step.do({ do: 'set-undo' });
+    step.do({ do: 'set-undo', wayBack: 'left-session' });
     if (how === 'cleared') restoreCleared(step);
     else
       step.withdraw(

@@ -25,7 +25,8 @@ export class Timeline {
 
   #indexOfWords(transcript: string, offset: number): number {
     return this.#events.findLastIndex(
-      ({ type, source }) => type === 'user-words' && source.offset === offset && source.transcript === transcript,
+      ({ type, source }) =>
+        (type === 'user-words' || type === 'injected') && source.offset === offset && source.transcript === transcript,
     );
   }
 

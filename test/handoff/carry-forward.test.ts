@@ -15,7 +15,7 @@ const ADDED_TASK = { id: 'added-2', section: 'A', kind: 'task', text: 'Renew the
 const marksOf = (...items) => new Map(items.map((item) => [item.id, item]));
 const itemWith = (handoff, words) => handoff.items.find(({ text, kind }) => kind === 'task' && text.includes(words));
 const logged = (handoff, words) => handoff.items.find(({ text, log }) => log && text.includes(words));
-const body = (text) => text.replace(/^> (?:from|Transcript|Directory).*\n/gm, '');
+const body = (text) => text.replace(/^> (?:from|Transcript|Directory).*\n|(?<=handoff-tui transcript )\S+/gm, '');
 
 function firstSession(agent) {
   const scribe = session(agent).prompt('Fix the cart. Never use floats.').read('tax.ts', 'x');

@@ -16,6 +16,7 @@ export interface Annotations {
   marks: Marks;
   brief?: KeptBrief;
   draft?: Draft;
+  budget?: number;
 }
 
 /** A handoff as the transcript and git alone give it. */

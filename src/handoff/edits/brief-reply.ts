@@ -1,8 +1,8 @@
 // The model's reply is outside text: it is validated, redacted and limited here.
 import * as v from 'valibot';
 import { objectWithin } from '../../platform/json.ts';
+import { safeText } from '../../secrets/redact.ts';
 import { oneLine } from '../../text/plain-text.ts';
-import { safeText } from '../../text/redact.ts';
 import { shorten } from '../../text/shorten.ts';
 import { grouped } from '../../text/wording.ts';
 

@@ -23,6 +23,9 @@ export interface KeptBrief {
   focus?: string;
 }
 
+/** Takes a brief back, in a journal that can only be added to. */
+export const NO_BRIEF: KeptBrief = { items: [], position: { turn: 0, record: '' } };
+
 export function isCurrent({ position }: KeptBrief, handoff: Handoff): boolean {
   return position.record === handoff.position?.record;
 }

@@ -1,6 +1,6 @@
 import type { BriefRequest } from '../../agents/link/agent-link.ts';
 import { Failure, messageOf } from '../../platform/failure.ts';
-import { safeText } from '../../text/redact.ts';
+import { safeText } from '../../secrets/redact.ts';
 import type { Handoff } from '../model.ts';
 import { clipped } from '../render/quoting.ts';
 import { itemsOfBrief, type KeptBrief } from './brief.ts';

@@ -1,6 +1,6 @@
 import { Failure } from '../../platform/failure.ts';
+import { redact } from '../../secrets/redact.ts';
 import { oneLine, plainText } from '../../text/plain-text.ts';
-import { redact } from '../../text/redact.ts';
 import { withPlainSpaces } from '../../text/sentences.ts';
 import { idOf, makeItem } from '../item.ts';
 import { likenessOf, similarity } from '../language/similarity.ts';

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { directories } from '../../platform/directories.ts';
 import { orUndefined } from '../../platform/failure.ts';
+import { redactStored } from '../../secrets/redact.ts';
 import { appendToFile, fileNameFor } from '../../store/files.ts';
 import type { Item } from '../model.ts';
 import { inHeader } from '../topics.ts';
@@ -15,6 +16,8 @@ const FORMAT_VERSION = 1;
 
 const Entry = v.variant('type', [
   v.object({ type: v.literal('continues'), earlier: v.array(v.string()) }),
+  v.object({ type: v.literal('undone'), transcripts: v.array(v.string()) }),
+  v.object({ type: v.literal('budget'), characters: v.number() }),
   v.object({ type: v.literal('marks'), set: v.array(StoredItem), unset: v.array(v.string()) }),
   v.object({ type: v.literal('draft'), items: v.array(StoredItem), activity: v.number() }),
   v.object({
@@ -43,6 +46,10 @@ export class Journal extends EventEmitter<{ change: [] }> {
   draft?: Draft;
   /** The transcripts of the sessions that this one continues, oldest first. */
   earlier: string[] = [];
+  /** The transcripts of the sessions that an undo has left behind. Only the files that they changed still count. */
+  undone: string[] = [];
+  /** The budget, where the user has changed it in a review. */
+  budget?: number;
   readonly #path: string;
   #unwritten: Entry[] = [];
 
@@ -61,7 +68,7 @@ export class Journal extends EventEmitter<{ change: [] }> {
   }
 
   get annotations(): Annotations {
-    return { marks: this.marks, brief: this.brief, draft: this.draft };
+    return { marks: this.marks, brief: this.brief, draft: this.draft, budget: this.budget };
   }
 
   changeMarks(change: MarkChange): void {
@@ -72,17 +79,35 @@ export class Journal extends EventEmitter<{ change: [] }> {
     this.#record({ type: 'brief', ...brief });
   }
 
+  /** After the user has masked a value. What is on the disk is redacted anew whenever it is read. */
+  redactAnew(): void {
+    for (const [id, mark] of this.marks) this.marks.set(id, redactStored(mark));
+    this.brief &&= redactStored(this.brief);
+    this.draft &&= redactStored(this.draft);
+    this.emit('change');
+  }
+
+  keepBudget(characters: number): void {
+    this.#record({ type: 'budget', characters });
+  }
+
+  noteUndone(transcript: string): void {
+    this.#record({ type: 'undone', transcripts: [...this.undone, transcript] });
+  }
+
   /**
    * Takes over from the session that was cleared, whose own journal stays as it was. After the user's own /clear that
    * session is only background, and what was said of its goal and its tasks stays behind.
    */
   continueFrom(previous: Journal, transcript: string, isBackground = false): void {
-    const { draft, brief, marks } = previous;
+    const { draft, brief, marks, undone, budget } = previous;
     const taken = (items: Item[]): Item[] =>
       isBackground ? items.filter((item) => item.section !== 'A' && !inHeader(item)) : items;
     this.#record(
       { type: 'continues', earlier: [...previous.earlier, transcript] },
       { type: 'marks', set: taken([...marks.values()]), unset: [] },
+      ...(undone.length > 0 ? [{ type: 'undone' as const, transcripts: undone }] : []),
+      ...(budget && !isBackground ? [{ type: 'budget' as const, characters: budget }] : []),
       ...(draft ? [{ type: 'draft' as const, ...draft, items: taken(draft.items) }] : []),
       ...(brief ? [{ type: 'brief' as const, ...brief, items: taken(brief.items) }] : []),
     );
@@ -114,12 +139,19 @@ export class Journal extends EventEmitter<{ change: [] }> {
       case 'continues':
         this.earlier = entry.earlier;
         break;
+      case 'undone':
+        this.undone = entry.transcripts;
+        break;
+      case 'budget':
+        this.budget = entry.characters;
+        break;
       case 'marks':
         for (const id of entry.unset) this.marks.delete(id);
         for (const item of entry.set) this.marks.set(item.id, item);
         break;
       case 'brief':
-        this.brief = { items: entry.items, position: entry.position, focus: entry.focus };
+        this.brief =
+          entry.items.length > 0 ? { items: entry.items, position: entry.position, focus: entry.focus } : undefined;
         break;
       case 'draft':
         this.draft = { items: entry.items, activity: entry.activity };
@@ -133,6 +165,6 @@ function readEntries(path: string): Entry[] {
   const text = orUndefined(() => readFileSync(path, 'utf8')) ?? '';
   return text.split('\n').flatMap((line) => {
     const entry = v.safeParse(Entry, v.safeParse(Line, line).output);
-    return entry.success ? [entry.output] : [];
+    return entry.success ? [redactStored(entry.output)] : [];
   });
 }

@@ -1,3 +1,4 @@
+import { REDACTED } from '../../secrets/redact.ts';
 import { isProtected, isUsersMessage, recordOf, taskIdOf } from '../item.ts';
 import { isAbout, subjectOf } from '../language/words.ts';
 import type { Handoff, Item, Marks } from '../model.ts';
@@ -10,10 +11,16 @@ export function applyMarks(handoff: Handoff, marks: Marks): Handoff {
   const finished = new Set(handoff.finished);
   const isFinished = (mark: Item): boolean =>
     finished.has(mark.id) || (mark.kind === 'task' && finished.has(taskIdOf(mark.text)));
-  const placed = placeMarks(handoff.items, marks, isFinished);
-  const used = new Set(placed.values());
+  const { placed, used } = placeMarks(handoff.items, marks, isFinished);
   const kept = [...marks.values()]
     .filter((mark) => !used.has(mark))
+    // What the user wrote of where it stands, when nothing was known of that, gives way once something is.
+    .filter(
+      (mark) =>
+        mark.origin !== 'added' ||
+        mark.topic !== 'standing' ||
+        !handoff.items.some(({ topic }) => topic === 'standing'),
+    )
     .flatMap((mark) => outliving(mark, isFinished(mark)));
   const retracted = handoff.items.filter(
     (item) => item.topic === 'rule' && (placed.get(item)?.dropped || placed.get(item)?.edited),
@@ -25,8 +32,18 @@ export function applyMarks(handoff: Handoff, marks: Marks): Handoff {
     // A goal that the user has pinned stays the goal.
     .filter((item) => item.topic !== 'goal' || placed.has(item) || !kept.some(({ topic }) => topic === 'goal'))
     .map((item) => withoutQuotations(taken, without(retracted, marked(item, placed.get(item)))));
-  const items = [...found, ...kept].sort((a, b) => (a.log?.turn ?? 0) - (b.log?.turn ?? 0));
-  return { ...handoff, items: inReadingOrder(items) };
+  return { ...handoff, items: inReadingOrder(kept.reduce(withInserted, found)) };
+}
+
+/** An entry of the log that has outlived its turn's other steps keeps its place among them. */
+function withInserted(items: Item[], item: Item): Item[] {
+  const { log, source } = item;
+  const isLater = (other: Item): boolean => {
+    if (!log || !other.log || other.log.turn !== log.turn) return (other.log?.turn ?? 0) > (log?.turn ?? Infinity);
+    return other.source?.transcript === source?.transcript && (other.source?.offset ?? 0) > (source?.offset ?? 0);
+  };
+  const index = items.findIndex(isLater);
+  return items.toSpliced(index < 0 ? items.length : index, 0, item);
 }
 
 function familyOf({ id }: Item): string {
@@ -37,32 +54,42 @@ const QUOTING_A_MESSAGE = ['goal', 'latest', 'opening'];
 const KNOWN_BY_RECORD = ['message', 'reply', 'command'];
 
 /** Finds each item's mark: by its record for what was said or run, since words recur; then by its id; then by its words. */
-function placeMarks(items: readonly Item[], marks: Marks, isFinished: (mark: Item) => boolean): Map<Item, Item> {
+function placeMarks(
+  items: readonly Item[],
+  marks: Marks,
+  isFinished: (mark: Item) => boolean,
+): { placed: Map<Item, Item>; used: Set<Item> } {
   const placed = new Map<Item, Item>();
+  // An item whose id has changed may have two marks. The later holds, and the other is no item of its own.
+  const used = new Set<Item>();
   for (const mark of marks.values()) {
     const [family, record] = [familyOf(mark), recordOf(mark)];
     const siblings = items.filter(
       (item) => item.source?.offset === mark.source?.offset && record && recordOf(item) === record,
     );
     const ofFamily = siblings.filter((item) => familyOf(item) === family);
+    const peers = mark.log ? items.filter(({ log }) => !log || log.turn === mark.log?.turn) : items;
     const isLike = (item: Item): boolean =>
       !marks.has(item.id) && isAbout(subjectOf(mark.text), subjectOf(item.text.slice(0, item.head)));
     const item =
       (KNOWN_BY_RECORD.includes(family) && ofFamily.length === 1 && ofFamily[0]) ||
       items.find(({ id }) => id === mark.id) ||
       // An item that was recovered from a handoff's text, or that an earlier release worded otherwise, has a new id.
-      items.find(({ section, text }) => section === mark.section && text === mark.text) ||
+      peers.find(({ section, text }) => section === mark.section && text === mark.text) ||
       // An earlier release made ids of commands before it redacted them.
-      withSameCommand(mark, items) ||
+      withSameCommand(mark, peers) ||
+      // An id comes of the item's words, which change when one of them is masked.
+      ofFamily.find(({ id, text }) => mark.edited && text.includes(REDACTED) && !marks.has(id)) ||
       (family === 'task' && !isFinished(mark) && ofFamily.length === 1 && ofFamily.find(isLike));
     if (!item) continue;
     placed.set(item, mark);
+    used.add(mark);
     // Dropping or editing a message holds for the header's quotation of it, unless that has a mark of its own.
-    const isQuoted = family === 'message' && (inHeader(mark) || mark.dropped || mark.edited);
+    const isQuoted = family === 'message' && mark.section === 'E' && (inHeader(mark) || mark.dropped || mark.edited);
     const quotations = isQuoted ? siblings.filter((other) => QUOTING_A_MESSAGE.includes(familyOf(other))) : [];
     for (const quotation of quotations) if (!marks.has(quotation.id)) placed.set(quotation, mark);
   }
-  return placed;
+  return { placed, used };
 }
 
 function withSameCommand(mark: Item, items: readonly Item[]): Item | undefined {
@@ -94,9 +121,12 @@ function marked(item: Item, mark: Item | undefined): Item {
   if (!mark) return item;
   const { pinned, edited, dropped, delegatedTo, text, section, kind, topic } = mark;
   const origin = mark.origin === 'added' ? 'added' : item.origin;
-  const moved = edited && section !== item.section && { section, kind, topic, log: undefined };
+  const isElsewhere = section !== item.section || (kind === 'rule' && item.kind !== 'rule');
+  const moved = edited && isElsewhere && { section, kind, topic, log: undefined, active: false };
   // A brief rewords the goal and the state under the same ids, and what was pinned is the wording.
-  const keepsWords = edited || (pinned && inHeader(item) && [item.origin, mark.origin].includes('drafted'));
+  const isReworded = inHeader(item) && [item.origin, mark.origin].includes('drafted');
+  const hasFaded = item.log && recordOf(item) === recordOf(mark) && text.length > item.text.length;
+  const keepsWords = edited || (pinned && (isReworded || hasFaded));
   return {
     ...{ ...item, origin, pinned, edited, dropped },
     ...(delegatedTo && { delegatedTo }),

@@ -16,6 +16,7 @@ export interface CarriedItem {
  */
 export interface Carried {
   type: 'carried';
+  id?: string;
   purpose: Purpose;
   isRead: boolean;
   /** Whether the conversation began with it. Otherwise it only adds to one that has a goal and a log of its own. */

@@ -2,6 +2,7 @@ import type { HandoffOptions } from '../../settings/handoff-options.ts';
 import { type ChangedFile, changedFilesOf } from './changed-files.ts';
 import { type Checks, checksOf } from './checks.ts';
 import type { Conversation } from './conversation.ts';
+import type { Emphasis } from './emphasis.ts';
 import { type FixedFailure, fixedFailuresOf } from './fixed-failures.ts';
 import { type FollowUps, followUpsOf } from './follow-ups.ts';
 import { type Aims, aimsOf } from './goal.ts';
@@ -32,10 +33,17 @@ export interface Facts extends Aims {
   log: LogEntry[];
   inherited: Inherited;
   mends: FixedFailure[];
+  /** The ids of the handoffs that the conversation was given. */
+  received: string[];
 }
 
 /** A function of the conversation alone, however its events were batched. */
-export function factsOf(conversation: Conversation, directory: string, options: HandoffOptions): Facts {
+export function factsOf(
+  conversation: Conversation,
+  directory: string,
+  options: HandoffOptions,
+  emphasis: Emphasis = {},
+): Facts {
   const board = taskBoardOf(conversation);
   const changed = changedFilesOf(conversation, directory);
   const tasks = board.open.map(({ subject, detail = '' }) => `${subject} ${detail}`);
@@ -51,8 +59,9 @@ export function factsOf(conversation: Conversation, directory: string, options: 
     plan: planOf(conversation, board),
     read: filesReadOf(conversation, { directory, changed, tasks }),
     skills: skillsOf(conversation),
-    log: logOf(conversation, options.dedupThreshold),
+    log: logOf(conversation, options.dedupThreshold, emphasis),
     inherited: inheritedOf(conversation, directory),
     mends: fixedFailuresOf(conversation),
+    received: conversation.all('carried').flatMap(({ id }) => id ?? []),
   };
 }

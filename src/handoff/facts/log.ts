@@ -1,6 +1,8 @@
+import type { Steer } from '../language/focus.ts';
 import { type Likeness, likenessOf, nearlySame } from '../language/similarity.ts';
 import type { LogRole } from '../model.ts';
 import type { Conclusion, Conversation, Entry, EntryOf, Turn } from './conversation.ts';
+import { type Emphasis, steersOf } from './emphasis.ts';
 import { memoised } from './memoised.ts';
 import { intentOf, type Message } from './message.ts';
 import { runOf } from './runs.ts';
@@ -39,12 +41,14 @@ export interface LogEntry {
   done?: { edits: number; commands: number };
   /** For a message: the turn in which the user said nearly the same again. */
   repeatedIn?: number;
+  steer?: Steer;
 }
 
 const likeness = memoised(({ words }: Message): Likeness => likenessOf(words));
 
 /** The conversation in order of time. Old turns keep their two ends, and what was created or found in them. */
-export function logOf(conversation: Conversation, dedupThreshold: number): LogEntry[] {
+export function logOf(conversation: Conversation, dedupThreshold: number, emphasis: Emphasis): LogEntry[] {
+  const steers = steersOf(conversation, emphasis);
   const turns = conversation.turns.slice(-MOST.requests);
   const conclusions = conversation.conclusions.slice(-MOST.conclusions);
   const roles = new Map<Entry, LogRole>(conclusions.map(({ reply }) => [reply, 'conclusion']));
@@ -56,24 +60,25 @@ export function logOf(conversation: Conversation, dedupThreshold: number): LogEn
   for (const [age, turn] of turns.toReversed().entries()) {
     let stepsLeft = age < STEPS.turns ? MOST.steps : 0;
     for (const entry of turn.entries.toReversed()) {
+      const isWanted = steers.get(entry) === 'wanted';
       if (entry.type === 'message') {
         log.push({
           entry,
           role: 'request',
-          repeatedIn: repetitionOf(entry, turns.slice(turns.length - age), dedupThreshold),
+          repeatedIn: isWanted ? undefined : repetitionOf(entry, turns.slice(turns.length - age), dedupThreshold),
         });
       } else if (entry.type === 'reply' && roles.has(entry)) {
         stepsLeft = Math.min(stepsLeft, age < STEPS.turnsIfConcluded ? STEPS.mostIfConcluded : 0);
         log.push({ entry, role: roles.get(entry) as LogRole, done: doneBefore(entry, roles) });
-      } else if (left.outcomes > 0 && isOutcome(entry)) {
+      } else if ((isWanted || left.outcomes > 0) && isOutcome(entry)) {
         left.outcomes--;
         log.push({ entry, role: entry.type === 'report' ? 'report' : 'outcome' });
-      } else if (stepsLeft > 0 && left.steps > 0 && isStep(entry, conversation)) {
+      } else if ((isWanted || (stepsLeft > 0 && left.steps > 0)) && isStep(entry, conversation)) {
         const role = roleOf(entry);
         const last = log.at(-1);
         if (last?.entry.turn === turn && last.role === role && isRepeat(entry, last.entry)) {
           last.earlier = [entry, ...(last.earlier ?? [])];
-        } else if (role !== 'look' || (age < 2 && left.looks-- > 0)) {
+        } else if (isWanted || role !== 'look' || (age < 2 && left.looks-- > 0)) {
           left.steps--;
           stepsLeft--;
           log.push({ entry, role });
@@ -81,7 +86,7 @@ export function logOf(conversation: Conversation, dedupThreshold: number): LogEn
       }
     }
   }
-  return log.reverse();
+  return log.reverse().map((logged) => ({ ...logged, steer: steers.get(logged.entry) }));
 }
 
 /** The last reply that the user agreed to or built on, unless they have since asked for something else. */

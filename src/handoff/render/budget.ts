@@ -1,7 +1,7 @@
 import { isProtected } from '../item.ts';
 import type { Item, LogRole, Topic } from '../model.ts';
 import { topicOf } from '../topics.ts';
-import { cutOutput, cutProse, cutToStart, printedLength } from './cuts.ts';
+import { cutOutput, cutProse, cutToStart, gapIn, namingTurn, printedLength } from './cuts.ts';
 
 /**
  * A length that an item grows to, beyond its head, and when: every step of a lower rank is paid for first. Each item
@@ -27,6 +27,9 @@ const LONGEST_NARRATION = 140;
 const OPENING_AGE = 4;
 /** A longer head is cut like the rest. */
 const LONGEST_HEAD = 320;
+
+/** The ranks from which a wanted entry is hastened, and up to which an unwanted one is not put off. */
+const STEERED = { from: 14, alwaysUpTo: 8, putOff: 100 };
 
 // biome-ignore format: a table
 const CLAIMS: Record<Exclude<Topic, 'log'> | LogRole | 'narration', Claim> = {
@@ -128,6 +131,12 @@ function distancesOf(items: readonly Item[]): Map<Item, number> {
   return distances;
 }
 
+/** What the user asked for after /compact does not fade, and grows sooner. What they set aside keeps only the start of its request. */
+function steered({ log }: Item, rank: number, ageing: number): number {
+  if (log?.steer === 'wanted') return Math.min(rank, STEERED.from + (rank - STEERED.from) / 3) + ageing / 100;
+  return rank + ageing + (log?.steer === 'unwanted' && rank > STEERED.alwaysUpTo ? STEERED.putOff : 0);
+}
+
 function grantsOf(items: readonly Item[]): Grant[] {
   const distances = distancesOf(items);
   const peers = new Map<Claim, Item[]>();
@@ -142,7 +151,7 @@ function grantsOf(items: readonly Item[]): Grant[] {
       let rank = 0;
       for (const [beyondHead, base, ageing] of steps) {
         // Steps age at different rates, but an item must take them in order.
-        rank = Math.max(rank, base + age * ageing + faded);
+        rank = Math.max(rank, steered(item, base, age * ageing + faded));
         const length = Math.min(whole, headOf(item) + beyondHead || LONGEST_HEAD);
         grants.push({ item, length, rank });
         if (length === whole) break;
@@ -153,7 +162,13 @@ function grantsOf(items: readonly Item[]): Grant[] {
 }
 
 function cut(item: Item, length: number): string {
-  if (printedLength(item.text) <= length) return item.text;
+  const { text, log } = item;
+  if (printedLength(text) <= length) return text;
+  if (!log) return cutBeyondHead(item, length);
+  return namingTurn(cutBeyondHead(item, length - gapIn(log.turn).length - 1), log.turn);
+}
+
+function cutBeyondHead(item: Item, length: number): string {
   const head = item.text.slice(0, headOf(item));
   if (printedLength(head) >= length) return cutToStart(head, length);
   // What parts the head from the rest stays with the head.

@@ -31,7 +31,7 @@ export function carriedIn(
   const items = itemsTakenFrom(handoff, isRead).map((item) => ({ ...item, source }));
   const lastTurn = Math.max(0, ...items.map(({ log }) => log?.turn ?? 0));
   const carried: Carried = {
-    ...{ type: 'carried', purpose: handoff.purpose, isRead, lastTurn, source },
+    ...{ type: 'carried', id: handoff.id, purpose: handoff.purpose, isRead, lastTurn, source },
     ...{ tasks: [], rules: [], others: [], header: [], log: [], files: [], read: [], skills: [] },
   };
   for (const item of items) sortInto(carried, item);

@@ -43,6 +43,7 @@ export function contentOf(facts: Facts, git: GitState, options: HandoffOptions):
     items: inReadingOrder(firstOfEachId(items)),
     position: { turn: standing.turn, record: recordOf(standing.latest ?? {}) ?? '' },
     finished,
+    received: facts.received,
     mends: facts.mends.map((mend) => mendText(mend, directory)),
   };
 }

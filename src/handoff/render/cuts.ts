@@ -15,6 +15,18 @@ const POINT = /^\s{0,3}(?:[-*+•]|\d{1,2}[.)]|#{1,6}|Option \w[.:])\s/;
 /** Those that stay when there is no room for all. */
 const MAIN_POINT = /^(?:\d{1,2}[.)]|#{1,6}|Option \w[.:])\s/;
 
+/** Stands where an entry of the log is cut, so that its reader knows which turn to look up. */
+export function gapIn(turn: number): string {
+  return `[${ELLIPSIS} turn ${turn}]`;
+}
+
+/** Names the turn at the first gap in a text that has been cut, or else at its end. */
+export function namingTurn(text: string, turn: number): string {
+  const gap = gapIn(turn);
+  if (text.includes(gap)) return text;
+  return text.includes(GAP) ? text.replace(GAP, gap) : `${text.replace(/ ?…$/, '')} ${gap}`;
+}
+
 export function printedLength(text: string): number {
   let length = text.length;
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) length += BREAK - 1;

@@ -20,7 +20,9 @@ export function fileItems({ changed, read, skills }: Facts): Item[] {
   return [
     ...work
       .slice(0, MOST_FILES)
-      .map(({ path, change, source }) => makeItem('changed-file', `${path} (${change})`, { key: path, path, source })),
+      .map(({ path, change, source }) =>
+        makeItem('changed-file', `${path} (${change})`, { key: path, path, change, source }),
+      ),
     ...listItem('lookup', LIST_LEADS.read, LIST_LEADS.read, read),
     ...changed
       .filter(({ memory }) => memory)

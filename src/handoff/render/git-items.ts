@@ -1,6 +1,6 @@
 import type { GitState, Repository } from '../../git/git-state.ts';
 import type { DirtyFile } from '../../git/status.ts';
-import { safeText } from '../../text/redact.ts';
+import { safeText } from '../../secrets/redact.ts';
 import { counted } from '../../text/wording.ts';
 import type { ChangedFile } from '../facts/changed-files.ts';
 import { isScratch, shownPath } from '../facts/paths.ts';
@@ -24,7 +24,10 @@ export function gitItems(git: GitState, changed: readonly ChangedFile[]): Item[]
   const files = git.files.filter(({ path }) => !isScratch(path));
   const scratch = git.files.length - files.length;
   return [
-    makeItem('git', `${position(git)}. ${dirt(files, git.stashes)}.`, { key: 'branch' }),
+    makeItem('git', `${position(git)}. ${dirt(files, git.stashes)}.`, {
+      key: 'branch',
+      branch: { name: git.branch && safeText(git.branch), ...git.distance, dirty: files.length },
+    }),
     ...(git.commit
       ? [
           makeItem('git', `Last commit: ${git.commit.slice(0, 7)} ${quoted(safeText(git.subject ?? ''), 100)}`, {

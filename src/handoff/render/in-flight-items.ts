@@ -11,7 +11,7 @@ import { runOf } from '../facts/runs.ts';
 import type { TaskBoard } from '../facts/task-board.ts';
 import { idOf, makeItem } from '../item.ts';
 import type { Item } from '../model.ts';
-import { checkCode, clipped, gistOf, quoted, withoutBlankLines } from './quoting.ts';
+import { checkCode, checkLine, clipped, gistOf, quoted, withoutBlankLines } from './quoting.ts';
 import { commandKey } from './task-items.ts';
 
 const DONE_SHOWN = 8;
@@ -91,6 +91,7 @@ function resultItem({ run, verdict, isCheck, isInDoubt, filesChangedSince }: Res
     key: commandKey(run.command),
     head: head.length,
     source: run.source,
+    ...(isCheck && { check: { command: checkLine(run, 160), verdict, filesChangedSince } }),
   });
 }
 

@@ -1,7 +1,7 @@
 // The conversation, in section E.
 
 import type { HandoffOptions } from '../../settings/handoff-options.ts';
-import { shorten } from '../../text/shorten.ts';
+import { ELLIPSIS, shorten } from '../../text/shorten.ts';
 import { counted } from '../../text/wording.ts';
 import type { EntryOf } from '../facts/conversation.ts';
 import type { Facts } from '../facts/facts.ts';
@@ -11,9 +11,9 @@ import { corrects } from '../facts/message.ts';
 import { shownPath } from '../facts/paths.ts';
 import { spoken } from '../facts/replies.ts';
 import { runOf } from '../facts/runs.ts';
-import { type ItemFields, idOf, makeItem } from '../item.ts';
+import { idOf, makeItem } from '../item.ts';
 import type { Item } from '../model.ts';
-import { cutProse } from './cuts.ts';
+import { cutProse, GAP, gapIn, namingTurn, printedLength } from './cuts.ts';
 import { clipped, commandLine, messageText, quoted, withoutBlankLines } from './quoting.ts';
 
 /** The length of a message that is older than the last `maxUserMessages`. */
@@ -53,15 +53,19 @@ export function logItems({ log, directory, plan }: Facts, options: HandoffOption
   const lastReply = log.findLast(({ entry }) => entry.type === 'reply');
   const ids = new Set<string>();
   return log.flatMap((logged): Item[] => {
-    const { entry, role, done, repeatedIn } = logged;
-    const place = { turn: entry.turn.number, role };
+    const { entry, role, done, repeatedIn, steer } = logged;
+    const place = { turn: entry.turn.number, role, ...(steer && { steer }) };
+    const within = (text: string, length: number): string =>
+      steer === 'wanted' || printedLength(text) <= length
+        ? text
+        : namingTurn(cutProse(text, length - gapIn(place.turn).length - 1), place.turn);
     let item: Item;
     if (entry.type === 'message') {
       const said = messageItem(entry);
       // A plan that the user's message only passes on is in D.
       const holdsPlan = plan?.state === 'under-way' && plan.entry.source.offset === entry.source.offset;
       const length = entry.order < firstWhole ? OLDER_MESSAGE : Infinity;
-      const text = repeatedIn ? `(as in turn ${repeatedIn})` : cutProse(said.text, length);
+      const text = repeatedIn ? `(as in turn ${repeatedIn})` : within(said.text, length);
       const shown = holdsPlan ? `${said.text.split('\n', 1)[0]} (the plan is in D)` : text;
       const speaker = entry.channel === 'mid-turn' ? 'User, meanwhile' : 'User';
       item = { ...said, text: shown, log: { ...place, speaker, corrects: corrects(entry) || undefined } };
@@ -70,7 +74,8 @@ export function logItems({ log, directory, plan }: Facts, options: HandoffOption
       const length = options.maxAssistantChars * (logged === lastReply || role === 'accepted' ? LAST_REPLY_FACTOR : 1);
       item = {
         ...said,
-        text: length > 0 ? cutProse(said.text, length) : '',
+        ...(role === 'remark' && { id: idOf('reply', `${place.turn} ${said.text}`) }),
+        text: length > 0 ? within(said.text, length) : '',
         log: { ...place, speaker: agentAfter(done) },
       };
     } else {
@@ -92,16 +97,14 @@ function agentAfter({ edits, commands }: LogEntry['done'] = { edits: 0, commands
 
 function stepItem(step: Step, { earlier = [], role }: LogEntry, directory: string): Item {
   const times = earlier.length > 0 ? `×${earlier.length + 1}` : '';
-  const make = (what: string, notes: (string | false | undefined)[], detail: string, fields: ItemFields = {}): Item => {
+  const make = (what: string, notes: (string | false | undefined)[], detail: string, key = what): Item => {
     const note = [times, ...notes].filter(Boolean).join(', ');
     const head = note ? `${what} (${note})` : what;
-    return makeItem('log', head + detail, {
-      family: 'command',
-      key: what,
-      head: head.length,
-      source: step.source,
-      ...fields,
-    });
+    const turn = step.turn.number;
+    const isCut = detail.includes(GAP) || (detail.length >= LONGEST_LINE / 2 && detail.includes(ELLIPSIS));
+    // The same step in another turn is another step, so a pin that outlives its turn does not move there.
+    const fields = { family: 'command', key: `${turn} ${key}`, head: head.length, source: step.source };
+    return makeItem('log', head + (isCut ? namingTurn(detail, turn) : detail), fields);
   };
   const run = (command: string): string => `$ ${commandLine(command.replaceAll(`${directory}/`, ''), 180)}`;
   const result = (text: string): string => (text ? ` -> ${text}` : '');
@@ -119,7 +122,7 @@ function stepItem(step: Step, { earlier = [], role }: LogEntry, directory: strin
         run(step.command),
         [note, step.outcome === 'unknown' && 'exit code not recorded'],
         result(output(step)),
-        { key: step.command },
+        step.command,
       );
     }
     case 'tool-call':
@@ -130,9 +133,12 @@ function stepItem(step: Step, { earlier = [], role }: LogEntry, directory: strin
         `: ${step.edit.lines}`,
       );
     case 'service-call':
-      return make(`Called ${step.name} ${clipped(step.input, 140)}`, [step.failed && 'failed'], result(output(step)), {
-        key: step.name + step.input,
-      });
+      return make(
+        `Called ${step.name} ${clipped(step.input, 140)}`,
+        [step.failed && 'failed'],
+        result(output(step)),
+        step.name + step.input,
+      );
     case 'search':
       return make(
         `Searched for ${quoted(step.pattern, 120)}`,

@@ -8,7 +8,8 @@ export const CLOSING_LINE = 'End of handoff.';
 export const LEFT_OUT = 'Left out to fit the budget: ';
 export const EMPTY_SECTION = { none: 'None.', cut: 'All left out.', covered: 'Nothing to add.' } as const;
 
-export const STEPS_LEFT_OUT = '(Some steps of this turn are left out.)';
+/** With the wording of earlier releases, which named no turn. */
+const STEPS_LEFT_OUT = /^\(Some steps of (?:this turn|turn \d+) are left out\.\)$/;
 
 const FLAG = '(?:in progress|pinned|drafted(?: at turn \\d+)?)';
 const FLAGS = new RegExp(`^\\((${FLAG}(?:, ${FLAG})*)\\) +`);
@@ -28,6 +29,10 @@ export function headingOf(section: SectionId): string {
 export function labelLineOf(topic: Topic): string | undefined {
   const { label, inHeader } = TOPICS[topic];
   return label && !inHeader ? `**${label}**` : undefined;
+}
+
+export function stepsLeftOut(turn: number): string {
+  return `(Some steps of turn ${turn} are left out.)`;
 }
 
 export function turnLabel(turn: number, isCurrent: boolean): string {
@@ -124,8 +129,14 @@ export function readOutline(markdown: string): Outline {
 }
 
 function isFurniture(line: string): boolean {
-  const fixed: string[] = [CLOSING_LINE, STEPS_LEFT_OUT, ...Object.values(EMPTY_SECTION)];
-  return fixed.includes(line) || line.startsWith(LEFT_OUT) || line.search(TITLE_LINE) === 0 || /^<!--.*-->$/.test(line);
+  const fixed: string[] = [CLOSING_LINE, ...Object.values(EMPTY_SECTION)];
+  return (
+    fixed.includes(line) ||
+    STEPS_LEFT_OUT.test(line) ||
+    line.startsWith(LEFT_OUT) ||
+    line.search(TITLE_LINE) === 0 ||
+    /^<!--.*-->$/.test(line)
+  );
 }
 
 function headerBlock(line: string): Block {

@@ -56,14 +56,16 @@ export function inlineCode(code: string): string {
   return code.includes('`') ? `\`\` ${code} \`\`` : `\`${code}\``;
 }
 
-/** As code. Where a script runs its check further down, only the check. */
-export function checkCode(command: Command, length: number): string {
+/** Where a script runs its check further down, only the check. */
+export function checkLine(command: Command, length: number): string {
   const { checks } = runOf(command);
   const line = commandLine(command.command, length);
   const isShown = checks.every(({ program }) => line.includes(program));
-  return inlineCode(
-    isShown ? line : clipped(checks.map(({ program, args }) => [program, ...args].join(' ')).join(' && '), length),
-  );
+  return isShown ? line : clipped(checks.map(({ program, args }) => [program, ...args].join(' ')).join(' && '), length);
+}
+
+export function checkCode(command: Command, length: number): string {
+  return inlineCode(checkLine(command, length));
 }
 
 export function withoutBlankLines(text: string): string {

@@ -1,11 +1,11 @@
 import { oneLine } from '../../text/plain-text.ts';
 import { shorten } from '../../text/shorten.ts';
-import { counted } from '../../text/wording.ts';
 import { isProtected } from '../item.ts';
 import { type Handoff, type Item, type Rendering, SECTION_IDS, type SectionId } from '../model.ts';
-import { byTopic, inHeader, inReadingOrder, TOPICS, topicOf } from '../topics.ts';
+import { byTopic, inHeader, inReadingOrder, topicOf } from '../topics.ts';
 import { type Prices, spend } from './budget.ts';
 import { type HeaderOptions, writeHeader } from './header.ts';
+import { inventoryOf } from './inventory.ts';
 import {
   CLOSING_LINE,
   EMPTY_SECTION,
@@ -13,7 +13,7 @@ import {
   headingOf,
   LEFT_OUT,
   labelLineOf,
-  STEPS_LEFT_OUT,
+  stepsLeftOut,
   turnLabel,
 } from './markdown.ts';
 
@@ -44,7 +44,7 @@ const PRICES: Prices = {
 export function renderHandoff(handoff: Handoff, options: RenderOptions): Rendering {
   const { budget, purpose } = options;
   const items = inPrintedOrder(handoff.items);
-  const { top, bottom } = writeHeader(handoff.origin, options, budget * HEADER_SHARE);
+  const { top, bottom } = writeHeader(handoff, options, budget * HEADER_SHARE);
   const empty = purpose === 'supplement' ? EMPTY_SECTION.covered : EMPTY_SECTION.none;
   const write = (texts: Texts, note?: string): Pick<Rendering, 'text' | 'sections'> => {
     const goals = items.filter((item) => inHeader(item) && texts.has(item)).map((item) => headerEntry(item, texts));
@@ -120,7 +120,7 @@ function logLines(items: readonly Item[], texts: Texts, currentTurn?: number): s
   for (const item of items.filter((shown) => texts.has(shown))) {
     const turn = item.log?.turn;
     const label = turn === undefined || turn === lastTurn ? undefined : turnLabel(turn, turn === currentTurn);
-    if (!label && isStep(item) && withGaps.delete(turn)) lines.push(STEPS_LEFT_OUT);
+    if (!label && turn !== undefined && isStep(item) && withGaps.delete(turn)) lines.push(stepsLeftOut(turn));
     lines.push(entryOf(item, texts.get(item) ?? '', label));
     lastTurn = turn;
   }
@@ -133,23 +133,7 @@ function fateOf(item: Item, text: string | undefined): Rendering['fates'][string
 }
 
 function leftOutNote(items: readonly Item[], place: string, room: number): string | undefined {
-  const nouns = items.filter(({ log }) => !log).map((item) => TOPICS[topicOf(item)].noun);
-  const counts = [...new Set(nouns)].map((noun) => {
-    const count = counted(nouns.filter((other) => other === noun).length, noun);
-    return noun === TOPICS['changed-file'].noun ? count + folderNote(items) : count;
-  });
-  const turns = items.flatMap(({ log }) => log?.turn ?? []);
-  if (turns.length > 0)
-    counts.push(
-      turns[0] === turns.at(-1) ? `parts of turn ${turns[0]}` : `parts of turns ${turns[0]} to ${turns.at(-1)}`,
-    );
-  if (counts.length === 0) return undefined;
+  if (items.length === 0) return undefined;
   const where = `. See the ${place}.`;
-  return shorten(LEFT_OUT + counts.join(', '), Math.floor(room) - where.length) + where;
-}
-
-/** Files that cannot be named one by one are still placed by their folders. */
-function folderNote(items: readonly Item[]): string {
-  const folders = [...new Set(items.flatMap(({ path = '' }) => /^(?:[^\s/]+\/){1,2}/.exec(path)?.[0] ?? []))];
-  return folders.length > 0 ? ` (under ${folders.slice(0, 3).join(', ')}${folders.length > 3 ? ' and more' : ''})` : '';
+  return shorten(LEFT_OUT + inventoryOf(items), Math.floor(room) - where.length) + where;
 }

@@ -12,4 +12,6 @@ export interface PaneListEntry {
   text: string;
   open(): PaneDialog;
   dismiss?(): void;
+  /** What the footer calls that, if not "dismiss". */
+  dismissWords?: string;
 }

@@ -8,9 +8,9 @@ import { saveHandoff } from '../../lifecycle/archive.ts';
 import { budgetFor, keepRolling, newHandoffId } from '../../lifecycle/compose.ts';
 import { type RollingPlaces, rollingHandoffPath } from '../../lifecycle/rolling-handoff.ts';
 import type { Delivery } from '../../lifecycle/state.ts';
+import { redact } from '../../secrets/redact.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { plainText } from '../../text/plain-text.ts';
-import { redact } from '../../text/redact.ts';
 
 /** A handoff exactly as it would be delivered at one moment. */
 export interface Revision {

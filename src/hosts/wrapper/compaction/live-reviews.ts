@@ -30,7 +30,7 @@ export class LiveReviews {
     const { review: kind, occasion, focus } = wanted;
     const open = this.#open.get(kind);
     if (open) {
-      open.handoff.document.rebase({ snapshot: await live.read(), focus });
+      open.handoff.document.rebase({ snapshot: await live.read({ focus }), focus });
       window.refresh({ wantsBrief: occasion === 'replacing' });
       return;
     }

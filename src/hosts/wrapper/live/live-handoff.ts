@@ -15,7 +15,7 @@ export class LiveHandoff {
 
   static async read(context: SessionContext, wording: Pick<DocumentSource, 'focus' | 'purpose'>): Promise<LiveHandoff> {
     const { journal, session } = context.live.requireConversation();
-    const snapshot = await context.live.read();
+    const snapshot = await context.live.read({ focus: wording.focus });
     const { activity, notices, recordedId = session.id } = snapshot.status;
     if (recordedId !== session.id) throw new Failure(ANOTHER_CONVERSATION);
     // An empty handoff in place of a conversation that we failed to read would lose all of it.
@@ -43,7 +43,9 @@ export class LiveHandoff {
     if (settings.draft === 'off' || activity === 0) return undefined;
     const { directory } = live.requireConversation().session;
     return {
-      ask: (request, signal) => link.ask(request, { directory, model, provider }, signal),
+      // A fork has seen the conversation as it is, secrets and all.
+      ask: (request, signal) =>
+        link.ask(request, { directory, model, provider }, signal).then((reply) => live.redact(reply)),
       starts: replacesSummary || settings.draft === 'on',
     };
   }

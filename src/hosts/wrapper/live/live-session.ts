@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { SessionRef } from '../../../agents/agent-event.ts';
 import { annotate, type Snapshot } from '../../../handoff/edits/annotations.ts';
 import { Journal } from '../../../handoff/edits/journal.ts';
+import type { Emphasis } from '../../../handoff/facts/emphasis.ts';
 import type { Handoff } from '../../../handoff/model.ts';
 import { Failure, orUndefined } from '../../../platform/failure.ts';
 import { installedPath } from '../../../platform/installation.ts';
@@ -73,8 +74,13 @@ export class LiveSession extends EventEmitter<LiveEvents> {
     return this.conversation;
   }
 
-  read(): Promise<Snapshot> {
-    return this.#worker.call((data) => data.read());
+  read(emphasis?: Emphasis): Promise<Snapshot> {
+    return this.#worker.call((data) => data.read(emphasis));
+  }
+
+  /** Masks what is known for a secret in this conversation. */
+  redact(text: string): Promise<string> {
+    return this.#worker.call((data) => data.redact(text));
   }
 
   /** The handoff as it stands, with the user's marks. */
@@ -99,7 +105,7 @@ export class LiveSession extends EventEmitter<LiveEvents> {
   #follow(): void {
     if (!this.conversation) return;
     const { session, journal } = this.conversation;
-    const subject = { agent: this.#agentName, session, earlier: journal.earlier };
+    const subject = { agent: this.#agentName, session, earlier: journal.earlier, undone: journal.undone };
     void this.#worker.call((data) => data.follow(subject, journal.annotations));
   }
 }

@@ -1,4 +1,5 @@
 import type { Annotations, Snapshot } from '../../../handoff/edits/annotations.ts';
+import type { Emphasis } from '../../../handoff/facts/emphasis.ts';
 import type { Handoff } from '../../../handoff/model.ts';
 import type { Settings } from '../../../settings/definitions.ts';
 import type { SessionStatus } from '../../../transcript/session-stats.ts';
@@ -14,9 +15,10 @@ export interface DataFunctions {
   follow(subject: Subject, annotations: Annotations): void;
   annotate(annotations: Annotations): void;
   /** Both read to the transcript's end first. */
-  read(): Promise<Snapshot>;
+  read(emphasis?: Emphasis): Promise<Snapshot>;
   status(): Promise<SessionStatus>;
   readPast(transcript: string): Promise<Handoff | undefined>;
+  redact(text: string): Promise<string>;
   refreshArchive(): Promise<void>;
 }
 

@@ -1,6 +1,7 @@
 import type { SessionRef } from '../../../agents/agent-event.ts';
 import { type GitState, readGitState } from '../../../git/git-state.ts';
 import type { Snapshot } from '../../../handoff/edits/annotations.ts';
+import type { Emphasis } from '../../../handoff/facts/emphasis.ts';
 import { HandoffTracker } from '../../../handoff/tracker.ts';
 import type { HandoffOptions } from '../../../settings/handoff-options.ts';
 import type { SessionSource } from '../../../transcript/session-source.ts';
@@ -13,6 +14,7 @@ export interface Subject {
   agent: string;
   session: SessionRef;
   earlier: string[];
+  undone: string[];
 }
 
 /** Follows one session's transcript and working tree. */
@@ -23,12 +25,13 @@ export class SessionWatcher {
   #snapshot?: Snapshot;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor({ agent, session, earlier }: Subject, sources: SessionSource[], options: HandoffOptions) {
+  constructor({ agent, session, earlier, undone }: Subject, sources: SessionSource[], options: HandoffOptions) {
     const { id: sessionId, transcript, directory } = session;
     this.#directory = directory;
     this.#tracker = new HandoffTracker({
       transcript,
       earlier,
+      undone,
       sources,
       options,
       live: { agent, sessionId, directory },
@@ -40,6 +43,17 @@ export class SessionWatcher {
     const snapshot = this.#queue.then(() => this.#read(care));
     this.#queue = snapshot.catch(() => {});
     return snapshot;
+  }
+
+  /** The handoff as last read, with what the user has asked of its log. */
+  withEmphasis(snapshot: Snapshot, emphasis: Emphasis): Snapshot {
+    return this.#git
+      ? { handoff: this.#tracker.handoff(this.#git.state, emphasis), status: this.#tracker.status() }
+      : snapshot;
+  }
+
+  redact(text: string): string {
+    return this.#tracker.redact(text);
   }
 
   async #read(care: 'exact' | 'recent'): Promise<Snapshot> {

@@ -32,7 +32,12 @@ let following:
 function publish(): void {
   const snapshot = following?.shown;
   const session =
-    following && snapshot && overviewOf(annotate(snapshot, following.annotations), snapshot.status, options);
+    following &&
+    snapshot &&
+    overviewOf(annotate(snapshot, following.annotations), snapshot.status, {
+      ...options,
+      budget: following.annotations.budget ?? options.budget,
+    });
   void main.overviewChanged({ session, running, archive });
 }
 
@@ -74,7 +79,11 @@ const main = serveMainThread<DataFunctions, DataListener>({
     if (following) following.annotations = annotations;
     publish();
   },
-  read: () => read('exact'),
+  async read(emphasis) {
+    const [watcher, snapshot] = await Promise.all([following?.watcher, read('exact')]);
+    return watcher && (emphasis?.focus || emphasis?.wholeTurns) ? watcher.withEmphasis(snapshot, emphasis) : snapshot;
+  },
+  redact: async (text) => (await following?.watcher)?.redact(text) ?? text,
   status: async () => (await read('recent')).status,
   async readPast(transcript) {
     const { snapshot, annotations } = await readRecordedSession(transcript, options);
