@@ -6,6 +6,7 @@ import type { HookDialect } from './hooks/hook-event.ts';
 import type { HookSpec } from './hooks/hook-protocol.ts';
 import type { AgentLink, SessionModel } from './link/agent-link.ts';
 import type { MockModel } from './mock-model.ts';
+import type { RecallRoute, ServerCommand } from './recall-tools.ts';
 
 /** The terminal as a link may use it. */
 export interface AgentKeyboard
@@ -22,6 +23,8 @@ export interface Launch {
   socket: HostSocket;
   /** For an agent that can load skills for one launch. A path starts with `skills/`. */
   skills: { path: string; content: string }[];
+  /** Present if its model is to have the recall tools. */
+  recallServer?: ServerCommand;
 }
 
 export interface LinkContext extends Launch {
@@ -53,6 +56,18 @@ export interface HookSetup {
   /** What to tell the user once they are. */
   afterInstalling: string;
   hooksToInstall(version: string | undefined): HookSpec[];
+  server?: ServerSetup;
+}
+
+/** Where the server of the recall tools is installed for the plain agent. */
+export interface ServerSetup {
+  file: string;
+  /** The server of our name, whoever put it there. Throws a `Failure` if the text does not parse. */
+  read(text: string): unknown;
+  add(text: string, server: ServerCommand): string;
+  remove(text: string): string;
+  /** The list in the hooks' file that must name a tool, for it to run unasked. */
+  allowedAt?: string[];
 }
 
 /** The agent's own settings, for `hooks` and `check`. */
@@ -87,6 +102,8 @@ export interface Agent {
   takesValue(option: string): boolean;
   /** The user's arguments with ours, and any variables, that have it call us for this launch alone. */
   hosted(launch: Launch): { args: string[]; env?: Record<string, string> };
+  /** For an agent that can be given the recall tools. */
+  recall?: RecallRoute;
   /** The arguments that reopen a session. */
   resumeArguments(sessionId: string): string[];
   connect(context: LinkContext): Promise<AgentLink>;

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { directories } from '../platform/directories.ts';
 import { orUndefined } from '../platform/failure.ts';
 
-const VERSION = /\d+\.\d+\.\d+/;
+const VERSION = /(?<!\d)\d+\.\d+\.\d+/;
 const TIMEOUT_MS = 10_000;
 
 export function askVersion(executable: string): string | undefined {

@@ -66,6 +66,11 @@ export async function runCommand(args: readonly string[]): Promise<number> {
     .option('--to <who>', 'the receiver: any name, "a web chat", "a cold start" or "here"')
     .option('--budget <chars>', 'the size of the handoff, without its diff')
     .option('--draft', "ask the session's own model for the brief")
+    .option(
+      '--include <path>',
+      'carry a file that is held back for a secret; repeatable',
+      (path: string, paths: string[] = []) => [...paths, path],
+    )
     .option('--bonfire', "post this project's exports to Bonfire, from now on")
     .option('--no-bonfire', 'do not, from now on')
     .action(async (target: string | undefined, options: ExportOptions) => {

@@ -23,7 +23,7 @@ export function addSearchCommands(command: (name: string, description: string, e
 
   command('sessions', 'pick a past session, and continue from it', 'sessions cart rounding')
     .argument('[query...]')
-    .option('--forget <id>', 'take a session out of search, for good')
+    .option('--forget <id>', 'remove a session from all that we store, for good')
     .option('--exclude <directory>', 'keep and search nothing of a project')
     .option('--include <directory>', 'undo --exclude')
     .allowUnknownOption()

@@ -1,6 +1,14 @@
 export const ENTRY_KINDS = ['session', 'handoff', 'bundle', 'memory'] as const;
 export type EntryKind = (typeof ENTRY_KINDS)[number];
 
+export interface EntryProject {
+  /** As in memory: its remote, or without one its directory. */
+  id: string;
+  name: string;
+  /** The top of its main working tree. */
+  directory: string;
+}
+
 /** One thing that can be found. Plain data, and redacted. */
 export interface Entry {
   kind: EntryKind;
@@ -13,6 +21,8 @@ export interface Entry {
   path: string;
   /** Empty if a file does not say. */
   directory: string;
+  /** The repository that the directory is a worktree of, or lies in. Outside git, the directory itself. */
+  project?: EntryProject;
   title: string;
   branch?: string;
   /** In milliseconds since the epoch. */
@@ -24,16 +34,20 @@ export interface Entry {
 }
 
 /** Enough of an entry to tell whether the user has excluded it. */
-export type Identity = Pick<Entry, 'kind' | 'id' | 'sessionId' | 'directory'>;
+export type Identity = Pick<Entry, 'kind' | 'id' | 'sessionId' | 'directory' | 'project'>;
 
 /** The characters of a trail for each prompt: enough that no two of one person's sessions share a first prompt's by chance. */
 export const TRAIL_STEP = 8;
 
-export const VOICES = ['user', 'agent', 'command', 'error', 'file', 'note'] as const;
+export const VOICES = ['user', 'agent', 'command', 'error', 'file', 'note', 'output'] as const;
 export type Voice = (typeof VOICES)[number];
 
-/** One line of text. */
-export type Passage = [voice: Voice, text: string];
+export interface Passage {
+  voice: Voice;
+  text: string;
+  /** Where it stands in its conversation, if it still does. */
+  place?: { turn: number; step: number; part: 'head' | 'text' };
+}
 
 export interface Document {
   entry: Entry;

@@ -1,82 +1,84 @@
+import { stagesOf } from '../handoff/facts/shell.ts';
 import { oneLine } from '../text/plain-text.ts';
 import { safeText } from '../text/redact.ts';
 import { shorten } from '../text/shorten.ts';
-import type { SessionEvent } from '../transcript/events.ts';
 import type { Passage, Voice } from './entry.ts';
+import type { Match, Step } from './reading/turns.ts';
+import type { RecordedTurn } from './record/turn-record.ts';
 
-/** Ten times what a day-long session says. Past it the middle goes, and the user's own words go last. */
-const MOST_CHARACTERS = 1_000_000;
+/** Ten times what a day-long session says, and what its tools print. Past them the middle goes. */
+const MOST_CHARACTERS = { said: 1_000_000, printed: 3_000_000 };
 const LONGEST_LABEL = 160;
+/** Past this, a command is mostly a file that it writes. */
+const LONGEST_CALL = 2000;
+const PRINTS_FILES = new Set(['cat', 'sed', 'nl', 'head', 'tail', 'bat', 'gc', 'get-content']);
+const MAY_PRINT_FILES = new RegExp(`\\b(?:${[...PRINTS_FILES].join('|')}) `, 'i');
+/** What is read from these is some command's output. */
+const LOG_FILE = /\.(?:log|out|output)$/;
+const OWN_LOOK_UP = /\bhandoff-tui (?:recall|transcript|search)\b/;
 
 export function passageText(text: string): string {
-  return oneLine(text).normalize();
+  return text.normalize();
 }
 
 /** For text that comes from no session. Redacted while it still has its lines, since some secrets are known by them. */
 export function searchable(text: string): string {
-  return passageText(safeText(text));
+  return passageText(oneLine(safeText(text)));
 }
 
 export function labelFrom(text: string): string {
   return shorten(searchable(text), LONGEST_LABEL);
 }
 
-/** Gathers what is worth finding in a session, each text once. */
-export class Passages {
-  readonly #voices = new Map<string, Voice>();
-
-  take(event: SessionEvent): void {
-    for (const [voice, text] of passagesIn(event)) if (!this.#voices.has(text)) this.#voices.set(text, voice);
+/** What is worth finding in some turns. A step that only repeats an earlier one is left out. */
+export function passagesOfTurns(turns: Iterable<RecordedTurn>, { withFiles }: { withFiles: boolean }): Passage[] {
+  const passages: Passage[] = [];
+  const seen = new Set<string>();
+  for (const { number, steps } of turns) {
+    for (const [index, step] of steps.entries()) {
+      const parts = partsOf(step, withFiles).filter(({ text }) => text.trim() !== '');
+      const key = JSON.stringify([step.isUndone, parts]);
+      if (seen.has(key)) continue;
+      seen.add(key);
+      for (const { voice, text, part } of parts) {
+        const place = step.isUndone ? undefined : { turn: number, step: index, part };
+        passages.push({ voice, text: passageText(text), place });
+      }
+    }
   }
-
-  all(): Passage[] {
-    const passages = Array.from(this.#voices, ([text, voice]): Passage => [voice, passageText(text)]);
-    return withinLimit(passages.filter(([, text]) => text !== ''));
-  }
+  return passages;
 }
 
-function passagesIn(event: SessionEvent): Passage[] {
-  switch (event.type) {
-    case 'user-words':
-      return [['user', event.text]];
-    case 'reply':
-    case 'question':
-    case 'plan':
-      return [['agent', event.text]];
-    case 'task':
-      return [['agent', [event.subject, event.detail].filter(Boolean).join(' - ')]];
-    case 'task-list':
-      return event.tasks.map(({ subject }) => ['agent', subject]);
-    case 'command':
-      return [
-        ['command', event.command],
-        ['error', (event.outcome === 'failed' && event.output) || ''],
-      ];
-    case 'job-start':
-      return [['command', event.description]];
-    case 'service-call':
-      return [['command', `${event.name} ${event.input}`]];
-    case 'edit-failed':
-      return [['error', `${event.path}: ${event.reason}`]];
-    case 'file-read':
-      return [['command', `read ${event.path}`]];
-    default:
-      return [];
-  }
+function partsOf(step: Step, withFiles: boolean): { voice: Voice; text: string; part: Match['part'] }[] {
+  const { kind, head, text, failed } = step;
+  if (kind === 'compaction' || kind === 'note' || (kind === 'command' && OWN_LOOK_UP.test(head))) return [];
+  if (kind === 'user' || kind === 'reply') return [{ voice: kind === 'user' ? 'user' : 'agent', text, part: 'text' }];
+  const call = { voice: 'command', text: shorten(head, LONGEST_CALL), part: 'head' } as const;
+  const isOfFile = kind === 'read' || kind === 'edit' || (kind === 'command' && !withFiles && printsFiles(head));
+  return isOfFile && !failed ? [call] : [call, { voice: failed ? 'error' : 'output', text, part: 'text' }];
 }
 
-function withinLimit(passages: Passage[]): Passage[] {
-  if (passages.reduce((sum, [, text]) => sum + text.length, 0) <= MOST_CHARACTERS) return passages;
+/** How an agent that has no tool for it reads a file. */
+function printsFiles(command: string): boolean {
+  if (!MAY_PRINT_FILES.test(command)) return false;
+  const stages = stagesOf(command);
+  const printsSource = ({ program, args }: (typeof stages)[number]): boolean =>
+    PRINTS_FILES.has(program.toLowerCase()) && !args.some((argument) => LOG_FILE.test(argument));
+  return stages.length > 0 && stages.every(printsSource);
+}
+
+/** The user's own words go last. */
+export function withinLimit(passages: readonly Passage[]): Passage[] {
+  const room = { ...MOST_CHARACTERS };
   const claims = passages.map((passage, index) => {
     const fromAnEnd = Math.min(index, passages.length - 1 - index);
-    return { passage, turn: fromAnEnd + (passage[0] === 'user' ? 0 : passages.length) };
+    return { passage, turn: fromAnEnd + (passage.voice === 'user' ? 0 : passages.length) };
   });
   const kept = new Set<Passage>();
-  let room = MOST_CHARACTERS;
   for (const { passage } of claims.sort((a, b) => a.turn - b.turn)) {
-    room -= passage[1].length;
-    if (room < 0) break;
-    kept.add(passage);
+    const share = passage.voice === 'output' || passage.voice === 'error' ? 'printed' : 'said';
+    room[share] -= passage.text.length;
+    if (room[share] >= 0) kept.add(passage);
   }
   return passages.filter((passage) => kept.has(passage));
 }

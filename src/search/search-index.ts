@@ -3,7 +3,7 @@ import { codeOf, Failure, messageOf } from '../platform/failure.ts';
 import { Database, INDEX_PATH, isDamage } from './index/database.ts';
 import { IndexWriter } from './index/index-writer.ts';
 import type { Progress } from './index/refresh.ts';
-import { type Results, Searcher, type SearchRequest } from './query/searcher.ts';
+import { type Recalled, type RecallRequest, type Results, Searcher, type SearchRequest } from './query/searcher.ts';
 import type { Change } from './record/exclusions.ts';
 import type { SourceSetup } from './sources/find-sources.ts';
 
@@ -31,7 +31,12 @@ export class SearchIndex {
     return this.#use(({ searcher }) => searcher.search(request));
   }
 
-  async refresh(onProgress: (progress: Progress) => void = () => {}): Promise<Progress> {
+  recall(request: RecallRequest): Promise<Recalled[]> {
+    return this.#use(({ searcher }) => searcher.recall(request));
+  }
+
+  /** The sessions whose keys it is to `leave` stay as they are: their transcripts are being read some other way. */
+  async refresh(onProgress: (progress: Progress) => void = () => {}, leave: readonly string[] = []): Promise<Progress> {
     // The readers are most of our code, and a first search need not wait for them.
     const { findSources } = await import('./sources/find-sources.ts');
     const { refresh } = await import('./index/refresh.ts');
@@ -43,7 +48,7 @@ export class SearchIndex {
             skipped: [],
             notice: 'The search index cannot be written from here, and may be out of date.',
           }
-        : refresh(writer, (indexed) => findSources(this.#setup, indexed), onProgress),
+        : refresh(writer, (indexed) => findSources(this.#setup, indexed), onProgress, leave),
     );
   }
 

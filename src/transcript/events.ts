@@ -8,6 +8,14 @@ export type TaskStatus = 'pending' | 'active' | 'done' | 'deleted';
 export type FileChange = 'added' | 'updated' | 'deleted';
 export type JobKind = 'command' | 'subagent' | 'cron' | 'wake-up';
 
+export interface Replacement {
+  before: string;
+  after: string;
+}
+
+/** The hunks of a unified diff, or the texts that were replaced, whichever the agent records. */
+export type Diff = string | Replacement[];
+
 /** How the user's words reached the agent. */
 export type Channel =
   | 'prompt'
@@ -50,8 +58,8 @@ export type EventBody =
   | { type: 'report'; from: string; text: string }
   /** A schedule, and not the user, has set the agent to work. */
   | { type: 'woken'; instructions: string }
-  /** `lines` are the first that changed. */
-  | { type: 'file-change'; path: string; change: FileChange; lines: string; memory?: boolean }
+  /** `lines` are the first that changed. `diff` has them all, for a reader who asks for long texts. */
+  | { type: 'file-change'; path: string; change: FileChange; lines: string; diff?: Diff; memory?: boolean }
   /** With `isUnexplained`, the tool did not say that the reason is its own, and it may be what the user typed. */
   | { type: 'edit-failed'; path: string; reason: string; isUnexplained?: boolean }
   /** With `output` if only a passage was read, which is then what the agent was after. */

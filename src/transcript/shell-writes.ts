@@ -22,11 +22,13 @@ export function filesWrittenBy(command: string, directory: string): EventBody[] 
     const isScratch = TEMPORARY.test(path) && !path.startsWith(`${directory}/`);
     // After a `cd`, there is no telling where a relative path leads.
     if (isScratch || (hasMoved && path !== written)) continue;
+    const content = command.slice(index + opening.length, readTo);
     changes.push({
       type: 'file-change',
       path,
       change: 'updated',
-      lines: editExcerpt('', command.slice(index + opening.length, readTo)),
+      lines: editExcerpt('', content),
+      diff: [{ before: '', after: content }],
     });
   }
   return changes;

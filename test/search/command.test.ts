@@ -66,7 +66,7 @@ it('still answers when the damage shows only in the search', async () => {
   const bytes = readFileSync(index);
   // Indexing never reads the page that holds the texts.
   const pageSize = bytes.readUInt16BE(16);
-  const page = Math.floor(bytes.indexOf(linesOf([['agent', 'Semicolons']])) / pageSize) * pageSize;
+  const page = Math.floor(bytes.indexOf(linesOf([{ voice: 'agent', text: 'Semicolons' }])) / pageSize) * pageSize;
   writeFileSync(index, bytes.fill(0xff, page, page + 8));
   const { stdout, stderr } = await run('search', 'semicolons');
   expect([stdout, stderr]).toEqual([expect.stringContaining('Semicolons are'), expect.stringContaining('damaged')]);

@@ -23,7 +23,7 @@ export const claudeSetup: AgentSetup = {
     const byClearing = (cause: string): Finding[] => [{ subject: 'route', text: `by clearing (${cause})` }];
     if (isOlder(version, HAS_MODS_FROM)) return byClearing(`in place needs ${HAS_MODS_FROM}`);
     const { all } = await execa(executable, ['plugin', 'test'], { cwd: tmpdir(), all: true, reject: false, input: '' });
-    const refusal = /turned off here \((.*)\)/.exec(all)?.[1];
+    const refusal = /turned off here \((.{0,500})\)/.exec(all)?.[1];
     if (refusal?.includes('disableAllHooks')) {
       return [
         { subject: 'route', text: 'none: hooks are off', fix: "Remove disableAllHooks from Claude Code's settings." },

@@ -19,7 +19,7 @@ export const codexBox: BoxShape = {
 /** The settings that Codex shows under the box and that /clear resets, in words for the user. */
 export function modesOn(lines: readonly string[]): string[] {
   const footer = lines.slice(codexBox.locate(lines)?.end ?? lines.length).join('\n');
-  const effort = /^\s*\S+ (minimal|low|medium|high|xhigh|max|ultra)\b.* · /m.exec(footer)?.[1];
+  const effort = /^[ \t]*\S+ (minimal|low|medium|high|xhigh|max|ultra)\b.* · /m.exec(footer)?.[1];
   return [...(/\bPlan mode\b/.test(footer) ? ['Plan mode'] : []), ...(effort ? [`${effort} effort`] : [])];
 }
 

@@ -6,7 +6,7 @@ import { directories } from '../../platform/directories.ts';
 import { codeOf, messageOf } from '../../platform/failure.ts';
 
 /** In the file's name, so that two versions of us can run side by side. Raise it when words.ts changes, too. */
-const FORMAT_VERSION = 2;
+const FORMAT_VERSION = 3;
 export const INDEX_PATH = pathOfVersion(FORMAT_VERSION);
 
 /** Another copy holds the lock for one batch, or for one scrubbing. */
@@ -19,10 +19,11 @@ const SCHEMA = `
   -- Kept in the order in which the catalog reads them.
   CREATE TABLE listings (
     id INTEGER UNIQUE, entryId TEXT, kind TEXT, agent TEXT, sessionId TEXT, directory TEXT, branch TEXT,
-    updatedAt INTEGER, firstStep TEXT, trail TEXT, PRIMARY KEY (updatedAt DESC, id)
+    projectId TEXT, projectName TEXT, projectDirectory TEXT, updatedAt INTEGER, firstStep TEXT, trail TEXT, PRIMARY KEY (updatedAt DESC, id)
   ) WITHOUT ROWID;
   CREATE INDEX listings_by_first_step ON listings (firstStep);
-  CREATE TABLE texts (id INTEGER PRIMARY KEY, lines TEXT);
+  -- With the turn of each line, as a JSON array.
+  CREATE TABLE texts (id INTEGER PRIMARY KEY, turns TEXT, lines TEXT);
   -- Prefixes as long as the verbs that begin thousands of names in code: create, render, update. The shortest are stubs.
   CREATE VIRTUAL TABLE words USING fts5(
     text, tokenize=ascii, content='', contentless_delete=1, detail=none, prefix='3 4 5 6'

@@ -1,4 +1,5 @@
 import { type Document, type Entry, type Identity, TRAIL_STEP } from '../entry.ts';
+import { listingOf } from '../query/catalog.ts';
 import type { Database } from './database.ts';
 import { linesOf } from './lines.ts';
 import { IDS_PER_TIER, OPENING, SCOPES, type Scope, TIERS, type Wording, wordingOf } from './tiers.ts';
@@ -16,12 +17,14 @@ export interface Indexed {
 /** A source made ready to write, so that the lock is held for the writing alone. */
 export interface Prepared extends Indexed {
   entry: Entry | null;
-  content?: Wording & { lines: string };
+  content?: Wording & { lines: string; turns: string };
 }
 
 export function prepare(key: string, stamp: string, document: Document | undefined): Prepared {
   if (!document) return { key, stamp, entry: null };
-  return { key, stamp, entry: document.entry, content: { ...wordingOf(document), lines: linesOf(document.passages) } };
+  const { entry, passages } = document;
+  const turns = JSON.stringify(passages.map(({ place }) => place?.turn ?? null));
+  return { key, stamp, entry, content: { ...wordingOf(document), lines: linesOf(passages), turns } };
 }
 
 /** Every change is one transaction, so any number of copies may write, and any may be killed. */
@@ -50,7 +53,8 @@ export class IndexWriter {
         if (entry) this.#list(id, entry);
         return content ? { id, ...content } : [];
       });
-      for (const { id, lines } of written) this.#database.run('INSERT INTO texts VALUES (?, ?)', id, lines);
+      for (const { id, turns, lines } of written)
+        this.#database.run('INSERT INTO texts VALUES (?, ?, ?)', id, turns, lines);
       // In the order of their rows: FTS5 starts a new segment whenever a row comes before the last.
       for (const tier of TIERS.keys()) {
         for (const { id, tiers, joints } of written) {
@@ -109,10 +113,10 @@ export class IndexWriter {
   }
 
   #list(id: number, entry: Entry): void {
-    const { kind, agent, sessionId = '', directory, branch = '', updatedAt, trail = '' } = entry;
-    const facts = [entry.id, kind, agent, sessionId, directory, branch, updatedAt];
-    const firstStep = trail.slice(0, TRAIL_STEP) || null;
-    this.#database.run('INSERT INTO listings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', id, ...facts, firstStep, trail);
+    const { trail = '' } = entry;
+    const row = { ...listingOf(id, entry), firstStep: trail.slice(0, TRAIL_STEP) || null, trail };
+    const names = Object.keys(row);
+    this.#database.run(`INSERT INTO listings (${names}) VALUES (${names.map(() => '?')})`, ...Object.values(row));
   }
 
   #addSpellings(scope: Scope, lists: readonly string[][]): void {

@@ -29,6 +29,7 @@ export async function refresh(
   writer: IndexWriter,
   findSources: SourceFinder,
   onProgress: (progress: Progress) => void,
+  leave: readonly string[],
 ): Promise<Progress> {
   const indexed = writer.all();
   const sources = await findSources(indexed);
@@ -39,7 +40,7 @@ export async function refresh(
   const exclusions = new Exclusions();
   const stamps = new Map(indexed.map(({ key, stamp }) => [key, stamp]));
   const stale = sources
-    .filter((source) => !isCurrent(stamps.get(source.key), source, exclusions))
+    .filter((source) => !leave.includes(source.key) && !isCurrent(stamps.get(source.key), source, exclusions))
     .sort((a, b) => b.modifiedAt - a.modifiedAt);
   const progress = await indexAll(writer, stale, onProgress);
   if (stale.length > sources.length * COMPACT_FROM_SHARE) for (const _step of writer.compact()) await nextTurn();

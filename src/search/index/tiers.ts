@@ -1,7 +1,7 @@
 // Each word and joint of a document is indexed once, in the tier that says how much it tells of that document. BM25
 // would work that out at every keystroke, from every place where the word stands: millions, for a short prefix.
 import { basename } from 'node:path';
-import type { Document, Voice } from '../entry.ts';
+import { type Document, VOICES, type Voice } from '../entry.ts';
 import { jointsOf, nameTailsOf, pathsIn, wordsOf } from '../words.ts';
 
 export const TIERS = [
@@ -64,15 +64,17 @@ interface WordRecord {
 type Claim = [tier: number, words: readonly string[]];
 
 export function wordingOf({ entry, passages }: Document): Wording {
-  const textOf = (wanted?: Voice): string =>
+  const textOf = (...wanted: Voice[]): string =>
     passages
-      .filter(([voice]) => wanted === undefined || voice === wanted)
-      .map(([, text]) => text)
+      .filter(({ voice }) => wanted.includes(voice))
+      .map(({ text }) => text)
       .join('\n');
   const withTails = (text: string): string[] => wordsOf(text).concat(nameTailsOf(text));
-  const place = `${basename(entry.directory)} ${entry.branch ?? ''}`;
-  const whole = `${entry.title}\n${place}\n${textOf()}`;
-  const sequence = wordsOf(whole);
+  const place = `${entry.project?.name ?? ''} ${basename(entry.directory)} ${entry.branch ?? ''}`;
+  const said = `${entry.title}\n${place}\n${textOf(...VOICES.filter((voice) => voice !== 'output'))}`;
+  const printed = textOf('output');
+  const whole = `${said}\n${printed}`;
+  const [saidWords, printedWords] = [wordsOf(said), wordsOf(printed)];
   const inTiers = (split: (text: string) => string[]): Claim[] => [
     [TIER.title, split(entry.title)],
     [TIER.place, split(place)],
@@ -83,15 +85,24 @@ export function wordingOf({ entry, passages }: Document): Wording {
   const tiers = TIERS.map((): string[] => []);
   const spellings: Wording['spellings'] = { names: [], text: [] };
   const mentioned = nameTailsOf(whole).concat(wordsOf(entry.sessionId ?? ''));
-  for (const { word, count, tier } of recordsOf(sequence, [...inTiers(withTails), [TIER.mentioned, mentioned]])) {
+  for (const { word, count, tier } of recordsOf(saidWords, printedWords, [
+    ...inTiers(withTails),
+    [TIER.mentioned, mentioned],
+  ])) {
     tiers[tier]?.push(word);
     if (tier < NAME_TIERS && NAME_WORD.test(word)) spellings.names.push(word);
     if (tier >= NAME_TIERS && count > 0 && PLAIN_WORD.test(word)) spellings.text.push(word);
   }
   const joints = TIERS.map((): string[] => []);
-  for (const { word, tier } of recordsOf(jointsIn(whole), inTiers(jointsIn))) joints[tier]?.push(word);
+  for (const { word, tier } of recordsOf(jointsIn(said), jointsIn(printed), inTiers(jointsIn)))
+    joints[tier]?.push(word);
   const spaced = (words: readonly string[]): string => words.join(' ');
-  return { tiers: withStubs(tiers).map(spaced), sequence: spaced(sequence), joints: joints.map(spaced), spellings };
+  return {
+    tiers: withStubs(tiers).map(spaced),
+    sequence: spaced(saidWords.concat(printedWords)),
+    joints: joints.map(spaced),
+    spellings,
+  };
 }
 
 function jointsIn(text: string): string[] {
@@ -99,7 +110,11 @@ function jointsIn(text: string): string[] {
 }
 
 /** One record for each word, in the best tier that it has a claim to. Looking a word up is most of the work. */
-function recordsOf(sequence: readonly string[], claims: readonly Claim[]): Iterable<WordRecord> {
+function recordsOf(
+  said: readonly string[],
+  printed: readonly string[],
+  claims: readonly Claim[],
+): Iterable<WordRecord> {
   const records = new Map<string, WordRecord>();
   const recordOf = (word: string): WordRecord => {
     let record = records.get(word);
@@ -109,7 +124,9 @@ function recordsOf(sequence: readonly string[], claims: readonly Claim[]): Itera
     }
     return record;
   };
-  for (const record of sequence.map(recordOf)) if (++record.count === THEME_FROM) record.tier = TIER.theme;
+  for (const record of said.map(recordOf)) if (++record.count === THEME_FROM) record.tier = TIER.theme;
+  // However often a tool prints a word, it is only mentioned.
+  for (const word of printed) recordOf(word).count++;
   for (const [tier, words] of claims) {
     for (const record of words.map(recordOf)) record.tier = Math.min(record.tier, tier);
   }

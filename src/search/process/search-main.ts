@@ -5,16 +5,23 @@ import { createBirpc } from 'birpc';
 import { messageOf } from '../../platform/failure.ts';
 import { SearchIndex } from '../search-index.ts';
 import { lowerPriority } from './lower-priority.ts';
-import type { IndexStatus, SearchFunctions, SearchListener, SearchSetup } from './protocol.ts';
+import type { IndexStatus, ReadingFunctions, SearchFunctions, SearchListener, SearchSetup } from './protocol.ts';
 import { withSecondReader } from './second-reader.ts';
 
 let opened: { index: SearchIndex; setup: SearchSetup } | undefined;
 let status: IndexStatus = { isWorking: false, done: 0, total: 0, skipped: [] };
+let loadedReading: Promise<ReadingFunctions> | undefined;
 let refreshing: Promise<void> = Promise.resolve();
 
 function current(): NonNullable<typeof opened> {
   if (!opened) throw new Error('the index has not been opened');
   return opened;
+}
+
+/** Loaded when it is first needed: a first search does not wait for the transcripts' readers. */
+function reading(): Promise<ReadingFunctions> {
+  loadedReading ??= import('./reading-functions.ts').then(({ readingFunctions }) => readingFunctions(current().setup));
+  return loadedReading;
 }
 
 function report(change: Partial<IndexStatus>): void {
@@ -48,6 +55,11 @@ const main = createBirpc<SearchListener, SearchFunctions>(
     search: (request) => current().index.search(request),
     preview: async (entry) => (await import('../recollect.ts')).preview(entry, current().setup.settings),
     recollect: async (entry) => (await import('../recollect.ts')).recollect(entry, current().setup.settings),
+    openConversation: async (...asked) => (await reading()).openConversation(...asked),
+    readTurns: async (...asked) => (await reading()).readTurns(...asked),
+    placeOf: async (...asked) => (await reading()).placeOf(...asked),
+    findMatch: async (...asked) => (await reading()).findMatch(...asked),
+    passagesOf: async (...asked) => (await reading()).passagesOf(...asked),
     change: (change) => current().index.change(change),
     retire() {
       lowerPriority(process.pid, constants.priority.PRIORITY_LOW);

@@ -1,6 +1,7 @@
 import { join, sep } from 'node:path';
-import type { EntryKind } from '../entry.ts';
+import type { Entry, EntryKind } from '../entry.ts';
 import type { Database } from '../index/database.ts';
+import { projectOf } from '../projects.ts';
 
 /** What filters and ranking know of an entry. A text that it lacks is empty. */
 export interface Facts {
@@ -12,7 +13,22 @@ export interface Facts {
   sessionId: string;
   directory: string;
   branch: string;
+  projectId: string;
+  projectName: string;
+  projectDirectory: string;
   updatedAt: number;
+}
+
+/** The facts of some entries, by column. */
+export interface Listings {
+  column<Name extends keyof Facts>(name: Name): readonly Facts[Name][];
+}
+
+export function listingOf(id: number, entry: Entry): Facts {
+  const { kind, agent, sessionId = '', directory, branch = '', updatedAt } = entry;
+  const { id: projectId = '', name: projectName = '', directory: projectDirectory = '' } = entry.project ?? {};
+  const project = { projectId, projectName, projectDirectory };
+  return { id, entryId: entry.id, kind, agent, sessionId, directory, branch, ...project, updatedAt };
 }
 
 export type Relative = Pick<Facts, 'id' | 'kind' | 'sessionId'>;
@@ -23,7 +39,7 @@ const NEWEST_FIRST = 'ORDER BY updatedAt DESC, id';
  * The facts of every entry at one moment, newest first; an entry is known by its place in that order. They are held
  * by column, and each is read when it is first needed: ten thousand whole rows would take five times as long.
  */
-export class Catalog {
+export class Catalog implements Listings {
   /** One more than the highest. */
   readonly idLimit: number;
   readonly #database: Database;
@@ -41,11 +57,11 @@ export class Catalog {
     return this.#columns[name] ?? [];
   }
 
-  /** The ids of the entries in a folder or below it. */
+  /** The ids of the entries in a folder or below it, or in another worktree of its repository. */
   within(folder: string): number[] {
     const sql = `SELECT json_group_array(id) FROM listings
-      WHERE directory = ?1 OR substr(directory, 1, length(?2)) = ?2`;
-    return this.#database.json(sql, folder, join(folder, sep));
+      WHERE directory = ?1 OR substr(directory, 1, length(?2)) = ?2 OR projectId = ?3`;
+    return this.#database.json(sql, folder, join(folder, sep), projectOf(folder)?.id ?? null);
   }
 
   /** All that is no session, and the sessions that a handoff or a memory among it came from. */

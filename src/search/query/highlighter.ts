@@ -1,8 +1,9 @@
+import { oneLine } from '../../text/plain-text.ts';
 import { characterBoundary, ELLIPSIS, shorten } from '../../text/shorten.ts';
 import type { Voice } from '../entry.ts';
-import { type Line, lineAround } from '../index/lines.ts';
+import { type Line, lineAround, type Text } from '../index/lines.ts';
 import { fold } from '../words.ts';
-import { findRun, type Span } from './find-run.ts';
+import { findRun, joined, type Span } from './find-run.ts';
 
 export interface Marked {
   text: string;
@@ -12,12 +13,6 @@ export interface Marked {
 
 export interface Snippet extends Marked {
   voice?: Voice;
-}
-
-/** A document's passages, a line each. */
-export interface Text {
-  lines: string;
-  folded: string;
 }
 
 /** Runs of words, the likeliest first. In any one text, only the first that it holds is marked. */
@@ -47,6 +42,8 @@ interface Wanted {
 const MOST_OCCURRENCES = 24;
 /** The share of a snippet that may come before its first match. */
 const LEAD_IN = 0.15;
+/** How many times longer a text may be before its white space is closed up. */
+const WITH_SPACES = 8;
 
 /** Shows where a query matched. */
 export class Highlighter {
@@ -58,13 +55,7 @@ export class Highlighter {
   }
 
   mark(text: string): Marked {
-    const spans: Span[] = [];
-    for (const { start, end } of this.#occurrences(text, fold(text))) {
-      const last = spans.at(-1);
-      if (last && start <= last[1]) last[1] = Math.max(last[1], end);
-      else spans.push([start, end]);
-    }
-    return { text, spans };
+    return { text, spans: joined(this.#occurrences(text, fold(text)).map(({ start, end }) => [start, end])) };
   }
 
   /** The terms that this text lacks, by their places in the query. */
@@ -83,7 +74,8 @@ export class Highlighter {
         place = { ...lineAround(lines, start), at: start, worth: -1 };
         places.push(place);
       }
-      const repeatsTitle = place.to - place.from === title.length && lines.startsWith(title, place.from);
+      const repeatsTitle =
+        place.to - place.from < 2 * title.length && oneLine(lines.slice(place.from, place.to)) === title;
       const worth = repeatsTitle ? 0 : termsUpTo(Math.min(place.to, start + length / 2), occurrences, index);
       if (worth > place.worth) Object.assign(place, { at: start, worth });
     }
@@ -117,7 +109,7 @@ function termsUpTo(end: number, occurrences: readonly Occurrence[], first: numbe
 
 function around(line: string, at: number, length: number): string {
   const earliest = at - Math.floor(length * LEAD_IN);
-  const gap = line.indexOf(' ', earliest);
-  const start = earliest <= 0 ? 0 : gap >= 0 && gap < at ? gap + 1 : characterBoundary(line, earliest);
-  return (start > 0 ? ELLIPSIS : '') + shorten(line.slice(start), length);
+  const gap = earliest + line.slice(Math.max(0, earliest), at).search(/\s/);
+  const start = earliest <= 0 ? 0 : gap >= earliest ? gap + 1 : characterBoundary(line, earliest);
+  return (start > 0 ? ELLIPSIS : '') + shorten(oneLine(line.slice(start, start + WITH_SPACES * length)), length);
 }

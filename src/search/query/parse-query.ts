@@ -2,8 +2,9 @@ import { basename, resolve } from 'node:path';
 import { isWithin } from '../../platform/confined.ts';
 import { withHome } from '../../platform/with-home.ts';
 import { plainText } from '../../text/plain-text.ts';
+import { membershipOf, projectOf } from '../projects.ts';
 import { fold, pathsIn, wordsOf } from '../words.ts';
-import type { Catalog, Facts } from './catalog.ts';
+import type { Facts, Listings } from './catalog.ts';
 
 /** One word, or several that must stand together: a "phrase", a path, a run of Chinese. */
 export interface Term {
@@ -28,14 +29,14 @@ export interface Standpoint {
 
 export interface Filter {
   name: string;
-  admits(catalog: Catalog, place: number): boolean;
+  admits(listings: Listings, place: number): boolean;
 }
 
 /** Past these, more words could only rule out what the first have already singled out. */
 const MOST_TERMS = 32;
 const MOST_WORDS = 64;
 
-const PIECE = /(?:([a-z]+):)?["“”„]([^"“”„]*)(["“”„])?|[^\s"“”„]+/gi;
+const PIECE = /(?:([a-z]{1,20}):)?["“”„]([^"“”„]*)(["“”„])?|[^\s"“”„]+/gi;
 const MINUTE_MS = 60_000;
 const DAY = 24 * 60;
 /** In minutes. A unit may be cut short, to the first that it fits: `m` is minutes, as in the list, and `mo` months. */
@@ -44,7 +45,20 @@ const UNITS = Object.entries({ minutes: 1, hours: 60, days: DAY, weeks: 7 * DAY,
 type FilterMaker = (value: string, standpoint: Standpoint) => Filter['admits'] | undefined;
 
 function where<Name extends keyof Facts>(name: Name, isWanted: (fact: Facts[Name]) => boolean): Filter['admits'] {
-  return (catalog, place) => isWanted(catalog.column(name)[place] as Facts[Name]);
+  return (listings, place) => isWanted(listings.column(name)[place] as Facts[Name]);
+}
+
+function either(one: Filter['admits'], other: Filter['admits']): Filter['admits'] {
+  return (listings, place) => one(listings, place) || other(listings, place);
+}
+
+/** All the worktrees of the repository that a directory is in. */
+export function inProjectOf(directory: string): Filter['admits'] {
+  const belongs = membershipOf(directory);
+  return (listings, place) => {
+    const fact = (name: 'directory' | 'projectId' | 'projectDirectory'): string => listings.column(name)[place] ?? '';
+    return belongs(fact('directory'), { id: fact('projectId'), directory: fact('projectDirectory') });
+  };
 }
 
 const FILTERS = new Map<string, FilterMaker>(
@@ -54,9 +68,13 @@ const FILTERS = new Map<string, FilterMaker>(
     session: (value) => where('sessionId', (id) => id !== '' && id.startsWith(value)),
     branch: (value) => where('branch', (branch) => fold(branch).includes(fold(value))),
     project(value, { project }) {
-      if (!/^\.\.?$|[\\/]/.test(value)) return where('directory', (path) => fold(basename(path)).includes(fold(value)));
+      const isNamed = (name: string): boolean => fold(basename(name)).includes(fold(value));
+      if (!/^\.\.?$|[\\/]/.test(value)) return either(where('projectName', isNamed), where('projectId', isNamed));
       const folder = resolve(project, withHome(value));
-      return where('directory', (path) => isWithin(folder, path));
+      const isBelow = where('directory', (path) => isWithin(folder, path));
+      // A folder that is named within a repository means that folder alone.
+      const isWhole = value === '.' || projectOf(folder)?.directory === folder;
+      return isWhole ? either(isBelow, inProjectOf(folder)) : isBelow;
     },
     since(value, { now }) {
       const limit = timeOf(value, now);

@@ -10,8 +10,8 @@ const RECENCY_BONUS = 0.3;
 const HALF_AGE_MS = 7 * 86_400_000;
 /** A session can be resumed, and holds more than anything that was written from it. */
 const NOTE_SHARE = 0.85;
-/** For holding the words of the query just as they were typed, one after the other. */
-const VERBATIM = 1.35;
+/** For holding the words just as they were typed, one after the other: enough for a mention to pass any title. */
+const VERBATIM = 8;
 
 export interface Demands {
   /** One for each term. */

@@ -1,14 +1,32 @@
 import { LRUCache } from 'lru-cache';
 import type { Entry } from '../entry.ts';
 import type { Database } from '../index/database.ts';
-import { fold } from '../words.ts';
+import { type Text, textOf } from '../index/lines.ts';
 import { Catalog } from './catalog.ts';
-import { Highlighter, type Marked, type Snippet, type Text } from './highlighter.ts';
+import { Highlighter, type Marked, type Snippet } from './highlighter.ts';
 import { type TermMatch, TermMatcher } from './match-term.ts';
-import { parseQuery, type Standpoint, type Term } from './parse-query.ts';
+import { type Filter, inProjectOf, parseQuery, type Query, type Standpoint, type Term } from './parse-query.ts';
+import { excerptOf, findPassages, type Sought } from './passage-finder.ts';
 import { Ranker } from './rank.ts';
+import { type Found, surestOf } from './scan-passages.ts';
 
-const CACHED_CHARACTERS = 4_000_000;
+const CACHED_CHARACTERS = 8_000_000;
+/** The best sessions hold the best passages, and no more than this many are read for them. */
+const SESSIONS_READ = 24;
+/** So that one long session does not crowd out the others. */
+const PASSAGES_EACH = 4;
+
+export interface RecallRequest {
+  query: string;
+  /** A directory, to whose project the answer is held whatever the query says. */
+  within?: string;
+  /** The ids of sessions to leave out. */
+  omit?: string[];
+  limit: number;
+}
+
+/** A passage, and the session that it is from. */
+export type Recalled = Found & { entry: Entry };
 
 export interface SearchRequest {
   query: string;
@@ -54,10 +72,7 @@ export class Searcher {
   readonly #texts = new LRUCache<number, Text>({
     maxSize: CACHED_CHARACTERS,
     sizeCalculation: ({ lines }) => lines.length + 1,
-    memoMethod: (id) => {
-      const lines = String(this.#database.value('SELECT lines FROM texts WHERE id = ?', id) ?? '');
-      return { lines, folded: fold(lines) };
-    },
+    memoMethod: (id) => textOf(String(this.#database.value('SELECT lines FROM texts WHERE id = ?', id) ?? '')),
   });
   #moment?: Moment;
 
@@ -68,22 +83,57 @@ export class Searcher {
 
   search(request: SearchRequest): Results {
     return this.#database.transaction(() => {
-      const { catalog, ranker, matcher } = this.#now();
+      const { catalog, ranker } = this.#now();
       const { offset = 0, limit, omit = [], locate } = request;
-      const idsOf = (entryId: string): number[] =>
-        catalog.column('id').filter((_, place) => catalog.column('entryId')[place] === entryId);
-      const omitted = omit.flatMap(idsOf);
-      const { terms, filters, isWordless } = parseQuery(request.query, this.#standpoint);
-      const matches = isWordless ? undefined : matchAll(matcher, terms);
-      if (!matches) return { hits: [], matching: 0, total: ranker.total, located: -1 };
-      const verbatim = matches.length > 1 ? matcher.together(terms.flatMap(({ words }) => words)) : [];
-      const ranking = ranker.rank({ matches, filters, verbatim, omitted });
+      const { ranking, matches } = this.#rank(parseQuery(request.query, this.#standpoint), omit);
       const highlighter = new Highlighter(matches.map(({ needles }) => needles));
       const hits = ranking.slice(offset, offset + limit).map((id) => this.#hit(id, highlighter, request));
-      const wanted = locate === undefined ? [] : idsOf(locate);
+      const wanted = locate === undefined ? [] : idsOf(locate, catalog);
       const located = ranking.findIndex((id) => wanted.includes(id));
       return { hits, matching: ranking.length, total: ranker.total, located };
     }, 'read');
+  }
+
+  /** The passages of sessions that match, the best first. Of two alike, the better session's comes first. */
+  recall({ query: typed, within, omit = [], limit }: RecallRequest): Recalled[] {
+    return this.#database.transaction(() => {
+      const query = parseQuery(`kind:session ${typed}`, this.#standpoint);
+      const scope: Filter[] = within === undefined ? [] : [{ name: 'project', admits: inProjectOf(within) }];
+      const { ranking, matches } = this.#rank({ ...query, filters: [...query.filters, ...scope] }, omit);
+      const sought = matches.flatMap(({ needles }, term) =>
+        needles.map((spellings) => ({ spellings, exact: query.terms[term]?.exact ?? false })),
+      );
+      const each = Math.max(PASSAGES_EACH, Math.ceil(limit / ranking.length));
+      const found: Recalled[] = [];
+      for (const id of ranking.slice(0, SESSIONS_READ)) {
+        if (found.filter(({ isSure }) => isSure).length >= limit) break;
+        found.push(...this.#passages(id, sought, each));
+      }
+      return surestOf(found.sort((a, b) => b.score - a.score)).slice(0, limit);
+    }, 'read');
+  }
+
+  #rank({ terms, filters, isWordless }: Query, omit: readonly string[]): { ranking: number[]; matches: TermMatch[] } {
+    const { catalog, ranker, matcher } = this.#now();
+    const matches = isWordless ? undefined : matchAll(matcher, terms);
+    if (!matches) return { ranking: [], matches: [] };
+    const verbatim = matches.length > 1 ? matcher.together(terms.flatMap(({ words }) => words)) : [];
+    const omitted = omit.flatMap((entryId) => idsOf(entryId, catalog));
+    return { ranking: ranker.rank({ matches, filters, verbatim, omitted }), matches };
+  }
+
+  /** What a rewind took back is in no turn, and is passed over. */
+  #passages(id: number, sought: readonly Sought[], most: number): Recalled[] {
+    const [entry, text] = [this.#entry(id), this.#texts.memo(id)];
+    const turns = this.#database.json<(number | null)[]>('SELECT turns FROM texts WHERE id = ?', id);
+    const found: Recalled[] = [];
+    for (const finding of findPassages(text, sought)) {
+      const { passage, ...excerpt } = excerptOf(text, finding);
+      const [turn, { score, isSure }] = [turns[passage], finding];
+      if (typeof turn === 'number') found.push({ ...excerpt, entry, sessionId: entry.id, turn, score, isSure });
+      if (found.length === most) break;
+    }
+    return found;
   }
 
   /** Starts afresh if any copy has written since the last call. */
@@ -97,8 +147,12 @@ export class Searcher {
     return this.#moment;
   }
 
+  #entry(id: number): Entry {
+    return this.#database.json('SELECT entry FROM sources WHERE id = ?', id);
+  }
+
   #hit(id: number, highlighter: Highlighter, { snippets: wanted }: SearchRequest): Hit {
-    const entry = this.#database.json<Entry>('SELECT entry FROM sources WHERE id = ?', id);
+    const entry = this.#entry(id);
     // A lone snippet is for what the title does not show.
     const terms = wanted.count === 1 ? highlighter.missingFrom(entry.title) : undefined;
     const found =
@@ -117,4 +171,8 @@ function matchAll(matcher: TermMatcher, terms: readonly Term[]): TermMatch[] | u
     matches.push(match);
   }
   return matches;
+}
+
+function idsOf(entryId: string, catalog: Catalog): number[] {
+  return catalog.column('id').filter((_, place) => catalog.column('entryId')[place] === entryId);
 }

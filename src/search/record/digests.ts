@@ -1,47 +1,26 @@
 // A digest is all that we keep of a session. It is the record: it outlives both the transcript and the index.
-import { readFileSync, rmSync } from 'node:fs';
+// Its file is lines of JSON, each gzipped by itself: a preface of a fixed size, the head, and the blocks of turns.
+import { closeSync, fstatSync, openSync, readFileSync, readSync, rmSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { constants, gunzipSync, gzipSync } from 'node:zlib';
 import * as v from 'valibot';
-import { StoredItem } from '../../handoff/edits/stored-item.ts';
-import type { Handoff } from '../../handoff/model.ts';
 import { directories } from '../../platform/directories.ts';
-import { Failure, messageOf } from '../../platform/failure.ts';
+import { Failure, messageOf, orUndefined } from '../../platform/failure.ts';
 import { listFiles } from '../../platform/list-files.ts';
 import { fileNameFor, replaceFileAsync } from '../../store/files.ts';
-import { type Document, VOICES } from '../entry.ts';
+import { type Digest, FORMAT_VERSION, Head, Preface } from './digest-format.ts';
+import { digestOfVersion1 } from './digest-version-1.ts';
+import { type Block, gzipLine } from './turn-record.ts';
 
-const FORMAT_VERSION = 1;
+export type { Digest };
+
 const FOLDER = join(directories.data, 'digests');
 const EXTENSION = '.json.gz';
+const PREFACE_CHARACTERS = 47;
+const PREFACE_BYTES = prefaceOf(0).length;
 
-export interface Digest extends Document {
-  /** The state of the transcript that it was made from. */
-  stamp: string;
-  /** As the transcript alone gives it: without the user's marks, which are in the journal. */
-  handoff: Handoff;
-  activity: number;
-}
-
-const text = v.string();
-const StoredDigest = v.pipe(
-  text,
-  v.parseJson(),
-  v.object({
-    version: v.literal(FORMAT_VERSION, 'it was written by a newer handoff-tui'),
-    stamp: text,
-    entry: v.object({
-      ...{ kind: v.literal('session'), id: text, agent: text, sessionId: text, path: text, directory: text },
-      ...{ title: text, branch: v.optional(text), updatedAt: v.number(), lead: text, trail: v.optional(text) },
-    }),
-    passages: v.array(v.tuple([v.picklist(VOICES), text])),
-    handoff: v.looseObject({
-      origin: v.looseObject({ machine: text, agent: text, sessionId: text, directory: text, transcript: text }),
-      items: v.array(StoredItem),
-    }),
-    activity: v.number(),
-  }),
-);
+/** Its blocks are read when they are needed, and by then the indexer may have written a newer one. */
+export class DigestReplaced extends Failure {}
 
 /** Names a session among those of every agent, in the index and in the folder of digests. */
 export function sessionKey({ agent, id }: { agent: string; id: string }): string {
@@ -56,28 +35,65 @@ export async function digestKeys(): Promise<string[]> {
 }
 
 export function readDigest(key: string): Digest {
+  const path = pathOf(key);
   try {
-    return v.parse(StoredDigest, gunzipSync(readFileSync(pathOf(key))).toString());
+    return digestIn(path);
   } catch (error) {
-    throw new Failure(`Cannot read the digest ${pathOf(key)}: ${messageOf(error)}.`, { cause: error });
+    throw new Failure(`Cannot read the digest ${path}: ${messageOf(error)}.`, { cause: error });
   }
 }
 
 export function findDigest(key: string): Digest | undefined {
-  try {
-    return readDigest(key);
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => readDigest(key));
 }
 
 export async function writeDigest(digest: Digest): Promise<void> {
-  await replaceFileAsync(
-    pathOf(sessionKey(digest.entry)),
-    gzipSync(JSON.stringify({ version: FORMAT_VERSION, ...digest }), { level: constants.Z_BEST_SPEED }),
-  );
+  const { blocks, ...numbering } = digest.record;
+  const packed = blocks.map((block) => block.bytes());
+  const table = blocks.map(({ exchanges, offsets }, index) => ({ exchanges, offsets, size: packed[index]?.length }));
+  const head = gzipLine({ ...digest, record: { ...numbering, blocks: table } });
+  await replaceFileAsync(pathOf(sessionKey(digest.entry)), Buffer.concat([prefaceOf(head.length), head, ...packed]));
 }
 
 export function removeDigest(key: string): void {
   rmSync(pathOf(key), { force: true });
+}
+
+function prefaceOf(headSize: number): Buffer {
+  const line = JSON.stringify({ version: FORMAT_VERSION, headSize }).padEnd(PREFACE_CHARACTERS);
+  return gzipSync(`${line}\n`, { level: constants.Z_NO_COMPRESSION });
+}
+
+function digestIn(path: string): Digest {
+  const read = readerOf(path);
+  const preface = orUndefined(() => gunzipSync(read(0, PREFACE_BYTES)).toString());
+  if (preface === undefined) return digestOfVersion1(gunzipSync(readFileSync(path)).toString());
+  const { headSize } = v.parse(Preface, preface);
+  const { record, ...head } = v.parse(Head, gunzipSync(read(PREFACE_BYTES, headSize)).toString());
+  let end = PREFACE_BYTES + headSize;
+  const blocks = record.blocks.map(({ size, ...block }): Block => {
+    const start = end;
+    end += size;
+    return { ...block, bytes: () => read(start, size) };
+  });
+  if (read(end - 1, 1).length === 0) throw new Error('it is cut short');
+  return { ...head, record: { ...record, blocks } };
+}
+
+/** Reads parts of one file, which it does not hold open. */
+function readerOf(path: string): (start: number, size: number) => Buffer {
+  let identity: string | undefined;
+  return (start, size) => {
+    const file = identity === undefined ? openSync(path, 'r') : orUndefined(() => openSync(path, 'r'));
+    try {
+      const stats = file === undefined ? undefined : fstatSync(file);
+      identity ??= `${stats?.ino} ${stats?.mtimeMs}`;
+      if (file === undefined || identity !== `${stats?.ino} ${stats?.mtimeMs}`)
+        throw new DigestReplaced(`The digest ${path} was replaced while it was read. Try again.`);
+      const bytes = Buffer.allocUnsafe(size);
+      return bytes.subarray(0, readSync(file, bytes, 0, size, start));
+    } finally {
+      if (file !== undefined) closeSync(file);
+    }
+  };
 }

@@ -14,6 +14,7 @@ import { plainText } from '../../text/plain-text.ts';
 import { safeText } from '../../text/redact.ts';
 import type { Document, Entry, Passage } from '../entry.ts';
 import { labelFrom, searchable } from '../passages.ts';
+import { projectOf } from '../projects.ts';
 
 export type NoteFile = Pick<Entry, 'kind' | 'path'>;
 
@@ -27,7 +28,7 @@ export interface Note {
 
 const MOST_NULS = 16;
 const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/;
-const DIRECTORY_LINE = /^[-*> ]*(?:cwd|workspace|(?:working )?directory)[*:]+ +`?(\/[^`\n]+?)`? *$/im;
+const DIRECTORY_LINE = /^[-*> ]*(?:cwd|workspace|(?:working )?directory)[*:]+ +`?(\/[^`\n]*[^`\n ])`? *$/im;
 const MARKUP = /^(?:#+|[-*+>]|\d+\.) +/;
 
 /** Reads any file of ours, or of the tools before us, as a handoff. */
@@ -95,11 +96,14 @@ export function documentOf({ kind, path }: NoteFile, note: Note, modifiedAt: num
   const title = labelFrom(note.title ?? first.text);
   const entry: Entry = {
     ...{ kind, id: path, path, title, directory: origin.directory, sessionId: origin.sessionId || undefined },
+    project: projectOf(origin.directory),
     agent: AGENTS.find(({ name }) => name === origin.agent)?.id ?? '',
     branch: kept.map(({ text }) => /^Branch `([^`]+)`/.exec(text)?.[1]).find(Boolean),
     updatedAt: Date.parse(note.writtenAt ?? '') || Math.round(modifiedAt),
     lead: labelFrom((labelFrom(first.text) === title ? second : first)?.text ?? ''),
   };
-  const passages = kept.map(({ kind, text }): Passage => [kind === 'changed-file' ? 'file' : 'note', searchable(text)]);
+  const passages = kept.map(
+    ({ kind, text }): Passage => ({ voice: kind === 'changed-file' ? 'file' : 'note', text: searchable(text) }),
+  );
   return { entry, passages };
 }

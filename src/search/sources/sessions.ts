@@ -1,8 +1,9 @@
 import { loadSources } from '../../agents/registry.ts';
 import type { HandoffOptions } from '../../settings/handoff-options.ts';
 import type { Document, Source } from '../entry.ts';
+import { stampOf } from '../record/digester.ts';
 import { digestKeys, readDigest, sessionKey } from '../record/digests.ts';
-import { type SessionReader, stampOf } from './read-session.ts';
+import { documentIn, type SessionReader } from './read-session.ts';
 
 /** A digest whose transcript has gone never changes. */
 const ORPHAN_STAMP = 'digest';
@@ -29,7 +30,8 @@ export async function sessionSources(
     }
   }
   for (const key of digests) {
-    if (!found.has(key)) found.set(key, { key, stamp: ORPHAN_STAMP, modifiedAt: 0, read: async () => readDigest(key) });
+    if (!found.has(key))
+      found.set(key, { key, stamp: ORPHAN_STAMP, modifiedAt: 0, read: async () => documentIn(readDigest(key)) });
   }
   return [...found.values()];
 }

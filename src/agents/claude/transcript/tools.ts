@@ -1,12 +1,12 @@
 import { win32 } from 'node:path';
 import { idIn, type JsonObject, objectIn, objectsIn, stringIn } from '../../../platform/json.ts';
-import type { TaskStatus } from '../../../transcript/events.ts';
+import type { Replacement, TaskStatus } from '../../../transcript/events.ts';
 import { editExcerpt } from '../../../transcript/excerpt.ts';
 import type { RecordEvent } from '../../../transcript/jsonl/jsonl-format.ts';
 import { filesWrittenBy } from '../../../transcript/shell-writes.ts';
 import { JOB_TOOLS } from './job-tools.ts';
 import type { ResultReader, ToolCall, ToolResult } from './tool-call.ts';
-import { ATTACHED_CONTEXT, tagged } from './user-text.ts';
+import { tagged, takeAttachedContext } from './user-text.ts';
 
 const EDIT_TOOLS = new Set(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);
 const SHELL_TOOLS = new Set(['Bash', 'PowerShell']);
@@ -15,7 +15,7 @@ const MEMORY_FILE = /[\\/]projects[\\/][^\\/]+[\\/]memory[\\/][^\\/]+\.md$/;
 const REFUSED = /^(?:The user doesn't want|User rejected|\[Request interrupted)/;
 /** A server words its own errors, so only Claude Code's own opening counts there. */
 const REFUSED_SERVICE = /^The user doesn't want/;
-const REFUSAL_REASON = /(?:the user said|reason for the rejection):\s*([\s\S]+?)(?:\n\nNote: |$)/i;
+const REFUSAL_REASON = /(?:the user said|reason for the rejection):([\s\S]*)/i;
 const NEVER_RAN =
   /^(?:<tool_use_error>|Permission (?:to|for) |This (?:Bash )?command (?:requires|contains)|Tool permission|Claude requested permissions|PreToolUse|.{0,80}temporarily unavailable)/;
 const NO_OUTPUT = /^\(\w+ completed with no output\)$/;
@@ -122,16 +122,24 @@ function taskFields(task: JsonObject): { subject?: string; detail?: string; stat
 }
 
 function editIn(input: JsonObject): { path: string; lines: string } {
-  const edits = [input, ...objectsIn(input.edits)];
-  const before = edits.map((edit) => stringIn(edit.old_string)).join('\n');
-  const after = edits.map((edit) => stringIn(edit.new_string ?? edit.content ?? edit.new_source)).join('\n');
-  return { path: pathIn(input), lines: editExcerpt(before, after) };
+  const side = (name: keyof Replacement): string =>
+    replacementsIn(input)
+      .map((replacement) => replacement[name])
+      .join('\n');
+  return { path: pathIn(input), lines: editExcerpt(side('before'), side('after')) };
+}
+
+function replacementsIn(input: JsonObject): Replacement[] {
+  return (Array.isArray(input.edits) ? objectsIn(input.edits) : [input]).map((edit) => ({
+    before: stringIn(edit.old_string),
+    after: stringIn(edit.new_string ?? edit.content ?? edit.new_source),
+  }));
 }
 
 function readEdit({ input }: ToolCall, { details, text }: ToolResult): RecordEvent[] {
   const { path, lines } = editIn(input);
   const change = details.type === 'create' || text.startsWith('File created') ? 'added' : 'updated';
-  return [{ type: 'file-change', path, change, lines, memory: MEMORY_FILE.test(path) }];
+  return [{ type: 'file-change', path, change, lines, diff: replacementsIn(input), memory: MEMORY_FILE.test(path) }];
 }
 
 function readShell({ input, directory }: ToolCall, { details, text }: ToolResult): RecordEvent[] {
@@ -159,7 +167,7 @@ function readFailure(call: ToolCall, result: ToolResult): RecordEvent[] {
   const { text } = result;
   const isService = name.startsWith('mcp__');
   if (!result.wasAllowed && (isService ? REFUSED_SERVICE : REFUSED).test(text)) {
-    const reason = REFUSAL_REASON.exec(text)?.[1]?.trim();
+    const reason = REFUSAL_REASON.exec(text)?.[1]?.split('\n\nNote: ', 1)[0]?.trim();
     if (reason) return [{ type: 'user-words', channel: 'refusal', text: reason, about: describe(call) }];
     return EDIT_TOOLS.has(name) ? [{ type: 'edit-failed', path: pathIn(input), reason: 'refused by the user' }] : [];
   }
@@ -182,7 +190,7 @@ function readsPassage({ limit }: JsonObject): boolean {
 }
 
 function outputIn(text: string): string {
-  return NO_OUTPUT.test(text) ? '' : text.replace(ATTACHED_CONTEXT, '');
+  return NO_OUTPUT.test(text) ? '' : takeAttachedContext(text).rest;
 }
 
 function describe({ name, input }: ToolCall): string {

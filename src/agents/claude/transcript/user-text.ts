@@ -1,10 +1,12 @@
 import { type JsonObject, objectIn, stringIn, textsIn } from '../../../platform/json.ts';
+import { takeEnclosed } from '../../../text/enclosed.ts';
 import type { RecordEvent } from '../../../transcript/jsonl/jsonl-format.ts';
 import { reportOf } from '../../../transcript/report.ts';
 
-export const ATTACHED_CONTEXT = /<(system-reminder|ide_opened_file|ide_selection|ide_diagnostics)>[\s\S]*?<\/\1>/g;
+const CONTEXT_START = /<(system-reminder|ide_opened_file|ide_selection|ide_diagnostics)>/g;
+const CONTEXT_END = /<\/(system-reminder|ide_\w+)>/g;
 const DELIVERED = /^\s*(?:<system-reminder>|Note from|Stop hook|# Session handoff|\[handoff )/;
-const PASTE_TAG = /<\/?pasted_content\b[^>\n]*>/g;
+const PASTE_TAG = /<\/?pasted_content\b[^<>\n]*>/g;
 const MACHINE_TEXT =
   /^(?:<(?:local-command-\w+|bash-\w+|teammate-message|agent-message|[\w-]+-hook|user-memory-input)\b|Caveat: The messages below|This session is being continued from|Stop hook feedback|Note from the [\w-]+ plugin|Unknown (?:slash command|skill):)/;
 /** Built-in commands whose argument is a setting, not a request. */
@@ -31,18 +33,23 @@ export function readUserRecord(record: JsonObject): RecordEvent[] {
   return [...readUserText(text, 'prompt'), ...(plan ? [{ type: 'plan', approved: true, text: plan } as const] : [])];
 }
 
+export function takeAttachedContext(text: string): ReturnType<typeof takeEnclosed> {
+  return takeEnclosed(text, CONTEXT_START, CONTEXT_END);
+}
+
 export function readUserText(written: string, channel: 'prompt' | 'mid-turn'): RecordEvent[] {
-  const reminders = written.match(ATTACHED_CONTEXT)?.filter((text) => DELIVERED.test(text)) ?? [];
+  const { found, rest } = takeAttachedContext(written);
+  const reminders = found.map(({ whole }) => whole).filter((text) => DELIVERED.test(text));
   const attached = reminders.map((text): RecordEvent => ({ type: 'injected', text }));
-  return [...attached, ...readOwnText(written.replace(ATTACHED_CONTEXT, '').replace(PASTE_TAG, '').trim(), channel)];
+  return [...attached, ...readOwnText(rest.replace(PASTE_TAG, '').trim(), channel)];
 }
 
 function readOwnText(text: string, channel: 'prompt' | 'mid-turn'): RecordEvent[] {
   if (text.startsWith('[Request interrupted')) return [{ type: 'turn-broken', cause: 'interrupt' }];
   if (text.startsWith('<task-notification>')) return text.split('<task-notification>').flatMap(readJobNotice);
   if (/^<command-(?:name|message)>/.test(text)) return readTypedCommand(text);
-  const bareCommand = /^\/(compact|clear)(?:\s+([\s\S]*))?$/.exec(text);
-  if (bareCommand) return readCommand(bareCommand[1] ?? '', bareCommand[2] ?? '');
+  const bareCommand = /^\/(compact|clear)(?:\s([\s\S]*))?$/.exec(text);
+  if (bareCommand) return readCommand(bareCommand[1] ?? '', bareCommand[2]?.trim() ?? '');
   if (MACHINE_TEXT.test(text)) return text.startsWith('Note from') ? [{ type: 'injected', text }] : [];
   return text ? [{ type: 'user-words', channel, text }] : [];
 }

@@ -7,6 +7,7 @@ import {
   stringIn,
   textsIn,
 } from '../../../platform/json.ts';
+import { takeEnclosed } from '../../../text/enclosed.ts';
 import type { RecordEvent } from '../../../transcript/jsonl/jsonl-format.ts';
 import { reportOf } from '../../../transcript/report.ts';
 
@@ -14,7 +15,8 @@ const MACHINE_TEXT =
   /^(?:<(?:\/?image|environment_context|user_instructions|recommended_plugins|turn_aborted|subagent_notification|skill|user_shell_command|user_action|goal_context|codex_internal_context|hook_prompt|permissions)\b|# AGENTS\.md instructions|Warning: (?:apply_patch was requested|The maximum number of unified exec)|Another language model started to solve)/;
 /** An editor or the desktop app puts its files and its state first. */
 const BEFORE_REQUEST = /^(?:# |<[\w-]+[ >])[\s\S]*?\n#+ My request(?: for Codex)?:/;
-const APP_CONTEXT = /<(in-app-browser-context)\b[\s\S]*?<\/\1>/g;
+const APP_CONTEXT = [/<(in-app-browser-context)\b/g, /<\/(in-app-browser-context)>/g] as const;
+const INSTRUCTIONS = [/<(instructions)>/g, /<\/(instructions)>/g] as const;
 
 /** Codex files many things as "user". Gives the words that are the user's, and what the rest says. */
 export function readUserMessage(message: JsonObject): { words: string; events: RecordEvent[] } {
@@ -29,7 +31,7 @@ export function readUserMessage(message: JsonObject): { words: string; events: R
       events.push(...readMachineText(text));
     else own.push(text);
   }
-  return { words: own.join('\n').replace(BEFORE_REQUEST, '').replace(APP_CONTEXT, '').trim(), events };
+  return { words: takeEnclosed(own.join('\n').replace(BEFORE_REQUEST, ''), ...APP_CONTEXT).rest.trim(), events };
 }
 
 function readMachineText(text: string): RecordEvent[] {
@@ -49,7 +51,7 @@ export function readSubagentEnd(id: string, status: unknown): RecordEvent[] {
 /** What the desktop app sends in the user's name. Nothing for an ordinary message. */
 export function readEnvelope(words: string): RecordEvent[] | undefined {
   if (/^<heartbeat\b/.test(words)) {
-    const instructions = /<instructions>([\s\S]*?)<\/instructions>/.exec(words)?.[1]?.trim() ?? '';
+    const instructions = takeEnclosed(words, ...INSTRUCTIONS).found[0]?.body.trim() ?? '';
     return [{ type: 'woken', instructions }];
   }
   const replies = /^<send_user_message_question_reply>([\s\S]*)<\/\w+>$/.exec(words)?.[1];

@@ -1,5 +1,6 @@
 import type { AgentKeyboard } from '../../../agents/agent.ts';
 import type { AgentLink } from '../../../agents/link/agent-link.ts';
+import type { RecallTools } from '../../../agents/recall-tools.ts';
 import type { HostSocket } from '../../../platform/socket.ts';
 import type { Settings } from '../../../settings/definitions.ts';
 
@@ -12,6 +13,8 @@ export interface Program {
   args: readonly string[];
   env: NodeJS.ProcessEnv;
   socket: HostSocket;
+  /** Present if its model has them. */
+  recallTools?: RecallTools;
   connect(keyboard: AgentKeyboard): Promise<AgentLink>;
 }
 
