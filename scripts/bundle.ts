@@ -18,6 +18,14 @@ function forNode(input: Record<string, string>, format: 'cjs' | 'esm', output: O
         'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
       },
     },
+    // secretlint imports 350 kB on demand to open .p12 files, which we never ask of it.
+    plugins: [
+      {
+        name: 'no-p12-reader',
+        resolveId: (_id, importer, { kind }) =>
+          kind === 'dynamic-import' && importer?.includes('@secretlint') ? false : null,
+      },
+    ],
     transform: { target: 'node20', define: { 'process.env.NODE_ENV': '"production"' } },
     output: {
       dir: 'dist',

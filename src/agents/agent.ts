@@ -1,3 +1,4 @@
+import type { JsonObject } from '../platform/json.ts';
 import type { HostSocket } from '../platform/socket.ts';
 import type { Settings } from '../settings/definitions.ts';
 import type { Terminal } from '../terminal/terminal.ts';
@@ -62,10 +63,10 @@ export interface HookSetup {
 /** Where the server of the recall tools is installed for the plain agent. */
 export interface ServerSetup {
   file: string;
-  /** The server of our name, whoever put it there. Throws a `Failure` if the text does not parse. */
-  read(text: string): unknown;
-  add(text: string, server: ServerCommand): string;
-  remove(text: string): string;
+  format: 'json' | 'toml';
+  /** Under which the file has servers by their names. */
+  key: string;
+  entryOf(server: ServerCommand): JsonObject;
   /** The list in the hooks' file that must name a tool, for it to run unasked. */
   allowedAt?: string[];
 }

@@ -3,6 +3,16 @@ import { installedPath } from '../platform/installation.ts';
 import { type JsonObject, objectIn, parseObject } from '../platform/json.ts';
 
 export const RECALL_SERVER = 'handoff';
+/** The shell file that an installed server runs, by which it is known for ours. */
+export const INSTALLED_SERVER_NAME = 'handoff-tui-recall.sh';
+/** These say where our files are, and the agents'. */
+export const PLACE_VARIABLES = [
+  'XDG_CONFIG_HOME',
+  'XDG_DATA_HOME',
+  'XDG_CACHE_HOME',
+  'CLAUDE_CONFIG_DIR',
+  'CODEX_HOME',
+];
 
 export interface RecallTools {
   recall: string;
@@ -22,6 +32,8 @@ export const MCP_TOOLS: RecallTools = {
 export interface ServerCommand {
   command: string;
   args: string[];
+  /** Those that it must be given, where an agent passes on only the ones that are named. */
+  variables: string[];
 }
 
 /** How an agent's model is given the tools. */
@@ -35,8 +47,13 @@ export interface RecallRoute {
 }
 
 /** For one launch. */
-export function recallServer(agentId: string): ServerCommand {
-  return { command: process.execPath, args: [installedPath('bin.cjs'), 'recall', '--mcp', '--agent', agentId] };
+export function recallServer(agentId: string, settingVariables: readonly string[]): ServerCommand {
+  const variables = [...PLACE_VARIABLES, ...settingVariables].filter((name) => name in process.env);
+  return {
+    command: process.execPath,
+    args: [installedPath('bin.cjs'), 'recall', '--mcp', '--agent', agentId],
+    variables,
+  };
 }
 
 /** `name` is a `service-call`'s. */

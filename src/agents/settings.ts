@@ -1,7 +1,7 @@
 // All the settings: our own, and one for each agent's executable.
 
 import { join } from 'node:path';
-import { type Definition, OWN_DEFINITIONS, type SettingName } from '../settings/definitions.ts';
+import { type Definition, OWN_DEFINITIONS, type SettingName, variablesOf } from '../settings/definitions.ts';
 import { path } from '../settings/formats.ts';
 import { type LoadedSettings, readSettings, type SettingFlags } from '../settings/read-settings.ts';
 import type { Agent } from './agent.ts';
@@ -36,4 +36,9 @@ export function loadSettings(
   directory: string = process.cwd(),
 ): LoadedSettings {
   return readSettings(DEFINITIONS, { flags, env, directory, userClaudeMd: join(claudeHome(env), 'CLAUDE.md') });
+}
+
+/** The variables that the settings are read from. */
+export function settingVariables(): string[] {
+  return SETTING_NAMES.flatMap((name) => variablesOf(name, definitionOf(name)));
 }

@@ -9,9 +9,11 @@ export const COMMAND_NAMES = [
   'hooks',
   'memory',
   'pickup',
+  'recall',
   'search',
   'sessions',
   'settings',
+  'transcript',
   'wrap',
 ] as const;
 

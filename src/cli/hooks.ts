@@ -1,14 +1,17 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Agent } from '../agents/agent.ts';
+import { RECALL_SERVER } from '../agents/recall-tools.ts';
 import { AGENTS, agentCalled } from '../agents/registry.ts';
 import { loadSettings } from '../agents/settings.ts';
 import { examineAgent, lookFor, replacedToolFindings } from '../install/examine.ts';
 import { InstalledHooks } from '../install/installed-hooks.ts';
+import { InstalledServer } from '../install/installed-server.ts';
 import { InstalledSkill } from '../install/installed-skill.ts';
 import { Failure } from '../platform/failure.ts';
 import { installedPath } from '../platform/installation.ts';
 import { runPlainly } from '../platform/run-plainly.ts';
+import type { Settings } from '../settings/definitions.ts';
 import { printFindings } from './check.ts';
 import { complain, print } from './output.ts';
 
@@ -21,6 +24,7 @@ interface Target {
   agent: Agent;
   hooks: InstalledHooks;
   skill: InstalledSkill;
+  server?: InstalledServer;
   afterInstalling: string;
 }
 
@@ -37,6 +41,7 @@ async function targetsOf(options: HooksOptions): Promise<Target[]> {
       agent,
       hooks: new InstalledHooks(agent, setup, found?.version),
       skill: new InstalledSkill(setup),
+      server: setup.server && new InstalledServer(agent, setup.server),
       afterInstalling: setup.afterInstalling,
     });
   }
@@ -48,13 +53,16 @@ const backedUp = (backup: string | undefined): string => (backup ? ` The old fil
 export async function install(options: HooksOptions): Promise<void> {
   const targets = await targetsOf(options);
   if (targets.length === 0) throw new Failure('Found no agent here. Install one, or name it with --agent.');
-  for (const { agent, hooks, skill, afterInstalling } of targets) {
+  const { settings } = loadSettings();
+  const plans = targets.map((target) => ({ ...target, addTools: planTools(target, settings, options) }));
+  for (const { agent, hooks, skill, afterInstalling, addTools } of plans) {
     const wasInstalled = hooks.state === 'installed';
-    const backup = options.dryRun ? undefined : hooks.install();
-    if (wasInstalled) print(`${agent.name}: already installed in ${hooks.path}.`);
+    const backup = options.dryRun ? undefined : hooks.install({ allowsTools: addTools !== undefined });
+    if (wasInstalled) print(`${agent.name}: already installed in ${hooks.path}.${backedUp(backup)}`);
     else if (options.dryRun)
       print(`${agent.name}: would add to ${hooks.path}:\n${JSON.stringify(hooks.wanted, null, 2)}`);
     else print(`${agent.name}: installed in ${hooks.path}.${backedUp(backup)} ${afterInstalling}`);
+    addTools?.();
     if (skill.state === 'foreign') complain(`${skill.path} is not ours, and is left as it is.`);
     else if (options.dryRun) print(`${agent.name}: would write the skill ${skill.path}.`);
     else skill.install();
@@ -62,12 +70,34 @@ export async function install(options: HooksOptions): Promise<void> {
   }
 }
 
+/** Nothing, if the agent is not to have the recall tools. */
+function planTools(
+  { agent, hooks, server }: Target,
+  settings: Settings,
+  { dryRun }: HooksOptions,
+): (() => void) | undefined {
+  if (!server || settings.recall === 'off') return undefined;
+  const { state, path } = server;
+  if (state === 'foreign')
+    complain(`${path} has a server of its own named "${RECALL_SERVER}", so the recall tools are left out.`);
+  if (state === 'foreign' || !agent.recall?.isPossible()) return undefined;
+  const install = server.planInstall();
+  const where = `the recall tools to ${path}${hooks.allowance ? `, allowed in ${hooks.path}` : ''}`;
+  return () => {
+    const backup = dryRun ? undefined : install();
+    if (state !== 'installed') print(`${agent.name}: ${dryRun ? 'would add' : 'added'} ${where}.${backedUp(backup)}`);
+  };
+}
+
 export async function uninstall(options: HooksOptions): Promise<void> {
-  for (const { agent, hooks, skill } of await targetsOf(options)) {
+  for (const { agent, hooks, skill, server } of await targetsOf(options)) {
     if (!options.dryRun) skill.uninstall();
     if (hooks.state === 'absent') print(`${agent.name}: not installed.`);
     else if (options.dryRun) print(`${agent.name}: would remove our hooks from ${hooks.path}.`);
     else print(`${agent.name}: removed from ${hooks.path}.${backedUp(hooks.uninstall())}`);
+    if (!server?.isThere) continue;
+    if (options.dryRun) print(`${agent.name}: would remove the recall tools from ${server.path}.`);
+    else print(`${agent.name}: removed the recall tools from ${server.path}.${backedUp(server.uninstall())}`);
   }
 }
 

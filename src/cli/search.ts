@@ -20,17 +20,16 @@ export interface SearchOptions {
   limit: string;
 }
 
+export function limitIn(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new Failure(`--limit is ${JSON.stringify(text)}: expected a whole number from 1 up.`, { exitCode: 2 });
+}
+
 export async function search(words: readonly string[], options: SearchOptions): Promise<void> {
-  if (!/^[1-9]\d*$/.test(options.limit)) {
-    throw new Failure(`--limit is ${JSON.stringify(options.limit)}: expected a whole number from 1 up.`, {
-      exitCode: 2,
-    });
-  }
+  const limit = limitIn(options.limit);
   const query = words.join(' ');
   const snippets = /(?:^|\s)session:\S/.test(query) ? SNIPPETS.withinOne : SNIPPETS.acrossSessions;
-  const { hits, matching, total } = await withFreshIndex((index) =>
-    index.search({ query, limit: Number(options.limit), snippets }),
-  );
+  const { hits, matching, total } = await withFreshIndex((index) => index.search({ query, limit, snippets }));
   if (options.json) return print(JSON.stringify(hits.map(forScripts), null, 2));
   if (hits.length > 0) print(hits.map(forReading).join('\n\n'));
   if (total === 0)

@@ -11,6 +11,7 @@ import type { Settings } from '../settings/definitions.ts';
 import { replaceFile } from '../store/files.ts';
 import { HOOK_LOG, readHookLog } from '../store/hook-log.ts';
 import { InstalledHooks } from './installed-hooks.ts';
+import { installedRecallTools } from './installed-tools.ts';
 import { LAUNCHER_NAME } from './launcher.ts';
 
 const LOG_ENTRIES_SHOWN = 5;
@@ -35,7 +36,11 @@ export function replacedToolFindings({ replacedTools, path }: InstalledHooks): F
   }));
 }
 
-async function examineInstalledHooks(agent: Agent, version: string | undefined): Promise<Finding[]> {
+async function examineInstalledHooks(
+  agent: Agent,
+  settings: Settings,
+  version: string | undefined,
+): Promise<Finding[]> {
   const subject = 'hooks';
   try {
     const setup = (await agent.loadSetup()).hooks;
@@ -46,7 +51,16 @@ async function examineInstalledHooks(agent: Agent, version: string | undefined):
       installed: { subject, text: `installed in ${hooks.path}` },
       outdated: { subject, text: `out of date in ${hooks.path}`, fix: 'Run "handoff-tui hooks install".' },
     };
-    return [findings[hooks.state], ...replacedToolFindings(hooks)];
+    const lacksTools =
+      hooks.state === 'installed' &&
+      settings.recall === 'on' &&
+      agent.recall?.isPossible() &&
+      !(await installedRecallTools(agent, settings));
+    const tools = {
+      subject: 'recall',
+      text: `plain ${agent.id} has no recall tools; "handoff-tui hooks install" adds them`,
+    };
+    return [findings[hooks.state], ...(lacksTools ? [tools] : []), ...replacedToolFindings(hooks)];
   } catch (error) {
     return [{ subject, text: 'its settings cannot be read', fix: messageOf(error) }];
   }
@@ -55,7 +69,7 @@ async function examineInstalledHooks(agent: Agent, version: string | undefined):
 /** An agent that is missing is wrong only if it is `needed`. */
 export async function examineAgent(agent: Agent, settings: Settings, needed: boolean): Promise<Finding[]> {
   const found = lookFor(agent, settings);
-  const hooks = await examineInstalledHooks(agent, found?.version);
+  const hooks = await examineInstalledHooks(agent, settings, found?.version);
   if (!found)
     return [{ subject: 'version', text: 'not found', ...(needed && { fix: installAdvice(agent) }) }, ...hooks];
   const version: Finding = found.version

@@ -1,10 +1,10 @@
 // Our entries in an agent's table of hooks, as text in and text out.
 import { isDeepStrictEqual } from 'node:util';
-import { createScanner, findNodeAtLocation, type JSONPath, parseTree } from 'jsonc-parser';
 import type { HookGroup } from '../agents/hooks/hook-protocol.ts';
 import { Failure } from '../platform/failure.ts';
 import { isObject } from '../platform/json.ts';
 import { parseUserJson, withValue } from '../text/json-text.ts';
+import { withoutValue } from './json-removal.ts';
 import { LAUNCHER_NAME } from './launcher.ts';
 
 export type HookTable = Record<string, HookGroup[]>;
@@ -62,34 +62,7 @@ export function withoutEntries(text: string, path: string): string {
   const ours = entriesIn(table).findLast(isOurs);
   if (!ours) return text;
   const { event, group, index } = ours;
-  const sizes = [Object.keys(table).length, table[event]?.length, hooksOf(table[event]?.[group]).length];
-  const places: JSONPath[] = [
-    ['hooks', event],
-    ['hooks', event, group],
-    ['hooks', event, group, 'hooks', index],
-  ];
-  const place = places[sizes.findLastIndex((size) => size !== 1)] ?? ['hooks'];
-  return withoutEntries(cutOut(text, place), path);
-}
-
-/** The library's own removal would take the comments before the value with it. */
-function cutOut(text: string, place: JSONPath): string {
-  const tree = parseTree(text);
-  const value = tree && findNodeAtLocation(tree, place);
-  const node = value?.parent?.type === 'property' ? value.parent : value;
-  const siblings = node?.parent?.children;
-  if (!node || !siblings) return text;
-  const before = siblings[siblings.indexOf(node) - 1];
-  const neighbour = before ?? node;
-  const scanner = createScanner(text, true);
-  scanner.setPosition(neighbour.offset + neighbour.length);
-  scanner.scan();
-  const comma = text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
-  const end = node.offset + node.length;
-  // The line break before it may end a comment, and so goes only if another follows.
-  const start = /^,?[ \t]*\r?\n/.test(text.slice(end)) ? text.slice(0, node.offset).trimEnd().length : node.offset;
-  const cuts = [[start, end], ...(comma === undefined ? [] : [[comma, comma + 1]])];
-  return cuts
-    .sort(([one = 0], [other = 0]) => other - one)
-    .reduce((rest, [from, to]) => rest.slice(0, from) + rest.slice(to), text);
+  const isAlone = hooksOf(table[event]?.[group]).length === 1;
+  const place = ['hooks', event, group, ...(isAlone ? [] : ['hooks', index])];
+  return withoutEntries(withoutValue(text, place), path);
 }

@@ -1,13 +1,13 @@
+import { readFileSync } from 'node:fs';
 import type { Agent } from '../agents/agent.ts';
-import type { RecallTools } from '../agents/recall-tools.ts';
+import { INSTALLED_SERVER_NAME, type RecallTools } from '../agents/recall-tools.ts';
 import { orUndefined } from '../platform/failure.ts';
 import type { Settings } from '../settings/definitions.ts';
-import { UserFile } from '../store/user-file.ts';
 
-/** The tools that a plain agent has, if it has them. */
+/** The tools that a plain agent has, if it has them. A hook asks this, so the file is not parsed. */
 export async function installedRecallTools(agent: Agent, settings: Settings): Promise<RecallTools | undefined> {
+  if (settings.recall === 'off' || !agent.recall?.isPossible()) return undefined;
   const { server } = (await agent.loadSetup()).hooks ?? {};
-  if (!server || settings.recall === 'off') return undefined;
-  const installed = orUndefined(() => server.read(new UserFile(server.file).text ?? ''));
-  return installed && JSON.stringify(installed).includes('handoff-tui-recall.sh') ? agent.recall?.tools : undefined;
+  const isInstalled = server && orUndefined(() => readFileSync(server.file).includes(INSTALLED_SERVER_NAME));
+  return isInstalled ? agent.recall.tools : undefined;
 }

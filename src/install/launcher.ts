@@ -1,6 +1,8 @@
 // Installed hooks run a shell file that finds the package. So their command outlasts an upgrade, and a removal.
 import { join } from 'node:path';
 import type { HookSpec } from '../agents/hooks/hook-protocol.ts';
+import { INSTALLED_SERVER_NAME, PLACE_VARIABLES, type ServerCommand } from '../agents/recall-tools.ts';
+import { settingVariables } from '../agents/settings.ts';
 import { DEFAULT_STATE_DIRECTORY, directories, STATE_VARIABLE } from '../platform/directories.ts';
 import { installedPath } from '../platform/installation.ts';
 import { replaceFile } from '../store/files.ts';
@@ -9,6 +11,8 @@ import { shellWord } from '../text/shell-word.ts';
 const FORMAT_VERSION = 1;
 export const LAUNCHER_NAME = 'handoff-tui-hook.sh';
 export const LAUNCHER = join(directories.data, LAUNCHER_NAME);
+
+export const SERVER_LAUNCHER = join(directories.data, INSTALLED_SERVER_NAME);
 
 export function installedHookCommand(agentId: string, { onlyWhenDue, variant }: HookSpec): string {
   const run = '[ -f "$0" ] || exec cat >/dev/null; . "$0"';
@@ -35,6 +39,22 @@ for due in "$state"/due/*; do
   case $input in *"\${due##*/}"*) printf %s "$input" | run "$1"; break ;; esac
 done
 exit 0
+`,
+  );
+}
+
+export function installedServer(agentId: string): ServerCommand {
+  return { command: 'sh', args: [SERVER_LAUNCHER, agentId], variables: [...PLACE_VARIABLES, ...settingVariables()] };
+}
+
+export function writeServerLauncher(): void {
+  replaceFile(
+    SERVER_LAUNCHER,
+    `# Written by "handoff-tui hooks install". Format ${FORMAT_VERSION}.
+node=${shellWord(process.execPath)}
+bin=${shellWord(installedPath('bin.cjs'))}
+if [ -x "$node" ] && [ -f "$bin" ]; then exec "$node" "$bin" recall --mcp --agent "$1"; fi
+exec handoff-tui recall --mcp --agent "$1"
 `,
   );
 }

@@ -1,6 +1,6 @@
 import { stagesOf } from '../handoff/facts/shell.ts';
+import { safeText } from '../secrets/redact.ts';
 import { oneLine } from '../text/plain-text.ts';
-import { safeText } from '../text/redact.ts';
 import { shorten } from '../text/shorten.ts';
 import type { Passage, Voice } from './entry.ts';
 import type { Match, Step } from './reading/turns.ts';

@@ -10,7 +10,7 @@ import { oneLine } from '../text/plain-text.ts';
 import { shorten } from '../text/shorten.ts';
 import type { Entry } from './entry.ts';
 import { type JournalName, journalCalled } from './journal-name.ts';
-import { findDigest, readDigest, sessionKey } from './record/digests.ts';
+import { peekDigest, readDigest, sessionKey } from './record/digests.ts';
 import { readRecordedSession, snapshotOfDigest } from './recorded-session.ts';
 import { situationOf } from './situation.ts';
 import { readNote } from './sources/read-note.ts';
@@ -44,7 +44,7 @@ async function latest(entry: Entry, options: HandoffOptions): Promise<Past> {
     const { snapshot } = await readRecordedSession(entry.path, options);
     return { entry, snapshot, journal: { session: entry.id } };
   } catch (error) {
-    if (!findDigest(sessionKey(entry))) throw error;
+    if (!peekDigest(sessionKey(entry))) throw error;
     return stored(entry);
   }
 }
@@ -55,7 +55,7 @@ export async function recollect(entry: Entry, options: HandoffOptions): Promise<
 }
 
 export async function preview(entry: Entry, options: HandoffOptions): Promise<string> {
-  const isUnread = entry.kind === 'session' && !findDigest(sessionKey(entry));
+  const isUnread = entry.kind === 'session' && !peekDigest(sessionKey(entry));
   const [{ snapshot, journal }, situation] = await Promise.all([
     isUnread ? latest(entry, options) : stored(entry),
     situationOf(entry, Date.now()),

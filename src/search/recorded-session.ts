@@ -43,9 +43,9 @@ export async function readRecordedSession(
   let tracker = new HandoffTracker({ transcript, sources, options });
   await tracker.catchUp();
   // Only the transcript says which session it is, and only that session's journal says what came before it.
-  const { earlier, annotations } = Journal.ofSession(tracker.sessionId);
-  if (earlier.length > 0) {
-    tracker = new HandoffTracker({ transcript, earlier, sources, options });
+  const { earlier, undone, annotations } = Journal.ofSession(tracker.sessionId);
+  if (earlier.length + undone.length > 0) {
+    tracker = new HandoffTracker({ transcript, earlier, undone, sources, options });
     await tracker.catchUp();
   }
   const handoff = tracker.handoff(await readGitState(tracker.directory));

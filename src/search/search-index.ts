@@ -85,23 +85,33 @@ export class SearchIndex {
     } catch (error) {
       const wasReplaced = used !== undefined && used !== this.#connection;
       if (!mayRetry || !(wasReplaced || isDamage(error))) throw worded(error);
-      if (!wasReplaced) {
-        this.#disconnect();
-        Database.delete();
-        this.#setup.onDamage('The search index was damaged, and is being built again.');
-      }
+      if (!wasReplaced) this.#discard('The search index was damaged, and is being built again.');
       return this.#use(work, false);
     }
   }
 
   #connect(): Connection {
     if (this.#connection?.database.isDeleted) this.#disconnect();
-    if (!this.#connection) {
-      const database = new Database();
-      const searcher = new Searcher(database, { project: this.#setup.project, now: Date.now() });
-      this.#connection = { database, writer: new IndexWriter(database), searcher };
-    }
+    this.#connection ??= this.#open();
+    const { database } = this.#connection;
+    if (!database.isRedactedOtherwise) return this.#connection;
+    if (database.isReadOnly)
+      throw new Failure('The search index may hold what has since been masked, and cannot be built again from here.');
+    this.#discard('What is redacted has changed, so the search index is being built again.');
+    this.#connection = this.#open();
     return this.#connection;
+  }
+
+  #open(): Connection {
+    const database = new Database();
+    const searcher = new Searcher(database, { project: this.#setup.project, now: Date.now() });
+    return { database, writer: new IndexWriter(database), searcher };
+  }
+
+  #discard(notice: string): void {
+    this.#disconnect();
+    Database.delete();
+    this.#setup.onDamage(notice);
   }
 
   #disconnect(): void {

@@ -3,6 +3,7 @@ import { isInteractive } from '../argument-kinds.ts';
 import { COMMAND_LINE } from './arguments.ts';
 import { claudeDialect } from './hooks.ts';
 import { copyPlugin } from './plugin-copy.ts';
+import { claudeRecall, recallArguments } from './recall.ts';
 
 export const claude: Agent = {
   id: 'claude',
@@ -13,7 +14,10 @@ export const claude: Agent = {
   isInteractive: (args) => isInteractive(args, COMMAND_LINE),
   saysHeadless: ({ CLAUDE_CODE_ENTRYPOINT: entry }) => entry?.startsWith('sdk'),
   takesValue: (option) => COMMAND_LINE.needsValue.has(option),
-  hosted: ({ args, socket, skills }) => ({ args: ['--plugin-dir', copyPlugin(socket.directory, skills), ...args] }),
+  hosted: ({ args, socket, skills, recallServer }) => ({
+    args: ['--plugin-dir', copyPlugin(socket.directory, skills), ...recallArguments(recallServer), ...args],
+  }),
+  recall: claudeRecall,
   resumeArguments: (sessionId) => ['--resume', sessionId],
   connect: async (context) => new (await import('./link.ts')).ClaudeLink(claude, context),
   askHeadless: async (call) => (await import('./headless-call.ts')).askHeadless(call),

@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import type { AgentSetup, Finding } from '../agent.ts';
 import { isOlder } from '../version.ts';
 import { inClaudeHome } from './home.ts';
 import { INSTALLED_HOOKS } from './hooks.ts';
+import { serverEntry } from './recall.ts';
 
 const HAS_MODS_FROM = '2.1.287';
 const MANAGED_SETTINGS = {
@@ -17,6 +19,13 @@ export const claudeSetup: AgentSetup = {
     hookFile: inClaudeHome('settings.json'),
     afterInstalling: 'Sessions started from now on have them.',
     hooksToInstall: () => INSTALLED_HOOKS,
+    server: {
+      file: join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json'),
+      format: 'json',
+      key: 'mcpServers',
+      entryOf: serverEntry,
+      allowedAt: ['permissions', 'allow'],
+    },
   },
 
   async examine({ executable, version, settings }): Promise<Finding[]> {

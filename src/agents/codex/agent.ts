@@ -3,6 +3,7 @@ import { isInteractive } from '../argument-kinds.ts';
 import { isOlder, rememberedVersion } from '../version.ts';
 import { COMMAND_LINE, hasOption } from './arguments.ts';
 import { codexDialect, launchHookArguments } from './hooks.ts';
+import { codexRecall, recallArguments } from './recall.ts';
 
 /** An older Codex refuses `--no-daemon`. */
 const HAS_DAEMON_FROM = '0.156.0';
@@ -16,12 +17,13 @@ export const codex: Agent = {
   listsSkillsByName: true,
   isInteractive: (args) => isInteractive(args, COMMAND_LINE),
   takesValue: (option) => COMMAND_LINE.needsValue.has(option),
-  hosted({ executable, args }) {
+  hosted({ executable, args, recallServer }) {
     const version = rememberedVersion(executable);
     // Under the shared daemon, hooks would have the environment of whichever launch started it.
     const alone = isOlder(version, HAS_DAEMON_FROM) || hasOption(args, '--no-daemon') ? [] : ['--no-daemon'];
-    return { args: [...alone, ...launchHookArguments(version), ...args] };
+    return { args: [...alone, ...launchHookArguments(version), ...recallArguments(recallServer), ...args] };
   },
+  recall: codexRecall,
   resumeArguments: (sessionId) => ['resume', sessionId],
   connect: async (context) => new (await import('./link.ts')).CodexLink(codex, context),
   askHeadless: async (call) => (await import('./headless-call.ts')).askHeadless(call),

@@ -20,8 +20,16 @@ function functionCall(name: string, input: object): object {
   return { type: 'function_call', call_id: idOf('call'), name, arguments: JSON.stringify(input) };
 }
 
+function scriptCall(input: string): object {
+  return { type: 'custom_tool_call', call_id: idOf('call'), name: 'exec', input };
+}
+
 /** Today's models reach every tool through a script. Older ones call the shell directly. */
 function callsOf({ run, create, call }: ModelReply, tools: readonly string[]): object[] {
+  if (call?.name.startsWith('mcp__') && !tools.includes(call.name)) {
+    const answer = `(await tools.${call.name}(${JSON.stringify(call.input)})).content`;
+    return [scriptCall(`for (const block of ${answer}) text(block.text);`)];
+  }
   if (call) return [functionCall(call.name, call.input)];
   if (tools.includes('exec_command')) {
     const commands = [create && `apply_patch <<'PATCH'\n${patchOf(create)}PATCH`, run];
@@ -30,8 +38,8 @@ function callsOf({ run, create, call }: ModelReply, tools: readonly string[]): o
   const script = [
     create && `text(await tools.apply_patch(${JSON.stringify(patchOf(create))}));`,
     run && `text((await tools.exec_command(${JSON.stringify({ cmd: run })})).output);`,
-  ].filter(Boolean);
-  return script.map((input) => ({ type: 'custom_tool_call', call_id: idOf('call'), name: 'exec', input }));
+  ].filter((line) => typeof line === 'string');
+  return script.map(scriptCall);
 }
 
 function itemsOf(reply: ModelReply, tools: readonly string[]): object[] {

@@ -3,6 +3,7 @@ import { HOOK_VARIABLES } from '../hooks/hook-protocol.ts';
 import { inCodexHome } from './home.ts';
 import { listHooks } from './hook-trust.ts';
 import { installedHooks, launchHookArguments } from './hooks.ts';
+import { serverEntry } from './recall.ts';
 
 const kindsOf = (launcherName: string): { whose: string; sign: string; command: string; isOptional: boolean }[] => [
   { whose: "the wrapper's hooks", sign: HOOK_VARIABLES.hook, command: 'handoff-tui codex', isOptional: true },
@@ -14,6 +15,7 @@ export const codexSetup: AgentSetup = {
     hookFile: inCodexHome('hooks.json'),
     afterInstalling: 'They do nothing until you start codex and trust them when it asks.',
     hooksToInstall: installedHooks,
+    server: { file: inCodexHome('config.toml'), format: 'toml', key: 'mcp_servers', entryOf: serverEntry },
   },
 
   async examine({ executable, version, launcherName }): Promise<Finding[]> {

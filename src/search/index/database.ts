@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { directories } from '../../platform/directories.ts';
 import { codeOf, messageOf } from '../../platform/failure.ts';
+import { redactionStamp } from '../../secrets/own-rules.ts';
 
 /** In the file's name, so that two versions of us can run side by side. Raise it when words.ts changes, too. */
 const FORMAT_VERSION = 3;
@@ -37,6 +38,8 @@ const SCHEMA = `
   CREATE TABLE openings (scope TEXT, opening TEXT, PRIMARY KEY (scope, opening)) WITHOUT ROWID;
   -- Has a row from when something is forgotten until the file has been rewritten without it.
   CREATE TABLE scrubs_owed (id INTEGER PRIMARY KEY);
+  -- The one row names the rules by which all of this was redacted.
+  CREATE TABLE redaction (stamp TEXT);
   PRAGMA user_version = ${FORMAT_VERSION};`;
 
 // By their words, since the binding gives no result code for an error that comes while rows are read.
@@ -53,8 +56,10 @@ export class Database {
   readonly #inode?: number;
   readonly #statements = new Map<string, StatementSyncInstance>();
 
-  static delete(version: number = FORMAT_VERSION): void {
-    for (const suffix of ['-wal', '-shm', '-probe', '']) rmSync(pathOfVersion(version) + suffix, { force: true });
+  /** The index of that version, and of every one before it. */
+  static delete(latest: number = FORMAT_VERSION): void {
+    for (let version = 1; version <= latest; version++)
+      for (const suffix of ['-wal', '-shm', '-probe', '']) rmSync(pathOfVersion(version) + suffix, { force: true });
   }
 
   constructor() {
@@ -82,6 +87,11 @@ export class Database {
   /** By the user, or by another copy that found it damaged. */
   get isDeleted(): boolean {
     return inodeNow() !== this.#inode;
+  }
+
+  /** The user has since masked a value, or the rules have changed in some other way. */
+  get isRedactedOtherwise(): boolean {
+    return this.value('SELECT stamp FROM redaction') !== redactionStamp();
   }
 
   execute(script: string): void {
@@ -127,8 +137,9 @@ export class Database {
 
   #create(): void {
     this.execute(SCHEMA);
+    this.run('INSERT INTO redaction VALUES (?)', redactionStamp());
     // What is forgotten from now on would stay in these.
-    for (let older = 1; older < FORMAT_VERSION; older++) Database.delete(older);
+    Database.delete(FORMAT_VERSION - 1);
   }
 
   #statement(sql: string): StatementSyncInstance {

@@ -6,12 +6,14 @@ import type { ReadingFunctions, SearchSetup } from './protocol.ts';
 export function readingFunctions({ project, settings }: SearchSetup): ReadingFunctions {
   const conversations = new Conversations(settings);
   return {
-    openConversation: (address) => conversations.useLatest(address, ({ outline }) => outline),
-    readTurns: (address, from, to) => conversations.use(address, (open) => open.read(from, to)),
-    placeOf: (address, pointer) => conversations.use(address, (open) => open.placeOf(pointer)),
+    openConversation: (address) => conversations.withLatest(address, ({ outline }) => outline),
+    readTurns: (address, from, to) => conversations.with(address, (open) => open.read(from, to)),
+    placeOf: (address, pointer) => conversations.with(address, (open) => open.placeOf(pointer)),
     findMatch: (address, text, from, direction) =>
-      conversations.use(address, (open) => findMatch(open, text, from, direction)),
+      conversations.with(address, (open) => findMatch(open, text, from, direction)),
     passagesOf: (address, query, limit) =>
-      conversations.useLatest(address, (open) => open.passages(parseQuery(query, { project, now: Date.now() }), limit)),
+      conversations.withLatest(address, (open) =>
+        open.passages(parseQuery(query, { project, now: Date.now() }), limit),
+      ),
   };
 }

@@ -97,7 +97,7 @@ export class Searcher {
   /** The passages of sessions that match, the best first. Of two alike, the better session's comes first. */
   recall({ query: typed, within, omit = [], limit }: RecallRequest): Recalled[] {
     return this.#database.transaction(() => {
-      const query = parseQuery(`kind:session ${typed}`, this.#standpoint);
+      const query = parseQuery(`kind:session ${typed}`, { ...this.#standpoint, now: Date.now() });
       const scope: Filter[] = within === undefined ? [] : [{ name: 'project', admits: inProjectOf(within) }];
       const { ranking, matches } = this.#rank({ ...query, filters: [...query.filters, ...scope] }, omit);
       const sought = matches.flatMap(({ needles }, term) =>

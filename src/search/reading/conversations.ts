@@ -20,7 +20,7 @@ export class Conversations {
   }
 
   /** As it was when it was last caught up with, so that places in it still hold. */
-  use<Result>(
+  with<Result>(
     address: ConversationAddress,
     work: (open: OpenConversation) => Result | Promise<Result>,
   ): Promise<Result> {
@@ -28,7 +28,7 @@ export class Conversations {
   }
 
   /** As it is now. */
-  useLatest<Result>(
+  withLatest<Result>(
     address: ConversationAddress,
     work: (open: OpenConversation) => Result | Promise<Result>,
   ): Promise<Result> {

@@ -10,7 +10,7 @@ import { sourceOf } from '../../transcript/open-session.ts';
 import type { SessionSource } from '../../transcript/session-source.ts';
 import { unreadable } from '../../transcript/unreadable.ts';
 import type { Transcript } from '../record/digester.ts';
-import { digestKeys, findDigest, sessionKey } from '../record/digests.ts';
+import { digestKeys, peekDigest, sessionKey } from '../record/digests.ts';
 import type { ConversationAddress } from './turns.ts';
 
 /** A shorter start of an id is more likely a slip. */
@@ -83,7 +83,7 @@ async function byId(id: string, sources: SessionSource[]): Promise<Located | und
   if (found.has(id)) return found.get(id);
   const wanted = sources.map(({ agent }) => sessionKey({ agent, id }));
   for (const key of (await digestKeys()).filter((each) => wanted.some((start) => each.startsWith(start)))) {
-    const whole = findDigest(key)?.entry.id ?? '';
+    const whole = peekDigest(key)?.entry.id ?? '';
     if (begins(whole) && !found.has(whole)) found.set(whole, { key });
   }
   if (found.has(id) || found.size <= 1) return found.get(id) ?? [...found.values()][0];

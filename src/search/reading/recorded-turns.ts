@@ -3,7 +3,7 @@ import type { HandoffOptions } from '../../settings/handoff-options.ts';
 import type { Entry } from '../entry.ts';
 import { projectOf } from '../projects.ts';
 import { basisOf, Digester } from '../record/digester.ts';
-import { type Digest, findDigest, readDigest } from '../record/digests.ts';
+import { type Digest, peekDigest, readDigest } from '../record/digests.ts';
 import { type RecordedTurn, turnsIn } from '../record/turn-record.ts';
 import type { Located } from './locate.ts';
 import { WholeSteps } from './whole-steps.ts';
@@ -48,14 +48,14 @@ export class RecordedTurns {
     }
     const basis = basisOf(transcript, this.#options);
     if (this.#state?.digest.basis === basis) return;
-    const kept = findDigest(key);
+    const kept = peekDigest(key);
     try {
       const digest = kept?.basis === basis ? kept : await this.#digestAnew(kept);
       this.#state = { digest, whole: new WholeSteps(digest, transcript.source) };
     } catch (error) {
       // A transcript that has been damaged does not take with it what we had read of it.
       if (!kept) throw error;
-      this.#state = { digest: kept };
+      this.#state = { digest: readDigest(key) };
     }
   }
 

@@ -1,14 +1,20 @@
 import { ReceivedHandoffs } from '../../handoff/received-handoffs.ts';
+import { KnownSecrets } from '../../secrets/known-secrets.ts';
 import type { SourcePointer } from '../../transcript/events.ts';
 import { openSession } from '../../transcript/open-session.ts';
-import type { SessionSource } from '../../transcript/session-source.ts';
+import type { SessionSource, Stretch } from '../../transcript/session-source.ts';
 import type { Digest } from '../record/digests.ts';
-import { type RecordedTurn, turnsIn } from '../record/turn-record.ts';
+import { placeIn, type RecordedTurn, turnsIn } from '../record/turn-record.ts';
 import { stepOf } from './steps.ts';
 import type { Step } from './turns.ts';
 
 /** Of one text. Both agents cut an output long before this. */
-export const LONGEST_SHOWN = 2_000_000;
+const LONGEST_SHOWN = 2_000_000;
+
+/** The records from a pointer to the end of a turn. */
+interface Wanted extends SourcePointer {
+  turn: number;
+}
 
 const keyOf = ({ kind, source }: Step): string => `${kind} ${source.offset} ${source.transcript}`;
 
@@ -16,6 +22,8 @@ const keyOf = ({ kind, source }: Step): string => `${kind} ${source.offset} ${so
 export class WholeSteps {
   readonly #digest: Digest;
   readonly #source: SessionSource;
+  readonly #secrets = new KnownSecrets();
+  #learnt?: Promise<unknown>;
 
   constructor(digest: Digest, source: SessionSource) {
     this.#digest = digest;
@@ -24,9 +32,14 @@ export class WholeSteps {
 
   /** A step that cannot be found again stays as it is, and still says that it is shortened. */
   async restore(turns: readonly RecordedTurn[]): Promise<RecordedTurn[]> {
-    const wanting = turns.filter(({ steps }) => steps.some(({ isShortened }) => isShortened));
+    const wanted = turns
+      .filter(({ steps }) => steps.some(({ isShortened }) => isShortened))
+      .flatMap(({ number, steps }) => steps.map(({ source }) => ({ ...source, turn: number })));
+    if (wanted.length === 0) return [...turns];
+    // A password that is known for one from another turn must be masked in these too.
+    this.#learnt ??= this.#read(this.#digest.learntAt.map((pointer) => ({ ...pointer, turn: this.#turnOf(pointer) })));
     const whole = new Map<string, Step[]>();
-    for (const step of await this.#readAgain(wanting))
+    for (const step of await this.#learnt.then(() => this.#read(wanted)).catch(() => []))
       whole.set(keyOf(step), [...(whole.get(keyOf(step)) ?? []), step]);
     const restored = (step: Step): Step => {
       const found = whole.get(keyOf(step))?.shift();
@@ -35,46 +48,36 @@ export class WholeSteps {
     return turns.map(({ number, steps }) => ({ number, steps: steps.map(restored) }));
   }
 
-  async #readAgain(turns: readonly RecordedTurn[]): Promise<Step[]> {
+  async #read(wanted: readonly Wanted[]): Promise<Step[]> {
     const steps: Step[] = [];
-    for (const [transcript, only] of this.#stretchesOf(turns)) {
+    for (const transcript of new Set(wanted.map((each) => each.transcript))) {
+      const only = this.#stretchesOf(wanted.filter((each) => each.transcript === transcript));
       const handoffs = new ReceivedHandoffs(LONGEST_SHOWN);
-      const session = await openSession(transcript, [this.#source], {
-        only,
-        longestText: LONGEST_SHOWN,
-      } as never).catch(() => {});
-      await session?.advance((read) => {
-        for (const event of handoffs.sort(read)) {
-          const step = stepOf(event, this.#digest.entry.directory);
-          if (step) steps.push(step);
-        }
+      const options = { only, longestText: LONGEST_SHOWN, secrets: this.#secrets };
+      await (await openSession(transcript, [this.#source], options)).advance((read) => {
+        steps.push(...handoffs.sort(read).flatMap((event) => stepOf(event, this.#digest.entry.directory) ?? []));
       });
     }
     return steps;
   }
 
-  /** For each transcript, in order and apart. A turn's records end where the next turn's begin. */
-  #stretchesOf(turns: readonly RecordedTurn[]): Map<string, { from: number; to?: number }[]> {
-    const stretches = new Map<string, { from: number; to?: number }[]>();
-    for (const { number, steps } of turns) {
-      const next = this.#startAfter(number);
-      for (const transcript of new Set(steps.map(({ source }) => source.transcript))) {
-        const offsets = steps
-          .filter(({ source }) => source.transcript === transcript)
-          .map(({ source }) => source.offset);
-        const from = offsets.reduce((lowest, offset) => Math.min(lowest, offset));
-        const to = next?.transcript === transcript ? next.offset : undefined;
-        const known = stretches.get(transcript) ?? [];
-        const last = known.at(-1);
-        if (last && from <= (last.to ?? Infinity)) last.to = to;
-        else stretches.set(transcript, [...known, { from, to }]);
-      }
+  /** In order and apart. A turn's records end where the next turn's begin. */
+  #stretchesOf(wanted: readonly Wanted[]): Stretch[] {
+    const stretches: Stretch[] = [];
+    const ends = new Map<number, SourcePointer | undefined>();
+    for (const { transcript, offset, turn } of wanted.toSorted((a, b) => a.offset - b.offset)) {
+      if (!ends.has(turn)) ends.set(turn, [...turnsIn(this.#digest.record, turn + 1, turn + 1)][0]?.steps[0]?.source);
+      const end = ends.get(turn);
+      const to = end?.transcript === transcript && end.offset > offset ? end.offset : undefined;
+      const last = stretches.at(-1);
+      if (!last || offset > (last.to ?? Infinity)) stretches.push({ from: offset, to });
+      else last.to = last.to && to && Math.max(last.to, to);
     }
     return stretches;
   }
 
-  #startAfter(turn: number): SourcePointer | undefined {
-    const [next] = turnsIn(this.#digest.record, turn + 1, turn + 1);
-    return next?.steps[0]?.source;
+  #turnOf(pointer: SourcePointer): number {
+    const { record } = this.#digest;
+    return placeIn(record, pointer)?.turn ?? record.turns[0] ?? 0;
   }
 }

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { StoredItem } from '../../handoff/edits/stored-item.ts';
 import type { Handoff } from '../../handoff/model.ts';
+import type { SourcePointer } from '../../transcript/events.ts';
 import type { Entry } from '../entry.ts';
 import type { ConversationAddress } from '../reading/turns.ts';
 import type { TurnRecord } from './turn-record.ts';
@@ -11,8 +12,12 @@ export const IS_NEWER = 'it was written by a newer handoff-tui';
 export interface Digest {
   /** The transcript that it was made from, as the indexer lists it. */
   stamp: string;
-  /** The state of all that its turns' numbers depend on. */
+  /** The state of all that its turns depend on. */
   basis: string;
+  /** The rules by which it was redacted. */
+  redaction: string;
+  /** The records from which its secrets are known. */
+  learntAt: SourcePointer[];
   entry: Entry;
   /** As the transcript alone gives it: without the user's marks, which are in the journal. */
   handoff: Handoff;
@@ -54,6 +59,8 @@ export const Head = v.pipe(
   v.object({
     ...SHARED_FIELDS,
     basis: text,
+    redaction: text,
+    learntAt: v.array(v.object({ transcript: text, offset: number })),
     files: v.array(text),
     continues: v.optional(v.object({ id: v.optional(text), path: v.optional(text) })),
     isFromPassages: v.optional(v.boolean()),

@@ -19,7 +19,7 @@ const Stored = v.pipe(
   }),
 );
 
-/** Its stamp fits no transcript, so it is made anew if there still is one. */
+/** It names no transcript and no rules, so it is redacted anew, and made anew if there still is a transcript. */
 export function digestOfVersion1(json: string): Digest {
   const { entry, handoff, activity, passages } = v.parse(Stored, json);
   const source = { transcript: entry.path, offset: 0 };
@@ -34,7 +34,7 @@ export function digestOfVersion1(json: string): Digest {
     else if (voice !== 'file') steps.push({ kind: voice === 'user' ? 'user' : 'reply', head: '', text, source });
   }
   return {
-    ...{ stamp: '', basis: '', entry, handoff, activity, isFromPassages: true },
+    ...{ stamp: '', basis: '', redaction: '', learntAt: [], entry, handoff, activity, isFromPassages: true },
     files: passages.filter(([voice]) => voice === 'file').map(([, path]) => path),
     record: { turns: numbersOf(exchanges, handoff), undone: [], withdrawn: [], blocks: [pack(exchanges)] },
   };

@@ -7,6 +7,7 @@ import { ReceivedHandoffs } from '../../handoff/received-handoffs.ts';
 import { findHandoff } from '../../handoff/render/parse.ts';
 import { inReadingOrder } from '../../handoff/topics.ts';
 import { BlankSession, HandoffTracker, windowOf } from '../../handoff/tracker.ts';
+import { redactionStamp } from '../../secrets/own-rules.ts';
 import type { HandoffOptions } from '../../settings/handoff-options.ts';
 import { oneLine } from '../../text/plain-text.ts';
 import type { SessionEvent } from '../../transcript/events.ts';
@@ -38,7 +39,11 @@ export function stampOf({ location, modifiedAt, title }: SessionInfo): string {
 /** A turn's number depends on the sessions before it too, and on how much of them is read. */
 export function basisOf({ source, file }: Transcript, options: HandoffOptions): string {
   const chain = [...Journal.ofSession(file.id).earlier, file.location];
-  return JSON.stringify([windowOf(options), chain.map((location) => [location, source.measure(location)])]);
+  return JSON.stringify([
+    redactionStamp(),
+    windowOf(options),
+    chain.map((location) => [location, source.measure(location)]),
+  ]);
 }
 
 /** All that has been read. It is thrown away if the transcript is rewritten. */
@@ -74,6 +79,7 @@ export class Digester {
   async digest(before?: Entry): Promise<Digest | undefined> {
     const { file } = this.#transcript;
     const basis = basisOf(this.#transcript, this.#options);
+    const redaction = redactionStamp();
     const { tracker, earlier } = this.#track();
     try {
       // In this order, so that the tracker has a number for every message.
@@ -83,14 +89,15 @@ export class Digester {
       if (error instanceof BlankSession || error instanceof EmptyTranscript) return undefined;
       throw unreadable(file.location, error);
     }
-    const { recorder, changed, opening, giver } = this.#reading;
+    const { recorder, changed, opening, giver, session } = this.#reading;
     if (opening === undefined && changed.size === 0) return undefined;
     const branch = tracker.labels.branch && labelFrom(tracker.labels.branch);
     const handoff = withBranchAlone(tracker.handoff({ type: 'no-repository' }), branch);
     const record = recorder.record(tracker.conversation());
     return {
-      ...{ stamp: stampOf(file), basis, handoff, record, activity: tracker.status().activity },
+      ...{ stamp: stampOf(file), basis, redaction, handoff, record, activity: tracker.status().activity },
       entry: { ...this.#entry(tracker, handoff), branch, project: projectOf(tracker.directory, before?.project) },
+      learntAt: [...(session?.learntAt ?? [])],
       files: Array.from(changed, (path) => shownPath(path, tracker.directory)),
       continues: record.turns[0] ? { path: earlier.at(-1), id: giver } : undefined,
     };
@@ -99,9 +106,9 @@ export class Digester {
   /** A journal learns what came before its session a moment after that has begun. */
   #track(): { earlier: string[]; tracker: HandoffTracker } {
     const { source, file } = this.#transcript;
-    const { earlier } = Journal.ofSession(file.id);
+    const { earlier, undone } = Journal.ofSession(file.id);
     if (this.#tracked?.earlier.length !== earlier.length) {
-      const setup = { transcript: file.location, earlier, sources: [source], options: this.#options };
+      const setup = { transcript: file.location, earlier, undone, sources: [source], options: this.#options };
       this.#tracked = { earlier, tracker: new HandoffTracker(setup) };
     }
     return this.#tracked;

@@ -7,9 +7,11 @@ import * as v from 'valibot';
 import { directories } from '../../platform/directories.ts';
 import { Failure, messageOf, orUndefined } from '../../platform/failure.ts';
 import { listFiles } from '../../platform/list-files.ts';
+import { redactionStamp } from '../../secrets/own-rules.ts';
 import { fileNameFor, replaceFileAsync } from '../../store/files.ts';
 import { type Digest, FORMAT_VERSION, Head, Preface } from './digest-format.ts';
 import { digestOfVersion1 } from './digest-version-1.ts';
+import { redactedAnew } from './redact-digest.ts';
 import { type Block, gzipLine } from './turn-record.ts';
 
 export type { Digest };
@@ -34,10 +36,12 @@ export async function digestKeys(): Promise<string[]> {
   return paths.map((path) => path.slice(FOLDER.length + 1, -EXTENSION.length).replace(sep, '/'));
 }
 
+/** Redacted by today's rules. */
 export function readDigest(key: string): Digest {
   const path = pathOf(key);
   try {
-    return digestIn(path);
+    const [digest, redaction] = [digestIn(path), redactionStamp()];
+    return digest.redaction === redaction ? digest : redactedAnew(digest, redaction);
   } catch (error) {
     throw new Failure(`Cannot read the digest ${path}: ${messageOf(error)}.`, { cause: error });
   }
@@ -45,6 +49,11 @@ export function readDigest(key: string): Digest {
 
 export function findDigest(key: string): Digest | undefined {
   return orUndefined(() => readDigest(key));
+}
+
+/** As it is stored, to see whether it is up to date. Unless it is, none of its text may be shown. */
+export function peekDigest(key: string): Digest | undefined {
+  return orUndefined(() => digestIn(pathOf(key)));
 }
 
 export async function writeDigest(digest: Digest): Promise<void> {

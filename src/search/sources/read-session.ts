@@ -1,13 +1,14 @@
 import pLimit from 'p-limit';
 import { agentCalled } from '../../agents/registry.ts';
 import { orUndefined } from '../../platform/failure.ts';
+import { redactionStamp } from '../../secrets/own-rules.ts';
 import type { HandoffOptions } from '../../settings/handoff-options.ts';
 import type { SessionInfo } from '../../transcript/session-source.ts';
 import type { Document } from '../entry.ts';
 import { passagesOfTurns, passageText, withinLimit } from '../passages.ts';
 import { projectOf } from '../projects.ts';
 import { Digester, stampOf } from '../record/digester.ts';
-import { type Digest, findDigest, sessionKey, writeDigest } from '../record/digests.ts';
+import { type Digest, peekDigest, readDigest, sessionKey, writeDigest } from '../record/digests.ts';
 import { Exclusions } from '../record/exclusions.ts';
 import { turnsIn } from '../record/turn-record.ts';
 
@@ -25,8 +26,10 @@ const inTurn = pLimit(2);
 
 /** From the session's digest if that is up to date. Otherwise from its transcript, and the digest is made anew. */
 export const readSession: SessionReader = async ({ agent, file, options }) => {
-  const kept = findDigest(sessionKey({ agent, id: file.id }));
-  const current = kept?.stamp === stampOf(file) && orUndefined(() => documentIn(kept));
+  const key = sessionKey({ agent, id: file.id });
+  const kept = peekDigest(key);
+  const current =
+    kept?.stamp === stampOf(file) && kept.redaction === redactionStamp() && orUndefined(() => documentIn(kept));
   if (current) return current;
   const source = await agentCalled(agent).loadSource();
   if ((await source.describe(file.location)).kind === 'side') return undefined;
@@ -36,7 +39,7 @@ export const readSession: SessionReader = async ({ agent, file, options }) => {
       if (!kept) throw error;
     },
   );
-  if (!made) return kept && documentIn(kept);
+  if (!made) return kept && documentIn(readDigest(key));
   if (!new Exclusions().cover(made.entry)) await writeDigest(made);
   return documentIn(made);
 };

@@ -9,6 +9,7 @@ import { readAttachment, readQueueOperation } from './side-records.ts';
 import { type PendingCalls, skimDistantLine, skimLine } from './skim.ts';
 import type { ToolCall } from './tool-call.ts';
 import { needsResultBody, readToolCall, readToolResult } from './tools.ts';
+import { UndoneHandoffs } from './undone-handoffs.ts';
 import { readUserRecord, readUserText } from './user-text.ts';
 
 /** The model named in replies that Claude Code writes itself: API errors and limits. */
@@ -34,6 +35,7 @@ export class ClaudeReader implements RecordReader {
     has: (id) => this.#pendingCalls.has(id),
     needsBody: (id) => needsResultBody(this.#pendingCalls.get(id) ?? UNSEEN_CALL),
   };
+  readonly #undone = new UndoneHandoffs();
   #userHasSpoken = false;
   #mode: string | undefined;
 
@@ -55,6 +57,8 @@ export class ClaudeReader implements RecordReader {
     this.directory ??= stringIn(record.cwd) || undefined;
     if (record.cwd) this.kind ??= stringIn(record.entrypoint).startsWith('sdk') ? 'headless' : 'main';
     this.labels.take(record);
+    const restored = this.#undone.read(record, offset);
+    if (restored) return restored;
     const progress = objectIn(record.data);
     // Early 2.1 versions nest a subagent's records in the parent's progress records.
     if (progress.type === 'agent_progress') return this.#readOnce(objectIn(progress.message), offset, true);

@@ -1,5 +1,7 @@
 import type { Agent } from '../../../agents/agent.ts';
 import { HOOK_VARIABLES } from '../../../agents/hooks/hook-protocol.ts';
+import { recallServer } from '../../../agents/recall-tools.ts';
+import { settingVariables } from '../../../agents/settings.ts';
 import { SKILL_PATH, skillText } from '../../../memory/skill.ts';
 import { installedPath } from '../../../platform/installation.ts';
 import { HostSocket } from '../../../platform/socket.ts';
@@ -16,7 +18,9 @@ export function hostAgent(
   const socket = new HostSocket();
   const { settings } = options;
   const skills = settings.memory === 'on' ? [{ path: SKILL_PATH, content: skillText() }] : [];
-  const launch = { executable, args, settings, socket, skills };
+  const recallTools = settings.recall === 'on' && agent.recall?.isPossible() ? agent.recall.tools : undefined;
+  const server = recallTools && recallServer(agent.id, settingVariables());
+  const launch = { executable, args, settings, socket, skills, recallServer: server };
   const hosted = agent.hosted(launch);
   const program: Program = {
     name: agent.name,
@@ -33,6 +37,7 @@ export function hostAgent(
       [HOOK_VARIABLES.hook]: installedPath('hook.cjs'),
     },
     socket,
+    recallTools,
     connect: (keyboard) => agent.connect({ ...launch, keyboard }),
   };
   return hostProgram(program, options);
