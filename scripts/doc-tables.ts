@@ -4,6 +4,7 @@ import { definitionOf, SETTING_NAMES } from '../src/agents/settings.ts';
 import { variablesOf } from '../src/settings/definitions.ts';
 import { type Binding, EDITOR_KEYS, labelOf, PANE_KEYS, REVIEW_KEYS } from '../src/ui/keys.ts';
 import { PICKER_KEYS } from '../src/ui/picker/picker-keys.ts';
+import { READER_KEYS } from '../src/ui/reader/reader-keys.ts';
 
 const code = (text: string): string => `\`${text}\``;
 
@@ -31,6 +32,7 @@ const TABLES: Record<string, string> = {
   pane: keyTable(PANE_KEYS),
   review: keyTable(REVIEW_KEYS),
   picker: keyTable(PICKER_KEYS),
+  reader: keyTable(READER_KEYS),
   editor: keyTable(EDITOR_KEYS),
   settings: settingTable(),
 };

@@ -1,8 +1,11 @@
 import { existsSync, rmSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, relative } from 'node:path';
 import * as v from 'valibot';
+import { projectAt, projectName } from '../git/project.ts';
+import { isWithin } from '../platform/confined.ts';
 import { isAlive } from '../platform/processes.ts';
 import { SOCKET_FOLDER_PREFIX } from '../platform/socket.ts';
+import { redact } from '../secrets/redact.ts';
 import { Records } from '../store/records.ts';
 
 export const StoredSession = v.object({ id: v.string(), transcript: v.string(), directory: v.string() });
@@ -14,7 +17,8 @@ const StoredLaunch = v.object({
   socket: v.string(),
   startedAt: v.number(),
   updatedAt: v.number(),
-  title: v.optional(v.string()),
+  /** An earlier release knew fewer secrets. */
+  title: v.optional(v.pipe(v.string(), v.transform(redact))),
   status: v.optional(v.picklist(['idle', 'busy', 'waiting'])),
   contextTokens: v.optional(v.number()),
   session: v.optional(StoredSession),
@@ -51,6 +55,13 @@ export function runningSessions(): LaunchRecord[] {
     .sort((one, other) => one.startedAt - other.startedAt);
 }
 
-export function nameOf({ agentName, project }: Pick<LaunchRecord, 'agentName' | 'project'>): string {
-  return `${agentName} in ${basename(project)}`;
+/** Its repository, and its worktree unless that is the main one: `shop`, or `shop (trees/1)`. */
+export function placeOf({ project: directory }: Pick<LaunchRecord, 'project'>): string {
+  const { id, directory: main, checkout } = projectAt(directory);
+  if (checkout.top === main) return projectName(id);
+  return `${projectName(id)} (${isWithin(main, checkout.top) ? relative(main, checkout.top) : basename(checkout.top)})`;
+}
+
+export function nameOf(launch: Pick<LaunchRecord, 'agentName' | 'project'>): string {
+  return `${launch.agentName} in ${placeOf(launch)}`;
 }

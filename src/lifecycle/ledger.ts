@@ -1,8 +1,8 @@
 // A delivery is one file whose name holds its state. A rename is atomic, so only one claim can win, in any process.
-import { existsSync, renameSync, unlinkSync } from 'node:fs';
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { directories } from '../platform/directories.ts';
-import { codeOf, Failure } from '../platform/failure.ts';
+import { Failure } from '../platform/failure.ts';
 import { fileNameFor, replaceFile } from '../store/files.ts';
 import type { Effect } from './events.ts';
 
@@ -18,17 +18,6 @@ export function isArmed(id: string): boolean {
 
 export function isConfirmed(id: string): boolean {
   return existsSync(pathOf(id, 'confirmed'));
-}
-
-/** From any process. False if it was not armed, or a claim came first. */
-export function disarm(id: string): boolean {
-  try {
-    unlinkSync(pathOf(id, 'armed'));
-    return true;
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return false;
-    throw error;
-  }
 }
 
 export function isClaimed(id: string): boolean {
@@ -52,5 +41,5 @@ export function enterInLedger(effect: Effect): void {
     renameSync(pathOf(id, 'armed'), pathOf(id, 'claimed'));
   } else if (effect.do === 'confirm' && isClaimed(effect.id)) {
     renameSync(pathOf(effect.id, 'claimed'), pathOf(effect.id, 'confirmed'));
-  } else if (effect.do === 'withdraw') disarm(effect.id);
+  } else if (effect.do === 'withdraw') rmSync(pathOf(effect.id, 'armed'), { force: true });
 }

@@ -2,9 +2,9 @@ import { stripVTControlCharacters } from 'node:util';
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, it } from 'vitest';
-import { wrapIntoLines } from '../../src/text/rows.ts';
 import { drawPicker } from '../../src/ui/picker/draw/draw-picker.ts';
 import { pickerLayout } from '../../src/ui/picker/picker-view.ts';
+import { previewLines } from '../../src/ui/picker/preview-lines.ts';
 
 const text = fc.string({
   unit: fc.constantFrom('word ', 'a', '支付', '🎉', 'é', '👩‍👩‍👧', '…', '/long/path'),
@@ -26,11 +26,12 @@ function viewOf({ size, words: [title, snippet, name, query, said], hasMenu }) {
     snippets: [{ text: snippet, spans: [], voice: 'user' }],
   };
   const { preview } = pickerLayout(size);
+  const passages = query ? [{ turn: 12, role: 'output', text: `${title}\n${snippet}`, spans: [] }] : [];
   return {
     ...{ size, index: 1, matching: 30, total: 12_345, marked: ['one'], canAdd: true, now: 1e9 },
     query: { text: query, cursor: query.length },
     rows: Array(30).fill(row),
-    preview: wrapIntoLines(snippet, preview.columns).slice(0, preview.rows),
+    preview: previewLines({ passages, handoff: snippet, words: ['word'] }, preview).slice(0, preview.rows),
     menu: hasMenu
       ? { title, index: 8, options: Array(9).fill({ label: 'Review, then start it afresh', key: 'ctrl+s' }) }
       : undefined,
@@ -57,4 +58,14 @@ it('underlines a match, and puts a target where its row is', () => {
   const { lines, targets } = drawPicker(view);
   const line = lines[targets.find(({ id }) => id === 'row 2').row];
   expect(stripVTControlCharacters(line.split('\x1b[4m')[0])).toMatch(/The third $/);
+});
+
+it('cuts each passage to the lines round its match, so that several are in view', () => {
+  const text = 'one\ntwo\nthree\nthe cart\nfive\nsix';
+  const passages = [3, 8].map((turn) => ({ turn, role: 'agent', text, spans: [[18, 22]] }));
+  const lines = previewLines({ passages, handoff: '', words: [] }, { columns: 40, rows: 8 });
+  const shown = lines.map(({ runs }) => runs.map((run) => (run.looks.includes('match') ? `[${run.text}]` : run.text)));
+  expect(shown.map((line) => line.join(''))).toEqual(
+    [3, 8].flatMap((turn) => [`Turn ${turn} · the agent`, '  three', '  the [cart]', '  five']),
+  );
 });

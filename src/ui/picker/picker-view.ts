@@ -2,18 +2,28 @@ import type { LaunchRecord } from '../../lifecycle/launches.ts';
 import type { IndexStatus } from '../../search/process/protocol.ts';
 import type { Hit } from '../../search/query/searcher.ts';
 import type { Size } from '../../terminal/terminal.ts';
+import type { Run } from '../drawing/runs.ts';
 import { innerColumns } from '../geometry.ts';
 import type { Typed } from '../text-editor.ts';
 import type { Message } from '../view.ts';
 
 export interface Row extends Hit {
-  running?: Pick<LaunchRecord, 'status' | 'contextTokens'>;
+  /** `place` names its worktree. `isOwn` is for the session that the picker was opened from. */
+  running?: Pick<LaunchRecord, 'status' | 'contextTokens'> & { place: string; branch?: string; isOwn: boolean };
+}
+
+export interface PreviewLine {
+  runs: Run[];
+  /** The rank of the matching passage that it is part of. */
+  passage?: number;
 }
 
 export interface MenuView {
   title: string;
   options: { label: string; key?: string }[];
   index: number;
+  /** What is being typed in answer, in place of the query. */
+  typed?: Typed;
 }
 
 export interface PickerView {
@@ -28,7 +38,7 @@ export interface PickerView {
   /** The ids of the marked entries. */
   marked: string[];
   /** The lines in view, wrapped. */
-  preview: string[];
+  preview: PreviewLine[];
   menu?: MenuView;
   indexing: IndexStatus;
   message?: Message;
@@ -37,8 +47,8 @@ export interface PickerView {
   now: number;
 }
 
-/** What a click can land on. A row or an option is followed by its place. */
-export const TARGETS = { row: 'row ', option: 'option ', preview: 'preview' } as const;
+/** What a click can land on. All but the preview as a whole are followed by their place. */
+export const TARGETS = { row: 'row ', option: 'option ', passage: 'passage ', preview: 'preview' } as const;
 
 export const LINES_PER_ROW = 2;
 /** The cursor, the mark and a space. */

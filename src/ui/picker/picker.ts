@@ -1,48 +1,33 @@
+import { Failure } from '../../platform/failure.ts';
 import type { Entry } from '../../search/entry.ts';
 import type { IndexStatus } from '../../search/process/protocol.ts';
 import type { Results, SearchRequest } from '../../search/query/searcher.ts';
 import type { Input, Terminal } from '../../terminal/terminal.ts';
-import { grouped } from '../../text/wording.ts';
-import { clamp } from '../geometry.ts';
+import { editLine, LONGEST_LINE } from '../drawing/one-line-editor.ts';
 import { commandFor } from '../keys.ts';
 import { message, problem } from '../messages.ts';
 import type { Screen } from '../screen.ts';
-import { type Editor, edit, openEditor } from '../text-editor.ts';
+import { type Editor, openEditor } from '../text-editor.ts';
 import type { Message } from '../view.ts';
-import { PICKER_KEYS, type PickerCommand } from './picker-keys.ts';
+import { type Action, type Chosen, Menu } from './menu.ts';
+import { PICKER_KEYS } from './picker-keys.ts';
 import { type PickerView, pickerLayout, ROW_GUTTER, TARGETS } from './picker-view.ts';
-import { Preview } from './preview.ts';
+import { Preview, type PreviewSource } from './preview.ts';
 import { ResultList } from './result-list.ts';
 
-const LONGEST_QUERY = 20_000;
 const WHEEL_ROWS = 3;
 /** What is typed waits this long for its results, so that the two usually make one frame. */
 const ECHO_WITHIN_MS = 25;
-
-export interface Action {
-  label: string;
-  command?: PickerCommand;
-  /** Asked first, of what cannot be undone. */
-  question?: string;
-  run(): Promise<Message | undefined>;
-}
 
 export interface PickerParts {
   terminal: Terminal;
   screen: Screen;
   search(request: SearchRequest): Promise<Results>;
-  preview(entry: Entry): Promise<string>;
+  preview: PreviewSource;
   /** What can be done with these, the likeliest first. */
-  actionsFor(entries: readonly Entry[]): Promise<Action[]>;
-  ownId?: string;
+  actionsFor(chosen: Chosen): Promise<Action[]>;
   canAdd: boolean;
   close(): void;
-}
-
-interface Menu {
-  title: string;
-  actions: Action[];
-  index: number;
 }
 
 /** Where the user is in the picker, and what their keys and clicks do there. */
@@ -61,27 +46,23 @@ export class Picker {
   #echo?: NodeJS.Timeout;
   #actionsDone = 0;
 
-  constructor(parts: PickerParts, query: string) {
+  /** The cursor starts on the entry `selectedId`, if that is listed. */
+  constructor(parts: PickerParts, query: string, selectedId?: string) {
     this.#parts = parts;
-    this.#editor = openEditor(query.slice(0, LONGEST_QUERY));
-    this.#list = new ResultList(parts.search);
+    this.#editor = openEditor(query.slice(0, LONGEST_LINE));
+    this.#list = new ResultList(parts.search, selectedId);
     this.#preview = new Preview(parts.preview, () => parts.screen.redraw());
   }
 
   view(): PickerView {
     const { size } = this.#parts.terminal;
     const { rows, index = 0, matching = 0, total = 0 } = this.#list.page ?? {};
-    const menu = this.#menu;
-    const options = menu?.actions.map(({ label, command }) => ({
-      label,
-      key: command && PICKER_KEYS[command].keys[0],
-    }));
     return {
       ...{ size, rows, index, matching, total, canAdd: this.#parts.canAdd, now: Date.now() },
       query: { text: this.#editor.text, cursor: this.#editor.cursor },
       marked: [...this.#marked.keys()],
       preview: this.#preview.lines(pickerLayout(size).preview),
-      menu: menu && { title: menu.title, options: options ?? [], index: menu.index },
+      menu: this.#menu?.view(),
       indexing: this.#indexing,
       message: this.#message,
     };
@@ -107,15 +88,16 @@ export class Picker {
   update(): Promise<void> {
     this.#nextFetch ??= this.#fetching.then(async () => {
       this.#nextFetch = undefined;
-      const { terminal, screen, ownId } = this.#parts;
+      const { terminal, screen } = this.#parts;
+      const query = this.#editor.text;
       const { pageLength, list } = pickerLayout(terminal.size);
       await this.#list
-        .fetch({ query: this.#editor.text, pageLength, snippetLength: list.columns - ROW_GUTTER, ownId })
+        .fetch({ query, pageLength, snippetLength: list.columns - ROW_GUTTER })
         .catch((error: unknown) => {
           this.#message = problem(error);
         });
       if (!this.#nextFetch) clearTimeout(this.#echo);
-      this.#preview.follow(this.#list.selected?.entry);
+      this.#preview.follow(this.#list.selected, query);
       screen.redraw();
     });
     this.#fetching = this.#nextFetch;
@@ -161,6 +143,8 @@ export class Picker {
         return this.#toggleMark();
       case 'actions':
         return this.#openMenu();
+      case 'read':
+        return this.#read();
       case 'accept':
         return this.#perform((await this.#actions())[0]);
       default:
@@ -168,38 +152,34 @@ export class Picker {
     }
   }
 
-  #type(input: Exclude<Input, { type: 'mouse' }>): void {
-    const outcome = edit(this.#editor, input, LONGEST_QUERY);
-    if (outcome.type === 'editing' && outcome.editor.text.length <= LONGEST_QUERY) {
-      this.#editor = { ...outcome.editor, text: outcome.editor.text.replace(/[\n\t]/g, ' ') };
-    } else {
-      this.#message = message('warning', `A query holds at most ${grouped(LONGEST_QUERY)} characters.`);
-    }
+  #type(input: Input): void {
+    const outcome = editLine(this.#editor, input, 'query');
+    if (outcome.type === 'editing') this.#editor = outcome.editor;
   }
 
   async #pressInMenu(menu: Menu, input: Exclude<Input, { type: 'mouse' }>): Promise<void> {
     const command = input.type === 'key' ? commandFor(PICKER_KEYS, input) : undefined;
-    if (command === 'up' || command === 'down') this.#moveInMenu(menu, command === 'up' ? -1 : 1);
+    if (command === 'up' || command === 'down') menu.moveBy(command === 'up' ? -1 : 1);
     else if (command === 'cancel' || command === 'actions') this.#menu = undefined;
-    else if (command === 'accept') await this.#perform(menu.actions[menu.index]);
-    else if (command) await this.#perform(menu.actions.find((action) => action.command === command));
+    else if (command === 'accept') await this.#perform(menu.chosen);
+    else if (menu.takesText) menu.type(input);
+    else if (command) await this.#perform(menu.options.find((action) => action.command === command));
   }
 
-  #moveInMenu(menu: Menu, distance: number): void {
-    menu.index = clamp(menu.index + distance, 0, menu.actions.length - 1);
-  }
-
-  /** A click selects a row, and a second one opens its menu. */
+  /** A click selects a row, and a second one opens its menu. One on a passage opens the reader there. */
   async #point({ action, at }: Extract<Input, { type: 'mouse' }>): Promise<void> {
     const target = this.#parts.screen.targetAt('picker', at) ?? '';
     const place = Number(target.split(' ')[1]);
     if (action !== 'click') {
       const direction = action === 'wheel-up' ? -1 : 1;
-      if (this.#menu) this.#moveInMenu(this.#menu, direction);
-      else if (target === TARGETS.preview) this.#preview.scrollBy(direction * WHEEL_ROWS);
+      if (this.#menu) this.#menu.moveBy(direction);
+      else if (target === TARGETS.preview || target.startsWith(TARGETS.passage))
+        this.#preview.scrollBy(direction * WHEEL_ROWS);
       else this.#list.moveBy(direction);
     } else if (target.startsWith(TARGETS.option)) {
-      await this.#perform(this.#menu?.actions[place]);
+      await this.#perform(this.#menu?.options[place]);
+    } else if (target.startsWith(TARGETS.passage)) {
+      await this.#read(place);
     } else if (target.startsWith(TARGETS.row)) {
       await this.#fetching;
       const distance = place - (this.#list.page?.index ?? 0);
@@ -220,14 +200,24 @@ export class Picker {
   }
 
   async #actions(): Promise<Action[]> {
-    const chosen = this.#chosen();
-    return chosen.length > 0 ? this.#parts.actionsFor(chosen) : [];
+    const [first, ...others] = this.#chosen();
+    return first ? this.#parts.actionsFor({ entries: [first, ...others], query: this.#editor.text }) : [];
+  }
+
+  /** The row under the cursor, whichever are marked. */
+  async #read(passage?: number): Promise<void> {
+    const entry = this.#list.selected?.entry;
+    if (!entry) return;
+    const actions = await this.#parts.actionsFor({ entries: [entry], query: this.#editor.text, passage });
+    const read = actions.find(({ command }) => command === 'read');
+    if (!read) throw new Failure(`This ${entry.kind} has no conversation to read.`);
+    await this.#perform(read);
   }
 
   async #openMenu(): Promise<void> {
     const [first, ...others] = this.#chosen();
     const title = others.length > 0 ? `${others.length + 1} marked, merged into one handoff` : first?.title;
-    if (title !== undefined) this.#menu = { title, actions: await this.#actions(), index: 0 };
+    if (title !== undefined) this.#menu = new Menu(title, await this.#actions());
   }
 
   async #perform(action: Action | undefined): Promise<void> {
@@ -236,12 +226,13 @@ export class Picker {
     if (question) {
       const keep: Action = { label: 'No, keep it', run: async () => undefined };
       const confirmed: Action = { label, run: () => run().finally(() => this.#marked.clear()) };
-      this.#menu = { title: question, actions: [keep, confirmed], index: 0 };
+      this.#menu = new Menu(question, [keep, confirmed]);
       return;
     }
     this.#menu = undefined;
     this.#message = message('plain', 'One moment…');
     this.#parts.screen.redraw();
-    this.#message = await run().finally(() => this.#actionsDone++);
+    const outcome = await run().finally(() => this.#actionsDone++);
+    [this.#menu, this.#message] = outcome instanceof Menu ? [outcome, undefined] : [undefined, outcome];
   }
 }

@@ -1,41 +1,50 @@
 import { messageOf } from '../../platform/failure.ts';
 import type { Entry } from '../../search/entry.ts';
 import type { Size } from '../../terminal/terminal.ts';
-import { plainText } from '../../text/plain-text.ts';
-import { wrapIntoLines } from '../../text/rows.ts';
 import { clamp } from '../geometry.ts';
+import type { PreviewLine, Row } from './picker-view.ts';
+import { type Previewed, previewLines } from './preview-lines.ts';
 
 /** Longer than the gap between the keys of a word, or of a held arrow: no preview is made for a row in passing. */
 const SETTLE_MS = 120;
+const MOST_PASSAGES = 12;
 
-/** The handoff of the row under the cursor. The last one stays on show until the next has come, so nothing blinks. */
+export interface PreviewSource {
+  handoff(entry: Entry): Promise<string>;
+  passages(entry: Entry, query: string, limit: number): Promise<Previewed['passages']>;
+}
+
+/**
+ * The passages that match, or else the handoff, of the row under the cursor.
+ * The last one stays on show until the next has come, so nothing blinks.
+ */
 export class Preview {
-  readonly #load: (entry: Entry) => Promise<string>;
+  readonly #source: PreviewSource;
   readonly #onChange: () => void;
   #wanted?: string;
   #timer?: NodeJS.Timeout;
-  #text = '';
-  #wrapped?: { columns: number; lines: string[] };
+  #shown?: Previewed;
+  #laidOut?: { size: string; lines: PreviewLine[] };
   #top = 0;
 
-  constructor(load: (entry: Entry) => Promise<string>, onChange: () => void) {
-    this.#load = load;
+  constructor(source: PreviewSource, onChange: () => void) {
+    this.#source = source;
     this.#onChange = onChange;
   }
 
-  follow(entry: Entry | undefined): void {
-    const wanted = entry && `${entry.id} ${entry.updatedAt}`;
+  follow(row: Row | undefined, query: string): void {
+    const wanted = row && `${row.entry.id} ${row.entry.updatedAt} ${query.trim()}`;
     if (wanted === this.#wanted) return;
     this.#wanted = wanted;
     clearTimeout(this.#timer);
-    if (!entry) {
-      this.#show('');
+    if (!row) {
+      this.#show(undefined);
       return;
     }
     this.#timer = setTimeout(async () => {
-      const text = await this.#load(entry).catch(messageOf);
+      const previewed = await this.#load(row, query.trim());
       if (wanted !== this.#wanted) return;
-      this.#show(text);
+      this.#show(previewed);
       this.#onChange();
     }, SETTLE_MS);
   }
@@ -49,15 +58,26 @@ export class Preview {
     this.#top += distance;
   }
 
-  lines({ columns, rows }: Size): string[] {
-    if (this.#wrapped?.columns !== columns) this.#wrapped = { columns, lines: wrapIntoLines(this.#text, columns) };
-    this.#top = clamp(this.#top, 0, this.#wrapped.lines.length - rows);
-    return this.#wrapped.lines.slice(this.#top, this.#top + rows);
+  lines(room: Size): PreviewLine[] {
+    const size = `${room.columns} ${room.rows}`;
+    if (this.#laidOut?.size !== size)
+      this.#laidOut = { size, lines: this.#shown ? previewLines(this.#shown, room) : [] };
+    this.#top = clamp(this.#top, 0, this.#laidOut.lines.length - room.rows);
+    return this.#laidOut.lines.slice(this.#top, this.#top + room.rows);
   }
 
-  #show(text: string): void {
-    this.#text = plainText(text);
-    this.#wrapped = undefined;
+  /** Filters match no passage, and only a session has any. */
+  async #load({ entry, title, snippets }: Row, query: string): Promise<Previewed> {
+    const asks = query !== '' && entry.kind === 'session';
+    const passages = asks ? await this.#source.passages(entry, query, MOST_PASSAGES).catch(() => []) : [];
+    const handoff = passages.length > 0 ? '' : await this.#source.handoff(entry).catch(messageOf);
+    const words = [title, ...snippets].flatMap(({ text, spans }) => spans.map((span) => text.slice(...span)));
+    return { passages, handoff, words: [...new Set(words.map((word) => word.toLowerCase()))] };
+  }
+
+  #show(previewed: Previewed | undefined): void {
+    this.#shown = previewed;
+    this.#laidOut = undefined;
     this.#top = 0;
   }
 }

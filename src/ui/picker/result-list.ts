@@ -1,5 +1,6 @@
 import { AGENTS } from '../../agents/registry.ts';
-import { type LaunchRecord, runningSessions } from '../../lifecycle/launches.ts';
+import { checkoutAt } from '../../git/project.ts';
+import { isRunning, type LaunchRecord, launches, placeOf, runningSessions } from '../../lifecycle/launches.ts';
 import type { Entry } from '../../search/entry.ts';
 import type { Results, SearchRequest } from '../../search/query/searcher.ts';
 import { oneLine, plainText } from '../../text/plain-text.ts';
@@ -18,8 +19,6 @@ interface Wanted {
   query: string;
   pageLength: number;
   snippetLength: number;
-  /** The session that the picker was opened from. */
-  ownId?: string;
 }
 
 /** A window on the ranking, and the cursor in it. Only the rows in view are ever fetched. */
@@ -31,10 +30,11 @@ export class ResultList {
   #top = 0;
   #query?: string;
   /** Once the user has moved, the cursor keeps to its entry while the indexer adds others round it. */
-  #followed: 'top' | 'moving' | Entry = 'top';
+  #followed: 'top' | 'moving' | Pick<Entry, 'id'>;
 
-  constructor(search: (request: SearchRequest) => Promise<Results>) {
+  constructor(search: (request: SearchRequest) => Promise<Results>, selectedId?: string) {
     this.#search = search;
+    this.#followed = selectedId === undefined ? 'top' : { id: selectedId };
   }
 
   get selected(): Row | undefined {
@@ -48,14 +48,18 @@ export class ResultList {
 
   /** Calls must not overlap. */
   async fetch(wanted: Wanted): Promise<void> {
-    const { query, pageLength, snippetLength, ownId } = wanted;
+    const { query, pageLength, snippetLength } = wanted;
+    this.#query ??= query;
     if (query !== this.#query) {
       this.#query = query;
       this.#cursor = 0;
       this.#followed = 'top';
     }
-    const running = runningSessions().map(rowOf);
+    const running = [...ownLaunch(), ...runningSessions()].map(rowOf);
     const head = query.trim() === '' ? running : [];
+    const followedId = typeof this.#followed === 'object' ? this.#followed.id : undefined;
+    const placeInHead = head.findIndex(({ entry }) => entry.id === followedId);
+    if (placeInHead >= 0) this.#cursor = placeInHead;
     const cursor = this.#cursor;
     const top = clamp(this.#top, cursor - pageLength + 1, cursor);
     const shownHead = head.slice(top, top + pageLength);
@@ -63,8 +67,8 @@ export class ResultList {
       query,
       offset: Math.max(0, top - head.length),
       limit: pageLength - shownHead.length,
-      omit: head.map(({ entry }) => entry.id).concat(ownId ?? []),
-      locate: typeof this.#followed === 'object' ? this.#followed.id : undefined,
+      omit: head.map(({ entry }) => entry.id),
+      locate: followedId,
       snippets: { count: 1, length: snippetLength },
     });
     const matching = head.length + counts.matching;
@@ -79,15 +83,28 @@ export class ResultList {
   }
 }
 
+export function entryIdOf({ session, pid }: LaunchRecord): string {
+  return session?.id ?? `process-${pid}`;
+}
+
+/** The session that the picker was opened from, once something has been asked in it. */
+function ownLaunch(): LaunchRecord[] {
+  const own = launches.read(String(process.pid));
+  return own?.session && own.title && isRunning(own) ? [own] : [];
+}
+
 /** From what its wrapper says of it, since the index may not have heard of it yet. */
-function rowOf({ pid, agentName, project, session, title, status, contextTokens, updatedAt }: LaunchRecord): Row {
+function rowOf(launch: LaunchRecord): Row {
+  const { pid, agentName, project, session, title, status, contextTokens, updatedAt } = launch;
+  const directory = session?.directory ?? project;
+  const [place, { branch }] = [placeOf({ project: directory }), checkoutAt(directory)];
   const entry: Entry = {
-    ...{ kind: 'session', id: session?.id ?? `process-${pid}`, sessionId: session?.id, updatedAt },
-    ...{ path: session?.transcript ?? '', directory: session?.directory ?? project },
+    ...{ kind: 'session', id: entryIdOf(launch), sessionId: session?.id, updatedAt },
+    ...{ path: session?.transcript ?? '', directory, branch },
     agent: AGENTS.find(({ name }) => name === agentName)?.id ?? '',
     title: oneLine(plainText(title ?? 'No prompt yet')),
-    lead: oneLine(plainText(`${agentName} is running in ${project}`)),
+    lead: oneLine(plainText(`${agentName} in ${place}${branch ? `, on ${branch}` : ''}`)),
   };
-  const snippets = [{ text: entry.lead, spans: [] }];
-  return { entry, title: { text: entry.title, spans: [] }, snippets, running: { status, contextTokens } };
+  const running = { status, contextTokens, place, branch, isOwn: pid === process.pid };
+  return { entry, running, title: { text: entry.title, spans: [] }, snippets: [{ text: entry.lead, spans: [] }] };
 }

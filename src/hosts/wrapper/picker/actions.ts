@@ -7,61 +7,59 @@ import { CONTINUE_PROMPT } from '../../../handoff/continue-prompt.ts';
 import { runningSessions } from '../../../lifecycle/launches.ts';
 import { rollingHandoffPath } from '../../../lifecycle/rolling-handoff.ts';
 import { isWithin } from '../../../platform/confined.ts';
-import { Failure } from '../../../platform/failure.ts';
 import type { Entry } from '../../../search/entry.ts';
 import { compose } from '../../../search/merge-handoffs.ts';
-import type { SearchProcess } from '../../../search/process/search-process.ts';
-import { hasTranscript } from '../../../search/situation.ts';
-import type { Settings } from '../../../settings/definitions.ts';
-import type { Terminal } from '../../../terminal/terminal.ts';
 import { oneLine, plainText } from '../../../text/plain-text.ts';
 import { agoOf } from '../../../text/wording.ts';
 import { copyAndTell } from '../../../ui/clipboard.ts';
 import { message } from '../../../ui/messages.ts';
-import type { Action } from '../../../ui/picker/picker.ts';
+import { type Action, type Chosen, Menu } from '../../../ui/picker/menu.ts';
+import { entryIdOf } from '../../../ui/picker/result-list.ts';
 import { ReviewDocument, type Revision } from '../../../ui/review/review-document.ts';
-import type { ReviewWindow } from '../../../ui/review/review-window.ts';
 import type { Message } from '../../../ui/view.ts';
+import type { ActionParts } from './action-parts.ts';
+import { resume } from './resume.ts';
+import { tasksToSend } from './send-task.ts';
 
-export interface ActionParts {
-  project: string;
-  settings: Settings;
-  terminal: Terminal;
-  window: ReviewWindow;
-  search: SearchProcess['remote'];
-  say(said: Message): void;
-  /** Adds to the running conversation, if there is one, and closes the picker. */
-  add?(revision: Revision, continues: boolean): Promise<void>;
-  /** Closes the picker, and gives the terminal to another agent. */
-  start(agent: Agent, args: string[], directory: string): void;
-}
+/** How much of a session's handoff is taken over. */
+type Part = 'whole' | 'tasks' | 'reference';
+
+const LOADED = 'The loaded handoff goes with your first prompt.';
 
 /** All that can be done with the entries that the user has chosen. */
 export class Actions {
   readonly #parts: ActionParts;
+  readonly #chosen: Chosen;
   readonly #entries: readonly Entry[];
   readonly #first: Entry;
   readonly #agent: Agent;
 
-  constructor(parts: ActionParts, entries: readonly [Entry, ...Entry[]]) {
+  constructor(parts: ActionParts, chosen: Chosen) {
     this.#parts = parts;
-    this.#entries = entries;
-    [this.#first] = entries;
+    this.#chosen = chosen;
+    this.#entries = chosen.entries;
+    [this.#first] = chosen.entries;
     this.#agent = AGENTS.find(({ id }) => id === this.#first.agent) ?? DEFAULT_AGENT;
   }
 
+  /** The likeliest first. */
   list(): Action[] {
-    const { add } = this.#parts;
-    const agent = this.#agent;
+    const [parts, entry, agent] = [this.#parts, this.#first, this.#agent];
     const isAlone = this.#entries.length === 1;
+    const isOwn = isAlone && entry.id === parts.own?.conversation()?.session.id;
+    const running = isAlone && runningSessions().find((launch) => entryIdOf(launch) === entry.id);
+    const adds = parts.own !== undefined && !isOwn;
+    const reading = isAlone && this.#reading();
     const actions: (Action | false | undefined)[] = [
-      add && { command: 'accept', label: 'Review, then add to this conversation', run: () => this.#add('whole') },
-      add && { command: 'tasks', label: 'Review, then add its tasks alone', run: () => this.#add('tasks') },
-      {
-        command: 'fresh',
-        label: `Review, then start ${agent.name} afresh from it`,
-        run: () => this.#start(agent),
+      isOwn && reading,
+      adds && { command: 'accept', label: 'Review, then add to this conversation', run: () => this.#add('whole') },
+      adds && { command: 'tasks', label: 'Review, then add its tasks alone', run: () => this.#add('tasks') },
+      adds && {
+        command: 'reference',
+        label: 'Review, then add it as reference alone',
+        run: () => this.#add('reference'),
       },
+      { command: 'fresh', label: `Review, then start ${agent.name} afresh from it`, run: () => this.#start(agent) },
       ...AGENTS.filter((other) => other !== agent).map(
         (other): Action => ({
           command: 'other',
@@ -69,11 +67,15 @@ export class Actions {
           run: () => this.#start(other),
         }),
       ),
+      { command: 'wait', label: 'Review, then load it in a new session, and wait', run: async () => this.#loading() },
+      !isOwn && reading,
+      running && { command: 'send', label: 'Send it a task', run: () => tasksToSend(parts, running) },
       isAlone &&
-        this.#first.kind === 'session' && {
+        !isOwn &&
+        entry.kind === 'session' && {
           command: 'resume',
           label: `Resume it in ${agent.name}`,
-          run: async () => this.#resume(),
+          run: async () => resume(parts, entry, agent),
         },
       { command: 'copy', label: 'Copy the handoff', run: () => this.#copy() },
       { label: 'Review, then export it as a bundle', run: () => this.#export() },
@@ -83,21 +85,41 @@ export class Actions {
     return actions.flatMap((action) => action || []);
   }
 
-  async #document(part: 'whole' | 'tasks'): Promise<{ document: ReviewDocument; situation?: Message }> {
-    const { search, settings } = this.#parts;
+  /** A saved handoff, a bundle or a memory may name the session that it was written from. */
+  #reading(): Action | false {
+    const { kind, sessionId, path } = this.#first;
+    if (sessionId === undefined) return false;
+    const { query, passage: rank = 0 } = this.#chosen;
+    const origin = { sessionId, transcript: kind === 'session' ? path : '' };
+    return {
+      command: 'read',
+      label: kind === 'session' ? 'Read the conversation' : 'Read the conversation that it is from',
+      run: async () => void (await this.#parts.reader.open({ origin, at: query.trim() ? { query, rank } : undefined })),
+    };
+  }
+
+  async #document(part: Part): Promise<{ document: ReviewDocument; situation?: Message }> {
+    const { search, settings, own } = this.#parts;
     const recollections = await Promise.all(this.#entries.map((entry) => search.recollect(entry)));
-    const { snapshot, journal } = compose(recollections, part);
+    const { snapshot, journal: stored } = compose(recollections, part === 'tasks' ? 'tasks' : 'whole');
+    // A second reading of this session's journal would hide its edits from the pane.
+    const live = own?.conversation();
+    const journal =
+      snapshot.handoff.origin.sessionId === live?.session.id && part !== 'tasks' && this.#first.kind === 'session'
+        ? live.journal
+        : stored;
+    const purpose = part === 'reference' ? part : undefined;
     const whole =
       this.#first.kind === 'session' ? rollingHandoffPath(settings, snapshot.handoff.origin) : this.#first.path;
     const isAlone = recollections.length === 1;
     const savedAt = isAlone && existsSync(whole) ? whole : '';
     const madeAt = new Date(Math.max(...this.#entries.map(({ updatedAt }) => updatedAt)));
     const situation = isAlone ? message('plain', recollections[0]?.situation.text ?? '') : undefined;
-    return { document: new ReviewDocument({ snapshot, journal, settings, madeAt, savedAt }), situation };
+    return { document: new ReviewDocument({ snapshot, journal, settings, madeAt, savedAt, purpose }), situation };
   }
 
   async #review(
-    part: 'whole' | 'tasks',
+    part: Part,
     { enterDoes, note }: { enterDoes?: string; note?: string },
     accept: (revision: Revision, continues: boolean) => Promise<void>,
   ): Promise<undefined> {
@@ -115,33 +137,31 @@ export class Actions {
     });
   }
 
-  #add(part: 'whole' | 'tasks'): Promise<undefined> {
-    const note = part === 'tasks' ? 'tasks alone' : undefined;
-    return this.#review(part, { note }, async (revision, continues) => this.#parts.add?.(revision, continues));
-  }
-
-  /** In the session's own directory, or here if that is gone. */
-  #start(agent: Agent): Promise<undefined> {
-    const { settings, project, start } = this.#parts;
-    const directory = existsSync(this.#first.directory) ? this.#first.directory : project;
-    const place = directory === project ? 'here' : `in ${oneLine(plainText(directory))}`;
-    return this.#review('whole', { enterDoes: `start ${agent.name} ${place}` }, async ({ rendering }) => {
-      findExecutable(agent, settings);
-      start(agent, [`${rendering.text}\n\n${CONTINUE_PROMPT}`], directory);
+  #add(part: Part): Promise<undefined> {
+    const note = part === 'whole' ? undefined : `${part} alone`;
+    return this.#review(part, { note }, async (revision, continues) => {
+      // A reference has no task to continue with.
+      await this.#parts.own?.add(revision, continues && part !== 'reference');
     });
   }
 
-  #resume(): undefined {
-    const { id, path, directory } = this.#first;
-    const instead = 'Start afresh from its handoff instead.';
-    if (runningSessions().some(({ session }) => session?.id === id))
-      throw new Failure('It is running now, in another terminal.');
-    if (!existsSync(directory)) throw new Failure(`Its directory, ${directory}, is gone. ${instead}`);
-    if (!hasTranscript(path)) throw new Failure(`Its transcript has been deleted. ${instead}`);
-    // The id comes from a file's name, and must not be taken for an option.
-    if (id.startsWith('-')) throw new Failure(`${this.#agent.name} has no session "${id}". ${instead}`);
-    findExecutable(this.#agent, this.#parts.settings);
-    this.#parts.start(this.#agent, this.#agent.resumeArguments(id), directory);
+  #loading(): Menu {
+    const agents = [this.#agent, ...AGENTS.filter((other) => other !== this.#agent)];
+    const options = agents.map((agent) => ({ label: agent.name, run: () => this.#start(agent, { waits: true }) }));
+    return new Menu('Load it, and wait for your first prompt, in', options);
+  }
+
+  /** In the session's own directory, or here if that is gone. */
+  #start(agent: Agent, { waits = false } = {}): Promise<undefined> {
+    const { settings, project, start } = this.#parts;
+    const directory = existsSync(this.#first.directory) ? this.#first.directory : project;
+    const place = directory === project ? 'here' : `in ${oneLine(plainText(directory))}`;
+    const enterDoes = `${waits ? 'load in' : 'start'} ${agent.name} ${place}`;
+    return this.#review('whole', { enterDoes }, async ({ id, rendering: { text }, handoff }, continues) => {
+      findExecutable(agent, settings);
+      const opening = { id, text, source: handoff.origin.sessionId, offer: LOADED };
+      start({ agent, directory, ...(waits && !continues ? { opening } : { args: [`${text}\n\n${CONTINUE_PROMPT}`] }) });
+    });
   }
 
   async #copy(): Promise<Message> {

@@ -1,21 +1,20 @@
-import type { Agent } from '../../../agents/agent.ts';
+import { leaveOpening } from '../../../lifecycle/openings.ts';
 import { installedPath } from '../../../platform/installation.ts';
 import { type SearchProcess, startSearchProcess } from '../../../search/process/search-process.ts';
 import type { Input } from '../../../terminal/terminal.ts';
 import type { Keyboard } from '../../../ui/keyboard.ts';
 import { Picker } from '../../../ui/picker/picker.ts';
 import type { PickerView } from '../../../ui/picker/picker-view.ts';
-import type { Revision } from '../../../ui/review/review-document.ts';
 import type { Screen } from '../../../ui/screen.ts';
-import type { ActionParts } from './actions.ts';
+import type { ActionParts, AgentToStart } from './action-parts.ts';
 
 /** Keeps the states of running sessions, and what other copies have indexed, up to date. */
 const UPDATE_MS = 2000;
 
-interface PickerHost extends Pick<ActionParts, 'project' | 'settings' | 'terminal' | 'window' | 'add'> {
+interface PickerHost
+  extends Pick<ActionParts, 'project' | 'settings' | 'terminal' | 'window' | 'reader' | 'own' | 'sendTasks'> {
   keyboard: Keyboard;
   screen: Screen;
-  ownId?(): string | undefined;
   /** `started` resolves to the exit code of the agent that was started from the picker, if one was. */
   onClose(started?: Promise<number>): void;
 }
@@ -52,28 +51,32 @@ export class PickerWindow {
   }
 
   /** Rejects, with nothing left open, if the picker cannot be drawn. */
-  async open(query = '', started?: SearchProcess): Promise<void> {
+  async open(query = '', started?: SearchProcess, selectedId?: string): Promise<void> {
     if (this.#open) return;
-    const { project, settings, terminal, screen, keyboard, window, add, ownId } = this.#host;
+    const { screen, keyboard, own, ...shared } = this.#host;
+    const { project, settings, terminal } = shared;
     const search = started ?? startSearchProcess({ project, settings, job: 'search' });
     const parts: ActionParts = {
-      ...{ project, settings, terminal, window, search: search.remote },
+      ...shared,
+      search: search.remote,
       say: (said) => picker.say(said),
-      add: add && ((revision: Revision, continues: boolean) => add(revision, continues).then(() => this.#close())),
-      start: (agent, args, directory) => this.#close(() => this.#start(agent, args, directory)),
+      own: own && { ...own, add: (revision, continues) => own.add(revision, continues).then(() => this.#close()) },
+      start: (wanted) => this.#close(() => this.#start(wanted)),
     };
+    const previewer = (): SearchProcess['remote'] => (open.indexer ?? search).remote;
     const picker: Picker = new Picker(
       {
-        ...{ terminal, screen, ownId: ownId?.(), canAdd: add !== undefined },
+        ...{ terminal, screen, canAdd: own !== undefined },
         search: (request) => search.remote.search(request),
-        preview: (entry) => (open.indexer ?? search).remote.preview(entry),
-        async actionsFor([first, ...others]) {
-          const { Actions } = await import('./actions.ts');
-          return first ? new Actions(parts, [first, ...others]).list() : [];
+        preview: {
+          handoff: (entry) => previewer().preview(entry),
+          passages: (entry, words, limit) => previewer().passagesOf(entry, words, limit),
         },
+        actionsFor: async (chosen) => new (await import('./actions.ts')).Actions(parts, chosen).list(),
         close: () => this.#close(),
       },
       query,
+      selectedId,
     );
     const open: Opening = { picker, search, timer: setInterval(() => void picker.update(), UPDATE_MS) };
     this.#open = open;
@@ -116,10 +119,11 @@ export class PickerWindow {
   }
 
   /** Under a wrapper of its own, so that it has a pane too. Whatever was running here waits, and loses nothing. */
-  async #start(agent: Agent, args: string[], directory: string): Promise<number> {
+  async #start({ agent, directory, args = [], opening }: AgentToStart): Promise<number> {
     const { runPlainly } = await import('../../../platform/run-plainly.ts');
     const command = [installedPath('bin.cjs'), agent.id, ...args];
-    return this.#host.terminal.lend(() => runPlainly(process.execPath, command, { cwd: directory }));
+    const env = { ...process.env, ...(opening && leaveOpening(opening)) };
+    return this.#host.terminal.lend(() => runPlainly(process.execPath, command, { cwd: directory, env }));
   }
 }
 

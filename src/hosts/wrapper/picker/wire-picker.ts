@@ -1,3 +1,4 @@
+import { takeOpening } from '../../../lifecycle/openings.ts';
 import { indexInBackground } from '../../../search/process/background-indexing.ts';
 import type { Terminal } from '../../../terminal/terminal.ts';
 import type { Keyboard } from '../../../ui/keyboard.ts';
@@ -5,13 +6,16 @@ import { message, problem } from '../../../ui/messages.ts';
 import { deliveryOf } from '../../../ui/review/review-document.ts';
 import type { Screen } from '../../../ui/screen.ts';
 import { addToConversation } from '../commands/add-to-conversation.ts';
+import { sendTasks } from '../commands/delegation.ts';
 import type { SessionContext } from '../live/session-context.ts';
 import { PickerWindow } from './picker-window.ts';
+import type { ReaderWindow } from './reader-window.ts';
+import { wireReader } from './wire-reader.ts';
 
 /** The picker of a running session. */
 export function wirePicker(
   context: SessionContext,
-  parts: { terminal: Terminal; keyboard: Keyboard; screen: Screen },
+  parts: { terminal: Terminal; keyboard: Keyboard; screen: Screen; reader?: ReaderWindow },
 ): PickerWindow {
   const { project, settings, window, live, messages, agentName } = context;
   const indexNow = indexInBackground({ project, settings });
@@ -22,10 +26,17 @@ export function wirePicker(
     if (received !== lastReceived) indexNow();
     lastReceived = received;
   });
+  // Another launch's picker may have started this one.
+  const opening = takeOpening();
+  if (opening) void addToConversation(context, { ...opening, due: ['prompt'] });
   return new PickerWindow({
-    ...{ ...parts, project, settings, window },
-    ownId: () => live.conversation?.session.id,
-    add: (revision, continues) => addToConversation(context, deliveryOf(revision, 'addition', continues)),
+    ...{ ...parts, project, settings, window, reader: parts.reader ?? wireReader(context, parts) },
+    own: {
+      conversation: () => live.conversation,
+      handoff: () => live.annotated(),
+      add: (revision, continues) => addToConversation(context, deliveryOf(revision, 'addition', continues)),
+    },
+    sendTasks: (sending) => sendTasks(context, sending),
     onClose(started) {
       const back = `Back in ${agentName}, as you left it.`;
       started

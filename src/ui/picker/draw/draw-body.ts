@@ -1,11 +1,12 @@
 import type { Size } from '../../../terminal/terminal.ts';
 import { wrapIntoLines } from '../../../text/rows.ts';
+import { drawRuns } from '../../drawing/runs.ts';
+import { cellsOfStyled, fitted, spread, style } from '../../drawing/styled.ts';
 import { clamp } from '../../geometry.ts';
 import { labelOf } from '../../keys.ts';
 import type { Target } from '../../view.ts';
 import { LINES_PER_ROW, type MenuView, type PickerLayout, type PickerView, TARGETS } from '../picker-view.ts';
 import { drawRow } from './draw-row.ts';
-import { cellsOfStyled, fitted, spread, style } from './styled.ts';
 
 const NO_SESSIONS =
   'No sessions yet.\n\nEvery conversation with a coding agent will be listed here, from any project, with your handoffs, bundles and memories. They stay here after the agent has deleted its own transcripts.';
@@ -37,9 +38,7 @@ function drawResults(view: PickerView, { isSideBySide, body, list, preview, page
   const listed = rows.flatMap((row, place) =>
     drawRow(row, { isCurrent: place === index, isMarked: marked.includes(row.entry.id), width: list.columns, now }),
   );
-  const previewed = view.preview.map((line) =>
-    (line.startsWith('## ') ? style.bold : style.plain)(line.replace(/^## |^\*\*(.*)\*\*$/, '$1')),
-  );
+  const previewed = view.preview.map(({ runs }) => drawRuns(runs));
   const left = Array.from({ length: isSideBySide ? body.rows : list.rows }, (_, row) =>
     spread(list.columns, listed[row]),
   );
@@ -54,15 +53,19 @@ function drawResults(view: PickerView, { isSideBySide, body, list, preview, page
     ...rowSize,
   }));
   const corner = { column: body.columns - preview.columns, row: body.rows - preview.rows };
-  return { lines, targets: [...targets, { id: TARGETS.preview, ...corner, ...preview }] };
+  const passages = view.preview.flatMap(({ passage }, row) => {
+    const place = { column: corner.column, row: corner.row + row, columns: preview.columns, rows: 1 };
+    return passage === undefined ? [] : { id: TARGETS.passage + passage, ...place };
+  });
+  return { lines, targets: [...targets, ...passages, { id: TARGETS.preview, ...corner, ...preview }] };
 }
 
 function drawMenu({ title, options, index }: MenuView, { columns, rows }: Size): Body {
   const heading = [...wrapIntoLines(title, columns), ''].slice(0, rows - 1).map((line) => style.bold(line));
   const top = clamp(index - (rows - heading.length) + 1, 0, index);
-  const keyColumn = Math.max(...options.map(({ label }) => label.length)) + KEY_GAP;
+  const keyColumn = Math.max(0, ...options.map(({ label }) => label.length)) + KEY_GAP;
   const lines = options.map(({ label, key }, place) => {
-    const name = fitted(label.padEnd(keyColumn), columns - 2);
+    const name = fitted(key ? label.padEnd(keyColumn) : label, columns - 2);
     const words = place === index ? style.accent('▌ ') + style.bold(name) : style.accent('  ') + name;
     return words + style.key(fitted(key && key !== 'enter' ? labelOf(key) : '', columns - cellsOfStyled(words)));
   });

@@ -5,10 +5,11 @@ import type { Span } from '../../../search/query/find-run.ts';
 import { plainText } from '../../../text/plain-text.ts';
 import { cellsOf } from '../../../text/rows.ts';
 import { ageOf, inThousands } from '../../../text/wording.ts';
+import { drawRuns, type Look, run, withMatches } from '../../drawing/runs.ts';
+import { fitted, spread, style } from '../../drawing/styled.ts';
 import { ROW_GUTTER, type Row } from '../picker-view.ts';
-import { fitted, spread, style } from './styled.ts';
 
-const VOICE_SIGNS: Record<Voice | 'output', string> = {
+const VOICE_SIGNS: Record<Voice, string> = {
   user: '› ',
   agent: '',
   output: '→ ',
@@ -17,7 +18,7 @@ const VOICE_SIGNS: Record<Voice | 'output', string> = {
   file: '± ',
   note: '',
 };
-const LONGEST_NAME = 18;
+const LONGEST_NAME = 24;
 const GAP = 2;
 
 interface Setting {
@@ -35,8 +36,8 @@ export function drawRow(row: Row, { isCurrent, isMarked, width, now }: Setting):
   const [snippet] = row.snippets;
   const sign = snippet?.voice ? VOICE_SIGNS[snippet.voice] : '';
   const bar = isCurrent ? '▌' : ' ';
-  const heading = highlighted(title, row.title.spans, isCurrent ? style.bold : style.plain);
-  const quote = highlighted(fitted(snippet?.text ?? '', room - sign.length), snippet?.spans ?? [], style.dim);
+  const heading = highlighted(title, row.title.spans, isCurrent ? 'bold' : 'plain');
+  const quote = highlighted(fitted(snippet?.text ?? '', room - sign.length), snippet?.spans ?? [], 'dim');
   const gutter = style.accent(`${bar}${isMarked ? '✓' : ' '} `);
   return [
     spread(width, gutter + heading, (row.running ? style.good : style.dim)(facts)),
@@ -46,12 +47,14 @@ export function drawRow(row: Row, { isCurrent, isMarked, width, now }: Setting):
 
 /** Where there is too little room, the branch goes first, and then the project. */
 function factsOf({ entry, running }: Row, room: number, now: number): string {
-  const { status, contextTokens } = running ?? {};
+  const { status, contextTokens, isOwn } = running ?? {};
+  const activity = isOwn ? 'this session' : status ? STATUS_WORDS[status] : 'running';
   const state = running
-    ? [`● ${status ? STATUS_WORDS[status] : 'running'}`, contextTokens && inThousands(contextTokens)]
+    ? [`● ${activity}`, contextTokens && inThousands(contextTokens)]
     : [ageOf(entry.updatedAt, now)];
   const always = [entry.kind === 'session' ? entry.agent : entry.kind, ...state];
-  const [project, branch] = [basename(entry.directory), entry.branch ?? ''].map((name) =>
+  const place = running?.place ?? entry.project?.name ?? basename(entry.directory);
+  const [project, branch] = [place, (running ?? entry).branch ?? ''].map((name) =>
     fitted(plainText(name), LONGEST_NAME),
   );
   const choices = [[project, branch, ...always], [project, ...always], always].map((facts) =>
@@ -60,10 +63,6 @@ function factsOf({ entry, running }: Row, room: number, now: number): string {
   return choices.find((facts) => cellsOf(facts) <= room) ?? fitted(choices.at(-1) ?? '', room);
 }
 
-function highlighted(text: string, spans: readonly Span[], unmatched: (text: string) => string): string {
-  const cuts = [0, ...spans.flat(), text.length];
-  const pieces = cuts
-    .slice(1)
-    .map((end, index) => (index % 2 === 1 ? style.match : unmatched)(text.slice(cuts[index], end)));
-  return pieces.join('');
+function highlighted(text: string, spans: readonly Span[], unmatched: Look): string {
+  return drawRuns(withMatches([run(text, unmatched)], spans));
 }

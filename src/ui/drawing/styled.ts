@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { Chalk } from 'chalk';
-import { cellsOf, clipped } from '../../../text/rows.ts';
-import { type Colour, theme } from '../../kit/theme.ts';
+import { cellsOf, clipped } from '../../text/rows.ts';
+import { type Colour, theme } from '../kit/theme.ts';
 
 const chalk = new Chalk({ level: 1 });
 
@@ -14,10 +14,16 @@ export const style = {
   plain,
   bold: chalk.bold,
   dim: chalk.dim,
+  italic: chalk.italic,
+  underlined: chalk.underline,
+  struck: chalk.strikethrough,
+  inverse: chalk.inverse,
   accent,
   good: inColour(theme.good),
+  bad: inColour(theme.bad),
+  warning: inColour(theme.warning),
   key: (text) => chalk.bold(accent(text)),
-  match: (text) => chalk.underline(accent(text)),
+  match: (text) => chalk.bold.underline(accent(text)),
 } satisfies Record<string, Style>;
 
 export function cellsOfStyled(text: string): number {

@@ -1,0 +1,26 @@
+import type { Terminal } from '../../../terminal/terminal.ts';
+import type { Keyboard } from '../../../ui/keyboard.ts';
+import type { Screen } from '../../../ui/screen.ts';
+import { addToConversation } from '../commands/add-to-conversation.ts';
+import type { SessionContext } from '../live/session-context.ts';
+import { handoffOfItems } from './handoff-of-items.ts';
+import { ReaderWindow } from './reader-window.ts';
+
+/** The reader of a running session. */
+export function wireReader(
+  context: SessionContext,
+  parts: { terminal: Terminal; keyboard: Keyboard; screen: Screen },
+): ReaderWindow {
+  const { project, settings, live } = context;
+  return new ReaderWindow({
+    ...{ ...parts, project, settings },
+    ownAddress() {
+      const { id, transcript } = live.requireConversation().session;
+      return { id, path: transcript };
+    },
+    taker: {
+      add: (items, outline) => addToConversation(context, handoffOfItems(items, outline, { purpose: 'reference' })),
+      pin: (item) => live.requireConversation().journal.changeMarks({ set: [item], unset: [] }),
+    },
+  });
+}
