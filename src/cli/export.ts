@@ -4,6 +4,7 @@ import { offerToBonfire } from '../share/bonfire/offer.ts';
 import { exportBundle } from '../share/export-bundle.ts';
 import { exportLine } from '../share/export-line.ts';
 import { plainText } from '../text/plain-text.ts';
+import { shellWord } from '../text/shell-word.ts';
 import { copyText } from '../ui/clipboard.ts';
 import { recordedHandoff } from './build.ts';
 import { copyThroughTerminal } from './export-clipboard.ts';
@@ -16,14 +17,15 @@ export interface ExportOptions {
   draft?: boolean;
   budget?: string;
   bonfire?: boolean;
+  include?: string[];
 }
 
 export async function exportSession(target: string | undefined, options: ExportOptions): Promise<void> {
-  const { slug, out, to } = options;
+  const { slug, out, to, include } = options;
   const { settings, warnings } = loadSettings({ budget: options.budget });
   warnings.forEach(complain);
   const handoff = await recordedHandoff(target, settings, options);
-  const bundle = await exportBundle({ handoff, settings, slug, out, to });
+  const bundle = await exportBundle({ handoff, settings, slug, out, to, include });
 
   let reachedTerminal = false;
   const copied = await copyText(bundle.text, {
@@ -32,6 +34,8 @@ export async function exportSession(target: string | undefined, options: ExportO
     },
   });
   print(plainText(exportLine(bundle, copied === 'system' || reachedTerminal ? copied : 'nowhere')));
+  const held = bundle.leftOut.find(({ place }) => place);
+  if (held) complain(`To carry a file that is held back, export again with --include ${shellWord(held.path)}`);
 
   const post = await offerToBonfire(bundle.handoff, confirm, options.bonfire);
   const posting = await post();

@@ -35,10 +35,13 @@ export function projectAt(start: string): Project {
   const { top, gitDirectory } = found;
   const common = destinationOf(resolve(gitDirectory, read(gitDirectory, 'commondir').trim()));
   const directory = basename(common) === '.git' ? dirname(common) : top;
+  // The worktrees of a bare repository have no main one, and are one project all the same.
+  const hasNoMainTree = directory === top && basename(common) !== '.git' && existsSync(join(gitDirectory, 'commondir'));
+  const home = hasNoMainTree ? common.replace(/[\\/]\.bare$|\.git$/, '') : directory;
   const url = configured(common, 'remote "origin"', 'url');
   const [, branch] = /^ref: refs\/heads\/(.+)/.exec(read(gitDirectory, 'HEAD')) ?? [];
   return {
-    id: url ? remoteId(url, directory) : directory,
+    id: url ? remoteId(url, directory) : home,
     directory,
     checkout: { top, branch: branch === NO_BRANCH ? undefined : branch },
   };

@@ -10,8 +10,8 @@ export const INFLIGHT = 'inflight.json';
 export const FORMAT_LINE = `<!-- handoff-tui bundle, format ${FORMAT_VERSION} -->`;
 const FOLDER_NAME = /^session-\d{4}-\d\d-\d\d-(.+)$/;
 const PATCH_LINE =
-  /^(?:[-*+] +)?Patch: .*? against (?:commit `?([0-9a-f]{40,64})`?|no commit).*\(sha256 `?([0-9a-f]{12})`?\)/m;
-const INLINE_DIFF = /\n\n?(`{3,})diff[ \t]*\n([\s\S]*?\n)\1[ \t]*(?=\n|$)/;
+  /^(?:[-*+] +)?Patch: .{0,80}? against (?:commit `?([0-9a-f]{40,64})`?|no commit) ?\(sha256 `?([0-9a-f]{12})`?\)/m;
+const OPENING_FENCE = /\n\n?(`{3,})diff[ \t]*\n/;
 
 export function folderName(date: string, slug: string): string {
   return `session-${date}-${slug}`;
@@ -47,10 +47,25 @@ export function inlineDiff(diff: string): string {
   return `${fence}diff\n${diff}${fence}`;
 }
 
-export function readInlineDiff(text: string): string | undefined {
-  return INLINE_DIFF.exec(text)?.[2];
+/** A text, cut round its inline diff. `block` is the diff with its fences. */
+export function splitAtInlineDiff(text: string): { before: string; block: string; diff?: string; after: string } {
+  const opening = OPENING_FENCE.exec(text);
+  if (opening) {
+    const start = opening.index + opening[0].length;
+    let end = start;
+    for (const line of text.slice(start).split('\n')) {
+      const next = end + line.length;
+      if (end > start && line.trimEnd() === opening[1]) {
+        const [before, block] = [text.slice(0, opening.index), text.slice(opening.index, next)];
+        return { before, block, diff: text.slice(start, end), after: text.slice(next) };
+      }
+      end = next + 1;
+    }
+  }
+  return { before: text, block: '', after: '' };
 }
 
 export function withoutInlineDiff(text: string): string {
-  return text.replace(INLINE_DIFF, '');
+  const { before, after } = splitAtInlineDiff(text);
+  return before + after;
 }

@@ -1,4 +1,4 @@
-import { REDACTED } from '../text/redact.ts';
+import { REDACTED } from '../secrets/redact.ts';
 
 const ADDRESS = /(?<![\p{L}\p{N}_.%+-])[\p{L}\p{N}_.%+-]{1,64}@(?:[\p{L}\p{N}-]{1,63}\.){1,8}\p{L}{2,24}/gu;
 /** An SSH remote, or a picture such as `logo@2x.png`. */

@@ -1,31 +1,41 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import type { LeftOut } from '../git/patch/choose-files.ts';
-import { makePatch, type Patch } from '../git/patch/make-patch.ts';
-import { readWorkTree, type WorkTree } from '../git/patch/work-tree.ts';
+import { readWorkTree } from '../git/patch/work-tree.ts';
 import type { Handoff, HandoffOrigin } from '../handoff/model.ts';
 import { CLOSING_LINE, headingOf } from '../handoff/render/markdown.ts';
 import { findHandoff } from '../handoff/render/parse.ts';
 import { inPrintedOrder, renderHandoff } from '../handoff/render/render.ts';
 import { refusePathAsSlug, slugOf } from '../memory/names.ts';
-import { confined, destinationOf, isWithin } from '../platform/confined.ts';
+import { confined } from '../platform/confined.ts';
 import { Failure, messageOf } from '../platform/failure.ts';
+import { countMasked, safeText } from '../secrets/redact.ts';
 import type { Settings } from '../settings/definitions.ts';
 import { replaceFile } from '../store/files.ts';
 import { toBuffer } from '../text/bytes.ts';
-import { safeText } from '../text/redact.ts';
 import { localTimestamp } from '../text/timestamp.ts';
 import { type BundleSettings, bundleHome, listBundles } from './bundle-folders.ts';
-import { FORMAT_LINE, FORMAT_VERSION, folderName, formatOf, INFLIGHT, PATCH, README } from './bundle-format.ts';
+import {
+  FORMAT_LINE,
+  FORMAT_VERSION,
+  folderName,
+  formatOf,
+  INFLIGHT,
+  PATCH,
+  README,
+  withoutInlineDiff,
+} from './bundle-format.ts';
+import { bundledWork, type Inclusion, NO_WORK } from './bundled-work.ts';
 import { withoutEmails } from './emails.ts';
-import { gitNotes } from './git-notes.ts';
+import { diffOf, gitNotes } from './git-notes.ts';
+import { heldBack } from './held-back.ts';
 import { BRIEFINGS, receiverCalled } from './receiver.ts';
 
 const LEAST_SLUG_WORDS = 4;
 const MOST_SLUG_WORDS = 6;
 const LOOSE_ENDS = new Set('a an and as at because but by for from in is of on or that the to with'.split(' '));
 
-export interface ExportRequest {
+export interface ExportRequest extends Inclusion {
   handoff: Handoff;
   settings: BundleSettings & Pick<Settings, 'budget' | 'emailAllowList'>;
   slug?: string;
@@ -44,13 +54,20 @@ export interface ExportedBundle {
   /** How many files the patch has, and which it has not. */
   patched: number;
   leftOut: LeftOut[];
+  /** Those of its files that hold a secret, which the user chose to carry. */
+  included: LeftOut[];
+  /** How many values are masked in the text. */
+  masked: number;
 }
 
 /** Writes a handoff, with the uncommitted work that it speaks of, as a folder that can be taken anywhere. */
 export async function exportBundle(request: ExportRequest): Promise<ExportedBundle> {
   const { settings, now = new Date() } = request;
   const { origin } = request.handoff;
-  const tree = await readWorkTree(origin.directory);
+  const cannotPatch = (error: unknown): never => {
+    throw new Failure(`Cannot make a patch of ${origin.directory}: ${messageOf(error)}. Nothing was exported.`);
+  };
+  const tree = await readWorkTree(origin.directory).catch(cannotPatch);
   const allowed = [...settings.emailAllowList.split(/[\s,;]+/), tree?.ownEmail ?? ''].filter(Boolean);
   const scrub = (text: string): string => withoutEmails(text, allowed);
   const items = inPrintedOrder(request.handoff.items).map((item) => ({ ...item, text: scrub(item.text) }));
@@ -59,7 +76,8 @@ export async function exportBundle(request: ExportRequest): Promise<ExportedBund
   const home = bundleHome(settings, tree?.top ?? origin.directory);
   const folder = request.out === undefined ? freeFolder(home, request, handoff, now) : givenFolder(request.out);
   const earlier = listBundles(settings, origin.directory).map((bundle) => bundle.folder);
-  const patch = tree ? await patchOf(tree, [folder, settings.root, ...earlier]) : NO_PATCH;
+  const ourFolders = [folder, settings.root, ...earlier];
+  const patch = tree ? await bundledWork(tree, request.handoff, ourFolders, request).catch(cannotPatch) : NO_WORK;
 
   const receiver = receiverCalled(request.to);
   const canOpenFiles = receiver.kind === 'session' || receiver.kind === 'same-tree';
@@ -72,23 +90,15 @@ export async function exportBundle(request: ExportRequest): Promise<ExportedBund
   const inflight = { version: FORMAT_VERSION, machine: origin.machine, sessionId: origin.sessionId, jobs };
   // The README comes last and has the patch's checksum, so that a kill in between cannot go unnoticed.
   writeFiles(folder, [
-    [PATCH, patch.files.length > 0 ? toBuffer(patch.files.map(({ diff }) => diff).join('')) : undefined],
+    [PATCH, patch.files.length > 0 ? toBuffer(diffOf(patch.files)) : undefined],
     [INFLIGHT, jobs.length > 0 ? `${JSON.stringify(inflight, null, 2)}\n` : undefined],
     [README, `${text}\n`],
   ]);
-  return { folder, text, handoff, patched: patch.files.length, leftOut: patch.leftOut };
-}
-
-const NO_PATCH: Patch = { files: [], leftOut: [] };
-
-/** Bundles and memory that are kept in the repository are no part of the work. */
-async function patchOf({ top, commit }: WorkTree, ourFolders: string[]): Promise<Patch> {
-  const inside = ourFolders.map(destinationOf).filter((folder) => folder !== top && isWithin(top, folder));
-  try {
-    return await makePatch(top, commit, (path) => inside.some((folder) => isWithin(folder, join(top, path))));
-  } catch (error) {
-    throw new Failure(`Cannot make a patch of ${top}: ${messageOf(error)}.`);
-  }
+  return {
+    ...{ folder, text, handoff, patched: patch.files.length, leftOut: patch.leftOut },
+    included: patch.files.filter(({ secret }) => secret).map(heldBack),
+    masked: countMasked(withoutInlineDiff(text)),
+  };
 }
 
 function withAdditions(rendered: string, notes: string): string {

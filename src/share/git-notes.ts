@@ -1,11 +1,13 @@
-import type { FilePatch, Patch } from '../git/patch/make-patch.ts';
+import type { FilePatch } from '../git/patch/make-patch.ts';
 import type { WorkTree } from '../git/patch/work-tree.ts';
-import { decodeUtf8, encodeUtf8 } from '../text/bytes.ts';
+import { safeText } from '../secrets/redact.ts';
+import { type Bytes, decodeUtf8, encodeUtf8 } from '../text/bytes.ts';
 import { oneLine, plainText } from '../text/plain-text.ts';
-import { safeText } from '../text/redact.ts';
 import { shellWord } from '../text/shell-word.ts';
 import { counted } from '../text/wording.ts';
 import { inlineDiff, PATCH, patchLine } from './bundle-format.ts';
+import type { BundledFile, BundledWork } from './bundled-work.ts';
+import { nameOf } from './held-back.ts';
 import type { Receiver } from './receiver.ts';
 
 const MOST_INLINE_LINES = 500;
@@ -16,29 +18,33 @@ const MOST_LISTED = 200;
 type Scrub = (text: string) => string;
 
 /** What a bundle adds to section C: how to get to the code as it is here. */
-export function gitNotes(tree: WorkTree, patch: Patch, receiver: Receiver, scrub: Scrub): string {
+export function gitNotes(tree: WorkTree, { files, leftOut }: BundledWork, receiver: Receiver, scrub: Scrub): string {
   const clean: Scrub = (line) => scrub(safeText(line)).replaceAll('\n', ' ');
-  const { files, leftOut } = patch;
   const isOutside = receiver.kind !== 'same-tree';
-  const diff = files.map((file) => file.diff).join('');
-  const isShort = diff.length <= LONGEST_INLINE && diff.split('\n').length - 1 <= MOST_INLINE_LINES;
-  const inline = isOutside && isShort ? files.filter((file) => survivesAsText(file, scrub)) : [];
+  const shown = [files, files.filter(({ isOwn }) => isOwn)].find((each) => isOutside && isShort(diffOf(each))) ?? [];
+  const inline = shown.filter((file) => survivesAsText(file, scrub));
   const listed = files.filter((file) => !inline.includes(file));
+  const advice = isOutside && receiver.kind !== 'web-chat' ? APPLY_ADVICE : '';
+  const omissions = leftOut.map((file) => `- Left out of the patch: ${nameOf(file)}, ${file.reason}.`);
 
-  const lines = [
-    ...(isOutside ? wayToTheBase(tree, files.length > 0) : []),
-    ...atMost(
-      leftOut.map(({ path, reason }) => `- Left out of the patch: ${path}, ${reason}.`),
-      '- Left out too:',
-    ),
-  ];
-  if (files.length > 0) {
-    const advice = isOutside && receiver.kind !== 'web-chat' ? APPLY_ADVICE : '';
-    lines.push(patchLine(counted(files.length, 'uncommitted file'), tree.commit, diff) + advice);
-  }
-  if (listed.length > 0) lines.push(`- In ${PATCH} only:`, ...atMost(listed.map(summaryOf), '  - and'));
-  const block = inline.length > 0 ? ['', inlineDiff(decodeUtf8(inline.map((file) => file.diff).join('')))] : [];
-  return [...lines.map(clean), ...block].join('\n');
+  return [
+    ...(isOutside ? wayToTheBase(tree, files.length > 0) : []).map(clean),
+    ...atMost(omissions, '- Left out too:').map(clean),
+    // All our own words, and no rule of redaction may touch the commit or the checksum.
+    ...(files.length > 0
+      ? [patchLine(counted(files.length, 'uncommitted file'), tree.commit, diffOf(files)) + advice]
+      : []),
+    ...(listed.length > 0 ? [`- In ${PATCH} only:`, ...atMost(listed.map(summaryOf), '  - and').map(clean)] : []),
+    ...(inline.length > 0 ? ['', inlineDiff(decodeUtf8(diffOf(inline)))] : []),
+  ].join('\n');
+}
+
+export function diffOf(files: FilePatch[]): Bytes {
+  return files.map(({ diff }) => diff).join('');
+}
+
+function isShort(diff: Bytes): boolean {
+  return diff.length <= LONGEST_INLINE && diff.split('\n').length - 1 <= MOST_INLINE_LINES;
 }
 
 const APPLY_ADVICE = ` Apply it with \`handoff-tui pickup --apply\`, or \`git apply ${PATCH}\` at the repository's top.`;
@@ -63,9 +69,9 @@ function wayToTheBase({ commit, branch, remote, unpushed, operation }: WorkTree,
   return lines;
 }
 
-/** A diff is shown only if it can be shown exactly: what is shown may be pasted and applied. */
-function survivesAsText({ diff }: FilePatch, scrub: Scrub): boolean {
-  return encodeUtf8(scrub(plainText(decodeUtf8(diff)))) === diff;
+/** A diff is shown only if it can be shown exactly: it may be pasted and applied. No secret goes to a clipboard. */
+function survivesAsText({ diff, secret }: BundledFile, scrub: Scrub): boolean {
+  return !secret && encodeUtf8(scrub(plainText(decodeUtf8(diff)))) === diff;
 }
 
 function summaryOf({ paths, change, diff }: FilePatch): string {

@@ -1,14 +1,23 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { CLOSING_LINE, TITLE_LINE } from '../handoff/render/markdown.ts';
+import { findHandoff } from '../handoff/render/parse.ts';
 import { slugOf } from '../memory/names.ts';
 import { Failure, messageOf } from '../platform/failure.ts';
+import { safeText } from '../secrets/redact.ts';
 import { type Bytes, encodeUtf8 } from '../text/bytes.ts';
 import { decodeText } from '../text/decode-text.ts';
-import { safeText } from '../text/redact.ts';
 import { someOf } from '../text/wording.ts';
 import { type BundleSettings, isFolder, listBundles } from './bundle-folders.ts';
-import { checksumOf, FORMAT_VERSION, formatOf, PATCH, README, readInlineDiff, readPatchLine } from './bundle-format.ts';
+import {
+  checksumOf,
+  FORMAT_VERSION,
+  formatOf,
+  PATCH,
+  README,
+  readPatchLine,
+  splitAtInlineDiff,
+} from './bundle-format.ts';
 
 export const LARGEST_README = 4 * 2 ** 20;
 const LARGEST_PATCH = 128 * 2 ** 20;
@@ -61,11 +70,12 @@ function bundleAt(path: string): Bundle {
 }
 
 export function bundleFromText(written: string, source: string, patchFile?: Bytes): Bundle {
+  if (written.length > LARGEST_README) throw new Failure(`${source} is larger than ${LARGEST_README / 2 ** 20} MiB.`);
   const text = handoffIn(written, source);
   const format = formatOf(text) ?? FORMAT_VERSION;
   if (format > FORMAT_VERSION)
     throw new Failure(`${source} is a bundle of format ${format}. Upgrade handoff-tui to read it.`);
-  const inline = readInlineDiff(text);
+  const inline = splitAtInlineDiff(text).diff;
   return {
     text: safeText(text),
     patch: patchOf(text, patchFile, inline === undefined ? undefined : encodeUtf8(inline)),
@@ -94,7 +104,11 @@ function patchOf(text: string, file: Bytes | undefined, inline: Bytes | undefine
   const copy = file ?? inline;
   if (!stated) {
     // Other tools' bundles state no base and no checksum. Ours state both, if they have a patch at all.
-    return copy && formatOf(text) === undefined ? { type: 'whole', diff: copy } : { type: 'none' };
+    if (copy && formatOf(text) === undefined) return { type: 'whole', diff: copy };
+    if (file === undefined && isCutShort(text)) {
+      return { type: 'unusable', problem: 'is not in this text, which is cut short. Copy all of it again' };
+    }
+    return { type: 'none' };
   }
   const diff = withRepairs(copy ?? '').find((repaired) => checksumOf(repaired) === stated.checksum);
   if (diff !== undefined) return { type: 'whole', diff, base: stated.base };
@@ -105,6 +119,11 @@ function patchOf(text: string, file: Bytes | undefined, inline: Bytes | undefine
     type: 'unusable',
     problem: `${damaged ? 'was changed in copying' : 'is not all in this text'}. Pick up the bundle's folder, which has ${PATCH}`,
   };
+}
+
+/** A handoff of ours that ends before section C does, where its patch would be stated. */
+function isCutShort(text: string): boolean {
+  return Boolean(findHandoff(text)?.origin.sessionId) && !/^[# ]{0,4}[DE]\. /m.test(text);
 }
 
 /** Undoes what editors and checkouts do to text. The checksum says whether that was all. */
@@ -128,7 +147,9 @@ function withBlankContext(diff: Bytes): Bytes {
 function readWithin(path: string, mostBytes: number): Buffer {
   try {
     if (!existsSync(path)) throw new Error('there is no such file');
-    if (statSync(path).size > mostBytes) throw new Error(`it is larger than ${mostBytes / 2 ** 20} MiB`);
+    const stats = statSync(path);
+    if (!stats.isFile()) throw new Error('it is not a plain file');
+    if (stats.size > mostBytes) throw new Error(`it is larger than ${mostBytes / 2 ** 20} MiB`);
     return readFileSync(path);
   } catch (error) {
     throw new Failure(`Cannot read ${path}: ${messageOf(error)}.`);

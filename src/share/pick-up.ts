@@ -1,6 +1,6 @@
 import { applyPatch } from '../git/patch/apply-patch.ts';
 import { ADDRESS } from '../handoff/render/header.ts';
-import { CLOSING_LINE } from '../handoff/render/markdown.ts';
+import { CLOSING_LINE, TITLE_LINE } from '../handoff/render/markdown.ts';
 import { Failure } from '../platform/failure.ts';
 import { counted } from '../text/wording.ts';
 import { PATCH, withoutInlineDiff } from './bundle-format.ts';
@@ -11,6 +11,18 @@ export interface PickedUp {
   text: string;
   /** One line for the user, if there is anything to tell. */
   news?: string;
+}
+
+const APPLY_FLAG = /(?<![\w/-])--apply(?![\w-])/;
+
+/** Reads `BUNDLE [--apply]`. The flag may stand anywhere but inside a pasted handoff, whose own advice names it. */
+export function parsePickUp(typed: string): { given: string; apply: boolean } {
+  const start = Math.max(0, typed.search(TITLE_LINE));
+  const closing = typed.lastIndexOf(CLOSING_LINE);
+  const end = TITLE_LINE.test(typed) && closing > start ? closing : typed.trimEnd().lastIndexOf('\n') + 1;
+  const [before, inside, after] = [typed.slice(0, start), typed.slice(start, end), typed.slice(Math.max(start, end))];
+  const given = (before.replace(APPLY_FLAG, '') + inside + after.replace(APPLY_FLAG, '')).trim();
+  return { given: given.replace(/^(["'])(.*)\1$/, '$2'), apply: APPLY_FLAG.test(`${before} ${after}`) };
 }
 
 /** Readies a bundle for an agent in `directory`, having applied its patch there if that is asked for. */
@@ -30,8 +42,9 @@ export async function pickUp({ text, folder, patch }: Bundle, directory: string,
 
 /** The note ends section C, or else the text. */
 function withNote(text: string, note: string): string {
-  const end = text.search(new RegExp(`\\n+(?:#+ *D\\.|${CLOSING_LINE}|$)`));
-  return end < 0 ? `${text}\n- ${note}` : `${text.slice(0, end)}\n- ${note}${text.slice(end)}`;
+  const next = [text.search(/\n#{1,6} *D\./), text.indexOf(`\n${CLOSING_LINE}`)].find((index) => index >= 0);
+  const upToNote = text.slice(0, next).trimEnd();
+  return `${upToNote}\n- ${note}${text.slice(upToNote.length)}`;
 }
 
 /** With the id by which its arrival is read back from the transcript, and a line to say where it ends. */

@@ -6,9 +6,10 @@ import { listBundles } from '../../src/share/bundle-folders.ts';
 import { withoutEmails } from '../../src/share/emails.ts';
 import { slugFor } from '../../src/share/export-bundle.ts';
 import { loadBundle } from '../../src/share/load-bundle.ts';
-import { pickUp } from '../../src/share/pick-up.ts';
+import { parsePickUp, pickUp } from '../../src/share/pick-up.ts';
+import { redactBundles } from '../../src/share/redact-bundles.ts';
 import { filesUnder, git, handoffOf, put, scratch } from '../memory/fixtures.ts';
-import { cloneOf, contentOf, exportFrom, ITEMS, repositoryWith, settingsOf } from './fixtures.ts';
+import { cloneOf, contentOf, exportFrom, ITEMS, repositoryWith, settingsOf, TOKEN } from './fixtures.ts';
 
 const now = new Date(2026, 6, 26, 10, 15);
 
@@ -162,6 +163,31 @@ describe('picking up', () => {
     );
   });
 
+  test('--apply is heeded wherever it stands round a paste, and is never lost on one that is cut short', async () => {
+    const { sender, text } = await exported();
+    const tagged = `<pasted_content>\n${text}\n</pasted_content>`;
+    const asking = [
+      `--apply ${text}`,
+      `${text} --apply`,
+      `--apply${tagged}`,
+      `${tagged}--apply`,
+      `left over/pickup --apply ${tagged}`,
+      `${text}\n--apply please`,
+    ];
+    for (const typed of asking) {
+      const { given, apply } = parsePickUp(typed);
+      expect([apply, loadBundle(given, settingsOf(), sender).patch.type]).toEqual([true, 'whole']);
+    }
+    expect(parsePickUp(tagged)).toEqual({ given: tagged, apply: false });
+    expect(['"my slug" --apply', '--apply x', 'no--apply'].map(parsePickUp)).toEqual([
+      { given: 'my slug', apply: true },
+      { given: 'x', apply: true },
+      { given: 'no--apply', apply: false },
+    ]);
+    const cut = loadBundle(text.slice(0, text.indexOf('- Patch:')), settingsOf(), sender);
+    await expect(pickUp(cut, sender, true)).rejects.toThrow(/cut short/);
+  });
+
   test('a patch that a Windows checkout gave CRLF is mended', async () => {
     const { sender, folder } = await exported();
     const clean = loadBundle(folder, settingsOf(), sender);
@@ -187,5 +213,17 @@ describe('picking up', () => {
     expect(load('doc.md')).toThrow(/doc\.md holds no handoff/);
     expect(load('./missing')).toThrow(/no such file/);
     expect(load(text.replace('format 1', 'format 2'))).toThrow(/format 2\. Upgrade/);
+    expect(load(text + '> '.repeat(2 ** 21))).toThrow(/pasted text is larger than 4 MiB/);
+    expect(load('/dev/zero')).toThrow(/not a plain file/);
   });
+});
+
+test("a bundle's text is redacted anew on the disk, and a patch with a secret is named and left exact", async () => {
+  const [tree, settings] = [put(repositoryWith({}), { 'key.js': `key('${TOKEN}');\n` }), settingsOf()];
+  const { folder } = await exportFrom(tree, { settings, include: ['key.js'], items: [['task', `Use ${TOKEN}`]] });
+  const before = filesUnder(folder);
+  put(folder, { 'README.md': before['README.md'].replace(/\[redacted\]/, TOKEN) });
+  expect(redactBundles(settings, tree)).toEqual({ changed: 1, patches: [join(folder, 'diff.patch')] });
+  expect(filesUnder(folder)['README.md']).not.toContain(TOKEN);
+  expect(loadBundle(folder, settings, tree).patch).toMatchObject({ type: 'whole', diff: before['diff.patch'] });
 });

@@ -3,6 +3,8 @@ import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync, truncateSync,
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { applyPatch } from '../../src/git/patch/apply-patch.ts';
+import { exportLine } from '../../src/share/export-line.ts';
+import { nameOf } from '../../src/share/held-back.ts';
 import { loadBundle } from '../../src/share/load-bundle.ts';
 import { pickUp } from '../../src/share/pick-up.ts';
 import { filesUnder, git, put, scratch } from '../memory/fixtures.ts';
@@ -106,10 +108,68 @@ test('files that hold a secret, are huge or are repositories are named and left 
 
   const bundle = await exportFrom(sender);
   expect(bundle.leftOut.map(({ path }) => path)).toEqual(['.env', 'removed.js', 'wide.txt', 'dump.sql', 'vendor/']);
-  expect(bundle.text).toContain('- Left out of the patch: .env, whose change holds a secret.');
+  expect(bundle.text).toContain('- Left out of the patch: .env (line 1), whose change holds a secret.');
   expect(JSON.stringify(filesUnder(bundle.folder))).not.toMatch(/hunter2|ghp_|redacted/);
   await apply(bundle, receiver);
   expect(filesUnder(receiver)).toEqual({ ...safe, 'removed.js': `key('${TOKEN}');\n` });
+});
+
+describe('secrets', () => {
+  const CODE = {
+    'db.py': 'connect(user=user, password=password)\n',
+    'types.ts': 'interface Login {\n  token: Base64UrlString;\n}\n',
+    '.env.example': 'API_KEY=your-api-key-here\n',
+  };
+  const SECRET = {
+    '.env': 'PORT=80\nDB_PW=tr0ub4dor-horse\n',
+    '.netrc': 'machine db.example.com\nlogin me\npassword tr0ub4dor-horse\n',
+    'wp/config.php': "<?php\n\n\ndefine('DB_PASSWORD', 'tr0ub4dor-horse');\n",
+  };
+
+  test('code that only looks like one travels, and a real one is named with its line until it is included', async () => {
+    const sender = repositoryWith({});
+    const [first, second] = [cloneOf(sender), cloneOf(sender)];
+    put(sender, { ...CODE, ...SECRET });
+    const held = await exportFrom(sender, { items: [['task', `Rotate ${TOKEN} and tell ops@example.net`]] });
+    expect(exportLine(held, 'system')).toContain(
+      '(left out .env (line 2), .netrc (line 3), wp/config.php (line 4), whose change holds a secret; 2 values masked;',
+    );
+    await apply(held, first);
+    expect(filesUnder(first)).toEqual(CODE);
+
+    const whole = await exportFrom(sender, { include: ['.env', join(sender, 'wp')], choose: async (rest) => rest });
+    expect([whole.leftOut, whole.included.length, whole.text.includes('tr0ub4dor')]).toEqual([[], 3, false]);
+    await apply(whole, second);
+    expect(contentOf(second)).toEqual(contentOf(sender));
+    await expect(exportFrom(sender, { include: ['.evn'] })).rejects.toThrow(/\.evn cannot be included/);
+  });
+
+  test("one travels neither in a hunk's heading, nor as the middle of a key, nor in a binary file", async () => {
+    const body = Array.from(
+      { length: 20 },
+      (_, index) => `MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8c${index}\n`,
+    ).join('');
+    const key = `-----BEGIN PRIVATE KEY-----\n${body}-----END PRIVATE KEY-----\n`;
+    const indented = `token = '${TOKEN}'\n${LINES.replaceAll('line', '  line')}`;
+    const sender = repositoryWith({ 'key.pem': key, 'far.py': indented, 'old.bin': `\0${TOKEN}\n${LINES}` });
+    put(sender, { 'key.pem': key.replace('8c10', '8d10'), 'far.py': `${indented}  more\n`, 'old.bin': '\0' });
+    const { folder, leftOut } = await exportFrom(sender);
+    expect(leftOut.map(nameOf)).toEqual(['key.pem (line 1)', 'old.bin (old line 1)']);
+    expect(filesUnder(folder)['diff.patch']).toMatch(/^@@ [^@]* @@\n.*\+ {2}more/ms);
+    expect(JSON.stringify(filesUnder(folder))).not.toContain('ghp_');
+  });
+});
+
+test("when there is no room for all, the session's own files come first, and are the ones shown", async () => {
+  const sender = repositoryWith({ 'tracked.txt': 'a\n' });
+  // Sparse, and a few of them fill a patch as thousands of small ones would.
+  const unrelated = Object.fromEntries(Array.from({ length: 8 }, (_, index) => [`cache-${index}`, '']));
+  put(sender, { ...unrelated, 'tracked.txt': 'b\n', 'src/deep/down/own.js': 'mine\n' });
+  for (const name of Object.keys(unrelated)) truncateSync(join(sender, name), 4 * 2 ** 20);
+  const items = [['changed-file', 'deep/down/own.js (added)', { path: 'deep/down/own.js' }]];
+  const { text, leftOut } = await exportFrom(join(sender, 'src'), { items });
+  expect(leftOut).toEqual([{ path: 'cache-7', reason: 'for which the patch has no room' }]);
+  expect(text).toMatch(/- In diff\.patch only:.*```diff\ndiff --git a\/src\/deep\/down\/own\.js/s);
 });
 
 describe('applying', () => {
@@ -162,6 +222,14 @@ describe('applying', () => {
     expect(first.text).not.toContain('diff --git');
     expect(filesUnder(receiver)).toMatchObject({ 'a.txt': 'b\n', 'other.txt': 'mine\n' });
     expect((await apply(bundle, receiver)).news).toBe('The patch is in this tree already.');
+  });
+
+  test.each([
+    [['a/'.repeat(101).concat('x')], /more than 100 folders deep/],
+    [Array.from({ length: 20_001 }, (_, index) => `f${index}`), /more than 20,000 files/],
+  ])('refuses a patch that is past a limit (%#)', async (paths, limit) => {
+    const patch = paths.map((path) => `diff --git a/${path} b/${path}\nnew file mode 100644\n`).join('');
+    await expect(applyPatch(repositoryWith({}), patch, undefined)).rejects.toThrow(limit);
   });
 
   test.each(['../escaped.txt', '.git/hooks/escaped.txt'])('refuses a patch of %s', async (path) => {

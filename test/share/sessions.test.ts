@@ -1,8 +1,8 @@
 // The real agents, with a scripted model.
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { filesUnder, git } from '../memory/fixtures.ts';
+import { filesUnder, git, put } from '../memory/fixtures.ts';
 import { KEY } from '../rig/screen.ts';
 import { CLI, createWorld } from '../rig/world.ts';
 import { startBonfire } from './bonfire-server.ts';
@@ -17,6 +17,11 @@ async function afterSomeWork(agent, bonfire) {
   world.model.on('Add coupons', { create: COUPON }, 'Coupons are in.');
   const screen = await world.wrapped();
   await screen.converse(REQUEST, 'Coupons are in.');
+  // The script says so whatever became of its tool call, so a failure here shows what the agent made of that.
+  await screen.until(
+    () => existsSync(join(world.project, COUPON.path)),
+    `the agent's file: ${world.model.requests.at(-1).news}`,
+  );
   const bundles = join(world.env.HANDOFF_ROOT, 'Bundles');
   const readme = (slug) => {
     const folder = readdirSync(bundles).find((name) => name.includes(slug));
@@ -41,12 +46,17 @@ test('/handoff exports from Claude Code, asking once about Bonfire, and pickup s
   await screen.review('/handoff coupons');
   await screen.shows('Enter export and copy');
   await screen.add('Round the total');
+  put(world.project, { '.netrc': 'machine db login me password tr0ub4dor-horse\n' });
   screen.press(KEY.enter);
+  await screen.shows('Include .netrc (line 1)');
+  screen.press(KEY.down, KEY.enter);
   await screen.shows('to Bonfire at 127.0.0.1');
   expect(bonfire.requests).toEqual([]);
   screen.press(KEY.down, KEY.enter);
-  await screen.paneShows(/Exported.*a patch of 1 file.*Posted 3 episodes/);
+  await screen.paneShows(/Exported \(included \.netrc.*a patch of 2 files.*Posted 3 episodes/);
   expect(clipboard.text).toBe(readme('coupons'));
+  expect(clipboard.text).not.toContain('tr0ub4dor');
+  git(world.project, 'clean', '--force', '.netrc');
 
   await screen.review('/handoff again --to a web chat');
   await screen.leaveReview();
@@ -60,21 +70,25 @@ test('/handoff exports from Claude Code, asking once about Bonfire, and pickup s
   git(world.project, 'clean', '--force');
   const receiver = world.open(process.execPath, [CLI, 'pickup', 'coupons', '--apply']);
   expect((await world.model.hears('Round the total')).news).toContain('The patch has been applied');
-  expect(filesUnder(world.project)[COUPON.path]).toBe(COUPON.content);
+  expect(filesUnder(world.project)).toMatchObject({ [COUPON.path]: COUPON.content, '.netrc': expect.any(String) });
   await receiver.paneShows(/Goal Add coupons.*Round the total/);
 });
 
 test("Codex's pane exports, and /pickup in Claude Code takes the pasted text", async () => {
   const bonfire = await startBonfire(() => [401, '']);
   const { world, screen, readme } = await afterSomeWork('codex', bonfire);
+  put(world.project, { '.env': 'PORT=80\nDB_PW=tr0ub4dor-horse\n' });
   await screen.inPane('e');
   await screen.shows('export to next session');
   screen.press('w', 'G', KEY.enter);
   await screen.shows('export to a cold start');
   screen.press(KEY.enter);
+  await screen.shows('Include .env (line 2)');
+  screen.press(KEY.enter);
   await screen.shows('to Bonfire at');
   screen.press(KEY.down, KEY.enter);
-  await screen.paneShows(/Exported.*refused BONFIRE_API_KEY/);
+  await screen.paneShows(/Exported \(left out \.env \(line 2\).*refused BONFIRE_API_KEY/);
+  expect(readme('never-touch')).toMatch(/^- Patch: 1 uncommitted file.*^\+exports\.off/ms);
 
   await world.addAgent('claude');
   git(world.project, 'clean', '--force');
@@ -87,8 +101,11 @@ test("Codex's pane exports, and /pickup in Claude Code takes the pasted text", a
   receiver.press(KEY.enter);
   const { text } = await world.model.hears('Continue from the handoff');
   expect(text.match(/You start with no context/g)).toHaveLength(1);
+  const told = text.slice(text.indexOf('# Session handoff'), text.indexOf('End of handoff.'));
+  expect(told, `The receiver's screen:\n${receiver.text}`).toContain('The patch has been applied');
   expect(filesUnder(world.project)[COUPON.path]).toBe(COUPON.content);
-  await receiver.paneShows(/delivered.*Goal Add coupons/);
+  await receiver.paneShows('delivered');
+  await receiver.paneShows('Goal Add coupons');
 });
 
 test('a shell exports the latest session, which a clone applies and Codex picks up, running or new', async () => {

@@ -4,15 +4,21 @@ import { type Bytes, decodeUtf8 } from '../../text/bytes.ts';
 import { fieldsOf, type Git, listOf, pathIn } from './git-bytes.ts';
 
 const MEBIBYTE = 2 ** 20;
-export const LARGEST_FILE = 5 * MEBIBYTE;
+const LARGEST_FILE = 5 * MEBIBYTE;
 const LARGEST_TOTAL = 32 * MEBIBYTE;
 /** More than this is a folder of dependencies that nobody has told git to ignore. */
-export const MOST_FILES = 5000;
+const MOST_FILES = 5000;
+export const DEEPEST_PATH = 100;
+
+/** How many folders a file lies in. */
+export const depthOf = (path: Bytes): number => path.split('/').length - 1;
 
 export interface LeftOut {
   path: string;
   /** Completes "Left out: PATH, …". */
   reason: string;
+  /** Where its secret stands, such as "line 3". */
+  place?: string;
 }
 
 export interface Choice {
@@ -22,15 +28,23 @@ export interface Choice {
 }
 
 /** Decides from sizes alone which changed paths a patch can carry. No file is read. */
-export async function chooseFiles(git: Git, top: string, base: string, paths: Bytes[]): Promise<Choice> {
+export async function chooseFiles(
+  git: Git,
+  top: string,
+  base: string,
+  paths: Bytes[],
+  comesFirst: (path: string) => boolean,
+): Promise<Choice> {
   const sizesBefore = await sizesIn(git, base);
   const inLfs = await storedInLfs(git, paths);
   const choice: Choice = { present: [], gone: [], leftOut: [] };
-  // When there is too much, the work on tracked files comes first, and then what is nearest the top.
-  const rank = (path: Bytes): number => (sizesBefore.has(path) ? 0 : path.split('/').length);
+  // When there is too much, the other tracked files come next, and then what is nearest the top.
+  const rank = (path: Bytes): number =>
+    comesFirst(decodeUtf8(path)) ? 0 : sizesBefore.has(path) ? 1 : 2 + depthOf(path);
+  const ranked = paths.map((path) => ({ path, rank: rank(path) })).sort((first, second) => first.rank - second.rank);
   let total = 0;
   let count = 0;
-  for (const path of paths.toSorted((first, second) => rank(first) - rank(second))) {
+  for (const { path } of ranked) {
     const stats = statsOf(top, path);
     const size = Math.max(stats?.isDirectory() ? 0 : (stats?.size ?? 0), sizesBefore.get(path) ?? 0);
     const reason =
@@ -50,6 +64,7 @@ export async function chooseFiles(git: Git, top: string, base: string, paths: By
 }
 
 function obstacleIn(top: string, path: Bytes, stats: Stats | undefined): string | undefined {
+  if (depthOf(path) > DEEPEST_PATH) return `which is more than ${DEEPEST_PATH} folders deep`;
   if (!stats || stats.isSymbolicLink()) return undefined;
   if (stats.isDirectory()) return existsSync(pathIn(top, `${path}/.git`)) ? 'which is a repository itself' : undefined;
   if (!stats.isFile()) return 'which is not a plain file';
@@ -70,7 +85,9 @@ export function statsOf(top: string, path: Bytes): Stats | undefined {
 
 async function sizesIn(git: Git, tree: string): Promise<Map<Bytes, number>> {
   const entries = fieldsOf(await git(['ls-tree', '-r', '-l', '-z', tree]));
-  return new Map(entries.map((entry) => [entry.slice(entry.indexOf('\t') + 1), Number(/(\d*)\t/.exec(entry)?.[1])]));
+  return new Map(
+    entries.map((entry) => [entry.slice(entry.indexOf('\t') + 1), Number(/ (\d+)\t/.exec(entry)?.[1] ?? 0)]),
+  );
 }
 
 /** A patch would hold the pointer to such a file, and the receiver would have nothing for it to point at. */

@@ -1,50 +1,59 @@
 // Names and contents need not be UTF-8, and must come through unchanged. That, and their own index and object folder,
 // is why patches run git directly.
 import { execa } from 'execa';
-import { Failure } from '../../platform/failure.ts';
 import { type Bytes, decodeUtf8, encodeUtf8, toBuffer } from '../../text/bytes.ts';
+import { namedRepositoryAround, surroundingsOf, WITHOUT_MONITOR } from '../environment.ts';
+import { GitFailure, GitRefusal, notInstalled, stuck, unlessRefused } from '../failures.ts';
 
 export type Git = (args: string[], input?: Bytes) => Promise<Bytes>;
 
 /** Where these are set by the user, a patch is no different. */
 const CONFIG = [
+  WITHOUT_MONITOR,
   'core.quotePath=false',
   'core.splitIndex=false',
   'core.safecrlf=false',
   'diff.suppressBlankEmpty=false',
 ];
 const LARGEST_OUTPUT = 2 ** 28;
+/** With the 5 s that the handoff's own look at git may have taken, a stuck export ends within half a minute. */
+const TIMEOUT_MS = 20_000;
 
-/** A failure's message is what git said. */
-export function gitIn(directory: string, env: Record<string, string> = {}): Git {
+export function gitIn(directory: string, variables: Record<string, string> = {}): Git {
+  const { env, options } = surroundingsOf(namedRepositoryAround(directory));
+  const fixed = [...options, '--literal-pathspecs', ...CONFIG.flatMap((each) => ['-c', each])];
   return async (args, input = '') => {
-    const options = ['--no-optional-locks', '--literal-pathspecs', ...CONFIG.flatMap((each) => ['-c', each])];
-    const result = await execa('git', [...options, ...args], {
+    const git = execa('git', [...fixed, ...args], {
       cwd: directory,
-      env,
+      env: { ...env, ...variables },
+      extendEnv: false,
       input: toBuffer(input),
       encoding: 'buffer',
       maxBuffer: LARGEST_OUTPUT,
       stripFinalNewline: false,
       reject: false,
     });
+    // execa's own timeout goes on waiting for a filter that has git's pipes.
+    let isStuck = false;
+    const deadline = setTimeout(() => {
+      isStuck = true;
+      git.kill();
+      for (const stream of [git.stdout, git.stderr]) stream?.destroy();
+    }, TIMEOUT_MS);
+    const result = await git.finally(() => clearTimeout(deadline));
+    if (isStuck) throw stuck(args[0], TIMEOUT_MS);
     if (!result.failed) return Buffer.from(result.stdout).toString('latin1');
-    const said = Buffer.from(result.stderr ?? [])
-      .toString()
-      .replace(/^(?:error|fatal): /gm, '')
-      .trim();
-    throw new Failure(
-      result.code === 'ENOENT' ? 'git is not installed' : said.replaceAll('\n', '; ') || `git ${args[0]} failed`,
-    );
+    if (result.code === 'ENOENT') throw notInstalled();
+    if (!result.exitCode)
+      throw new GitFailure(`git ${args[0]} did not finish (${result.signal ?? result.originalMessage})`);
+    const said = Buffer.from(result.stderr).toString().trim().replaceAll('\n', '; ');
+    throw new GitRefusal(said || `git ${args[0]} failed`);
   };
 }
 
-/** One line of output, as text; nothing if git has no answer. */
-export function ask(git: Git, ...args: string[]): Promise<string | undefined> {
-  return git(args).then(
-    (answer) => decodeUtf8(answer).replace(/\n$/, '') || undefined,
-    () => undefined,
-  );
+/** One line of output, as text; nothing if git says that there is none. */
+export async function ask(git: Git, ...args: string[]): Promise<string | undefined> {
+  return decodeUtf8((await unlessRefused(git(args))) ?? '').replace(/\n$/, '') || undefined;
 }
 
 export const fieldsOf = (listing: Bytes): Bytes[] => listing.split('\0').slice(0, -1);

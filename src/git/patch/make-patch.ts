@@ -1,16 +1,17 @@
-import { mkdir, mkdtemp, readFile, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir, readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { type Bytes, decodeUtf8 } from '../../text/bytes.ts';
-import { redact } from '../../text/redact.ts';
 import { type Choice, chooseFiles, type LeftOut } from './choose-files.ts';
 import { dirtyPaths, fieldsOf, type Git, gitIn, listOf, pathIn } from './git-bytes.ts';
+import { withScratchFolder } from './scratch-folder.ts';
 
 export interface FilePatch {
   /** Two for a rename, the old one first. */
   paths: string[];
   change: 'added' | 'deleted' | 'renamed' | 'changed';
   diff: Bytes;
+  /** The same change with every line of the file round it, and as text even if it is binary. */
+  inFull: Bytes;
 }
 
 export interface Patch {
@@ -18,7 +19,15 @@ export interface Patch {
   leftOut: LeftOut[];
 }
 
+/** Each is given a path from the top of the working tree. */
+export interface Preferences {
+  isIgnored(path: string): boolean;
+  comesFirst(path: string): boolean;
+}
+
 const CHANGES: Record<string, FilePatch['change']> = { A: 'added', D: 'deleted', R: 'renamed' };
+/** More lines than the largest file can have. */
+const ALL_CONTEXT = '--unified=10000000';
 
 /**
  * The difference between a commit (nothing, before the first) and the working tree.
@@ -27,15 +36,14 @@ const CHANGES: Record<string, FilePatch['change']> = { A: 'added', D: 'deleted',
 export async function makePatch(
   top: string,
   commit: string | undefined,
-  isIgnored: (path: string) => boolean = () => false,
+  { isIgnored, comesFirst }: Preferences,
 ): Promise<Patch> {
   const repository = gitIn(top);
   const paths = (await dirtyPaths(repository)).filter((path) => !isIgnored(decodeUtf8(path)));
   if (paths.length === 0) return { files: [], leftOut: [] };
+  const objects = resolve(top, decodeUtf8(await repository(['rev-parse', '--git-path', 'objects'])).trimEnd());
 
-  const scratch = await mkdtemp(join(tmpdir(), 'handoff-patch-'));
-  try {
-    const objects = resolve(top, decodeUtf8(await repository(['rev-parse', '--git-path', 'objects'])).trimEnd());
+  return withScratchFolder(async (scratch) => {
     await mkdir(join(scratch, 'objects'));
     const git = gitIn(top, {
       GIT_INDEX_FILE: join(scratch, 'index'),
@@ -44,13 +52,13 @@ export async function makePatch(
       GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects),
     });
     const base = commit ?? (await git(['mktree'])).trim();
-    const choice = await chooseFiles(git, top, base, paths);
+    const choice = await chooseFiles(git, top, base, paths, comesFirst);
     await stage(git, base, choice);
     await keepLineEndings(git, top, choice.present, join(scratch, 'checkout'));
-    return withoutSecrets(await diffsOf(git, base, '--binary'), await diffsOf(git, base, '--text'), choice.leftOut);
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+    const files = await changesSince(git, base);
+    const isFirst = (file: FilePatch): boolean => file.paths.some(comesFirst);
+    return { files: [...files.filter(isFirst), ...files.filter((file) => !isFirst(file))], leftOut: choice.leftOut };
+  });
 }
 
 async function stage(git: Git, base: string, { gone, present }: Choice): Promise<void> {
@@ -80,37 +88,26 @@ async function keepLineEndings(git: Git, top: string, paths: Bytes[], checkout: 
   }
 }
 
-async function diffsOf(git: Git, base: string, form: '--binary' | '--text'): Promise<FilePatch[]> {
+async function changesSince(git: Git, base: string): Promise<FilePatch[]> {
   const compare = ['diff-index', '--cached', '--find-renames', base];
-  const [listing, output] = await Promise.all([
-    git([...compare, '--name-status', '-z']),
-    git([...compare, '-p', form]),
+  const [fields, diffs, inFull] = await Promise.all([
+    git([...compare, '--name-status', '-z']).then(fieldsOf),
+    git([...compare, '--patch', '--binary']).then(byFile),
+    git([...compare, '--patch', '--text', ALL_CONTEXT]).then(byFile),
   ]);
-  // A file that became a link is shown as two diffs under the same first line.
+  return diffs.map((diff, index) => {
+    const change = CHANGES[fields.shift()?.[0] ?? ''] ?? 'changed';
+    const paths = fields.splice(0, change === 'renamed' ? 2 : 1).map(decodeUtf8);
+    return { paths, change, diff, inFull: inFull[index] ?? '' };
+  });
+}
+
+/** A file that became a link is shown as two diffs under the same first line. */
+function byFile(output: Bytes): Bytes[] {
   const diffs = new Map<Bytes, Bytes>();
   for (const diff of output.split(/(?<=\n)(?=diff --git )/)) {
     const heading = diff.slice(0, diff.indexOf('\n'));
     diffs.set(heading, (diffs.get(heading) ?? '') + diff);
   }
-  const fields = fieldsOf(listing);
-  return [...diffs.values()].filter(Boolean).map((diff) => {
-    const change = CHANGES[fields.shift()?.[0] ?? ''] ?? 'changed';
-    return { paths: fields.splice(0, change === 'renamed' ? 2 : 1).map(decodeUtf8), change, diff };
-  });
-}
-
-/** A secret cannot be redacted from a patch without the marker ending up in someone's code. */
-function withoutSecrets(files: FilePatch[], readable: FilePatch[], leftOut: LeftOut[]): Patch {
-  const nameOf = ({ paths }: FilePatch): string => paths.join(' -> ');
-  const tainted = new Set(readable.filter(({ diff }) => holdsSecret(diff)).map(nameOf));
-  return {
-    files: files.filter((file) => !tainted.has(nameOf(file))),
-    leftOut: [...[...tainted].map((path) => ({ path, reason: 'whose change holds a secret' })), ...leftOut],
-  };
-}
-
-/** Removed lines and context travel too. Without its NULs, UTF-16 reads as any other text. */
-function holdsSecret(diff: Bytes): boolean {
-  const text = diff.replace(/^[-+ ]|\0/gm, '');
-  return redact(text) !== text;
+  return [...diffs.values()].filter(Boolean);
 }

@@ -1,4 +1,5 @@
-// A patch's base must be read as the patch is made: with the user's GIT_ variables, which simple-git drops.
+import { decodeUtf8 } from '../../text/bytes.ts';
+import { looksLikeRepository } from '../project.ts';
 import { ask, gitIn } from './git-bytes.ts';
 
 /** Where a working tree stands, as someone outside it needs to know. */
@@ -17,11 +18,21 @@ export interface WorkTree {
 
 const OPERATIONS = { MERGE_HEAD: 'merge', CHERRY_PICK_HEAD: 'cherry-pick', REVERT_HEAD: 'revert' };
 
+/** Nothing outside a repository. One that git cannot read throws, or its work would be left behind without a word. */
+export async function topAround(directory: string): Promise<string | undefined> {
+  try {
+    return decodeUtf8(await gitIn(directory)(['rev-parse', '--show-toplevel'])).replace(/\n$/, '');
+  } catch (error) {
+    if (looksLikeRepository(directory)) throw error;
+    return undefined;
+  }
+}
+
 /** Nothing outside a repository. */
 export async function readWorkTree(directory: string): Promise<WorkTree | undefined> {
-  const git = gitIn(directory);
-  const top = await ask(git, 'rev-parse', '--show-toplevel');
+  const top = await topAround(directory);
   if (top === undefined) return undefined;
+  const git = gitIn(top);
   const resolve = (name: string): Promise<string | undefined> => ask(git, 'rev-parse', '--quiet', '--verify', name);
   const [commit, branch, remotes, unpushed, ownEmail, ...heads] = await Promise.all([
     resolve('HEAD'),

@@ -25,5 +25,5 @@ export function findBonfireAccount(env: NodeJS.ProcessEnv = process.env): Bonfir
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
     throw new Failure('BONFIRE_API_URL is not an http or https address.');
   if (!/^[!-~]+$/.test(key)) throw new Failure('BONFIRE_API_KEY holds a space or a character that is not ASCII.');
-  return { url: url.replace(/\/+$/, ''), key, id };
+  return { url: url.replace(/(?<!\/)\/+$/, ''), key, id };
 }

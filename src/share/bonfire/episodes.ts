@@ -1,6 +1,6 @@
 import type { Handoff, Item } from '../../handoff/model.ts';
 import { topicOf } from '../../handoff/topics.ts';
-import { safeText } from '../../text/redact.ts';
+import { safeText } from '../../secrets/redact.ts';
 import { shorten } from '../../text/shorten.ts';
 import { localTimestamp } from '../../text/timestamp.ts';
 

@@ -5,8 +5,11 @@ import type { Settings } from '../../../settings/definitions.ts';
 import { offerToBonfire } from '../../../share/bonfire/offer.ts';
 import { exportBundle } from '../../../share/export-bundle.ts';
 import { exportLine } from '../../../share/export-line.ts';
+import { type CheckedFile, heldBack, nameOf } from '../../../share/held-back.ts';
 import { RECEIVER_NAMES, receiverCalled } from '../../../share/receiver.ts';
 import type { Terminal } from '../../../terminal/terminal.ts';
+import { oneLine, plainText } from '../../../text/plain-text.ts';
+import { counted } from '../../../text/wording.ts';
 import { copyText } from '../../../ui/clipboard.ts';
 import { message } from '../../../ui/messages.ts';
 import type { Ask, DialogOptions } from '../../../ui/review/review-dialog.ts';
@@ -80,9 +83,9 @@ async function send(
   destination: Destination,
   ask: Ask,
 ): Promise<void> {
-  const bundle = await exportBundle({ handoff, settings, ...destination });
+  const bundle = await exportBundle({ handoff, settings, ...destination, choose: (held) => chosenOf(held, ask) });
   const line = exportLine(bundle, await copyText(bundle.text, terminal));
-  const tone = bundle.leftOut.length > 0 ? 'warning' : 'good';
+  const tone = bundle.leftOut.length + bundle.included.length > 0 ? 'warning' : 'good';
   say(message(tone, line));
   const post = await offerToBonfire(bundle.handoff, async (question) => {
     const labels = BONFIRE_ANSWERS.map(({ label }) => label);
@@ -92,4 +95,22 @@ async function send(
   void post().then((posting) => {
     if (posting) say(message(posting.complete ? tone : 'warning', `${line}. ${posting.line}`));
   });
+}
+
+/** One file at a time. The first answer, which a double Enter takes, includes no more. */
+async function chosenOf(held: CheckedFile[], ask: Ask): Promise<CheckedFile[]> {
+  if (held.length === 0) return [];
+  const labels = held.map((file) => oneLine(plainText(`Include ${nameOf(heldBack(file))}: ${file.secret?.kind}`)));
+  const leaveOut = `Export without ${held.length === 1 ? 'it' : 'them'}`;
+  const answer = await ask(`Held back for a secret: ${counted(held.length, 'file')}`, [leaveOut, ...labels], 'choose');
+  const file = answer ? held[answer - 1] : undefined;
+  return file
+    ? [
+        file,
+        ...(await chosenOf(
+          held.filter((other) => other !== file),
+          ask,
+        )),
+      ]
+    : [];
 }
