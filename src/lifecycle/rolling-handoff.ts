@@ -1,9 +1,8 @@
-import { rmSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { HandoffOrigin } from '../handoff/model.ts';
-import { parseObject } from '../platform/json.ts';
 import type { Settings } from '../settings/definitions.ts';
+import { isForgotten } from '../store/exclusion-log.ts';
 import { fileNameFor, folderNameFor, replaceFile } from '../store/files.ts';
 
 const FORMAT_VERSION = 1;
@@ -24,7 +23,7 @@ export function rollingHandoffPath(places: RollingPlaces, { agent, directory, se
   return join(folder, folderNameFor(directory), `${stem}-${fileNameFor(sessionId)}.md`);
 }
 
-const latestIn = (root: string): { text: string; pointer: string } => ({
+export const latestIn = (root: string): { text: string; pointer: string } => ({
   text: join(root, 'latest-handoff.md'),
   pointer: join(root, 'latest-handoff.json'),
 });
@@ -35,14 +34,8 @@ export async function isRollingHandoff(path: string): Promise<boolean> {
   return (await contentOf(path)).includes(`\n${ROLLING_MARK}`);
 }
 
-/** Only if it is that session's. */
-export async function removeLatestHandoff(root: string, sessionId: string): Promise<void> {
-  const { text, pointer } = latestIn(root);
-  if (parseObject(await contentOf(pointer))?.session_id !== sessionId || !(await isRollingHandoff(text))) return;
-  for (const path of [text, pointer]) rmSync(path, { force: true });
-}
-
 export function writeRollingHandoff(places: RollingPlaces, origin: HandoffOrigin, text: string, why: Occasion): void {
+  if (isForgotten(origin.sessionId)) return;
   const path = rollingHandoffPath(places, origin);
   const content = `${text}\n\n${ROLLING_MARK} ${FORMAT_VERSION} -->\n`;
   const pointer = {

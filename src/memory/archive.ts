@@ -16,6 +16,18 @@ export interface Archived {
   written: boolean;
 }
 
+export function topicOf(body: string): string {
+  return slugOf(headlineOf({ body })).split('-').slice(0, TOPIC_WORDS).join('-');
+}
+
+export function freeName({ updatedAt, agent }: Memo, topic: string, isTaken: (name: string) => boolean): string {
+  let name = archiveName(updatedAt, agent, topic);
+  for (let count = 2; isTaken(name); count++) {
+    name = archiveName(updatedAt, agent, `${slugOf(topic).slice(0, TOPIC_LENGTH)}-${count}`);
+  }
+  return name;
+}
+
 /** One agent's part of the archive, the episodic folder included. To be used under the store's lock. */
 export class AgentArchive {
   readonly #files: ArchiveFile[];
@@ -54,14 +66,13 @@ export class AgentArchive {
     const body = storable(shard.body);
     const archivedFrom = shard.kind === 'shared' ? shard.kind : undefined;
     const copy = this.since(Date.parse(shard.updatedAt)).find(
-      (memo) => memo.body === body && memo.project === shard.project && memo.archivedFrom === archivedFrom,
+      (memo) => storable(memo.body) === body && memo.project === shard.project && memo.archivedFrom === archivedFrom,
     );
     if (copy) return { path: copy.path, written: false };
     // One session may hand off several times, and each archive needs an id of its own.
     const digest = createHash('sha256').update(`${shard.updatedAt} ${shard.project} ${body}`).digest('hex');
     const sessionId = `${shard.sessionId ?? shard.kind}-${digest.slice(0, 8)}`;
-    const topic = slugOf(headlineOf({ body })).split('-').slice(0, TOPIC_WORDS).join('-');
-    return this.#write({ ...shard, sessionId, archivedFrom }, topic);
+    return this.#write({ ...shard, sessionId, archivedFrom }, topicOf(body));
   }
 
   #read(files: ArchiveFile[]): StoredMemo[] {
@@ -70,12 +81,8 @@ export class AgentArchive {
   }
 
   async #write(memo: Memo, topic: string): Promise<Archived> {
-    const { updatedAt, agent } = memo;
-    let name = archiveName(updatedAt, agent, topic);
-    for (let count = 2; this.#files.some((file) => file.name === name); count++) {
-      name = archiveName(updatedAt, agent, `${slugOf(topic).slice(0, TOPIC_LENGTH)}-${count}`);
-    }
-    const file = { folder: join(this.#store.folder('archive'), updatedAt.slice(0, 4)), name };
+    const name = freeName(memo, topic, (wanted) => this.#files.some((file) => file.name === wanted));
+    const file = { folder: join(this.#store.folder('archive'), memo.updatedAt.slice(0, 4)), name };
     const path = pathOf(file);
     await writeMemo(this.#store, path, { ...memo, kind: 'archive' });
     this.#files.push(file);

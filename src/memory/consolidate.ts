@@ -18,7 +18,7 @@ import {
 import { headlineOf, newestFirst } from './memo.ts';
 import { timeOfArchive } from './names.ts';
 import type { MemoryStore, Report, StoredMemo } from './store.ts';
-import { removeFile, renameFile, writeFile } from './writing.ts';
+import { removeFile, renameFile, storable, writeFile } from './writing.ts';
 
 const KEPT_IN_ARCHIVE = 5;
 const DIGEST_MARK = '<!-- handoff-tui digest, format 1: written anew whenever this week changes -->';
@@ -71,15 +71,14 @@ export async function writeDigests(
   for (const week of weeks) {
     const path = join(week, DIGEST_NAME);
     const memos = filesIn(store, week).flatMap((file) => store.tryRead(pathOf(file), 'archive') ?? []);
-    if (memos.length === 0) continue;
     memos.sort((first, second) => newestFirst(second, first) || (first.path < second.path ? -1 : 1));
     const digest = `# ${basename(week)}\n\n${memos.map(digestLine).join('\n')}\n\n${DIGEST_MARK}\n`;
     try {
       const present = existsSync(path) ? readText(store.confine(path)) : undefined;
       // One without the mark is the user's own.
-      if (present === undefined || (present !== digest && present.includes(DIGEST_MARK))) {
-        await writeFile(store, path, digest);
-      }
+      if (present === digest || present?.includes(DIGEST_MARK) === false) continue;
+      if (memos.length > 0) await writeFile(store, path, digest);
+      else if (present !== undefined) await removeFile(store, path);
     } catch (error) {
       report(messageOf(error));
     }
@@ -87,7 +86,7 @@ export async function writeDigests(
 }
 
 function digestLine(memo: StoredMemo): string {
-  const title = shorten(oneLine(headlineOf(memo)), HEADLINE_LENGTH).replace(/[\\[\]]/g, '\\$&');
+  const title = shorten(oneLine(storable(headlineOf(memo))), HEADLINE_LENGTH).replace(/[\\[\]]/g, '\\$&');
   const facts = [memo.updatedAt.slice(0, 16).replace('T', ' '), memo.agent, memo.project && projectName(memo.project)];
   return `- ${facts.filter(Boolean).join(' · ')}: [${title}](<${basename(memo.path)}>)`;
 }

@@ -1,9 +1,11 @@
 import { projectAt } from '../git/project.ts';
 import { isProtected, isUsersMessage } from '../handoff/item.ts';
 import type { Handoff, Item } from '../handoff/model.ts';
+import { forgottenSessions } from '../store/exclusion-log.ts';
 import { oneLine } from '../text/plain-text.ts';
 import type { SessionStatus } from '../transcript/session-stats.ts';
 import { isFarewell } from './farewell.ts';
+import { keptItems } from './kept-items.ts';
 import { ALL_SHARED, sharedWords, writeLastState } from './remember.ts';
 import type { MemoryStore, Report } from './store.ts';
 import { workingState } from './working-state.ts';
@@ -22,12 +24,14 @@ export interface EndedSession {
 }
 
 export type Ending =
-  { type: 'written'; path: string } | { type: 'skipped'; reason: 'headless' | 'trivial' | 'remembered' };
+  { type: 'written'; path: string } | { type: 'skipped'; reason: 'headless' | 'trivial' | 'remembered' | 'forgotten' };
 
 /** Leaves what a session knew for the next one in its project. Doing so twice changes nothing. */
 export async function endSession(store: MemoryStore, session: EndedSession, report: Report): Promise<Ending> {
   const { origin } = session.handoff;
-  const all = session.handoff.items.filter(({ dropped }) => !dropped);
+  const forgotten = forgottenSessions();
+  if (forgotten.includes(origin.sessionId)) return { type: 'skipped', reason: 'forgotten' };
+  const all = keptItems(session.handoff.items, forgotten);
   const items = all.filter((item) => !isMessage(item) || !isFarewell(item.text));
   const wasAsked = items.length < all.length && items.some(isMessage);
   if (!wasAsked && session.headless) return { type: 'skipped', reason: 'headless' };

@@ -1,4 +1,5 @@
 import { Failure, orUndefined } from '../platform/failure.ts';
+import { grouped } from '../text/wording.ts';
 
 export interface Field {
   /** Absent for a list, a mapping or anything else that is not one line of text. */
@@ -14,7 +15,8 @@ export interface Frontmatter {
 }
 
 const FENCE = /^---\s*$/;
-const FIELD = /^(["']?)([^\s#:-][^:]*?)\1[ \t]*:(?:\s+(.*))?$/;
+const FIELD = /^([^\s#:-][^:]*):(?:\s(.*))?$/;
+const MOST_LINES = 1000;
 const BLANK_OR_COMMENT = /^\s*(?:#|$)/;
 const CONTINUATION = /^(?:\s|-\s)/;
 
@@ -32,6 +34,8 @@ export function parseFrontmatter(text: string, path: string): Frontmatter {
   if (!FENCE.test(lines[start] ?? '')) throw malformed(path, start + 1, 'expected "---", which opens the frontmatter');
   const end = lines.findIndex((line, index) => index > start && FENCE.test(line));
   if (end < 0) throw malformed(path, start + 1, 'the frontmatter is never closed by "---"');
+  if (end - start > MOST_LINES)
+    throw malformed(path, start + 1, `the frontmatter has more than ${grouped(MOST_LINES)} lines`);
 
   const fields = new Map<string, Field>();
   let latest: Field | undefined;
@@ -42,7 +46,8 @@ export function parseFrontmatter(text: string, path: string): Frontmatter {
       latest.value = undefined;
       continue;
     }
-    const [, , key, value = ''] = FIELD.exec(content) ?? [];
+    const [, name, value = ''] = FIELD.exec(content) ?? [];
+    const key = name?.trimEnd().replace(/^(["'])(.*)\1$/, '$2');
     if (key === undefined) throw malformed(path, line, 'expected "key: value"');
     if (fields.has(key)) throw malformed(path, line, `${key} is given twice`);
     latest = { value: scalarOf(value.trim()), line };
@@ -54,7 +59,7 @@ export function parseFrontmatter(text: string, path: string): Frontmatter {
 function scalarOf(text: string): string | undefined {
   const [, double, single] = /^(?:("(?:[^"\\]|\\.)*")|'((?:[^']|'')*)')\s*(?:#.*)?$/.exec(text) ?? [];
   if (single !== undefined) return single.replaceAll("''", "'");
-  if (double === undefined) return /^["'[{|>]/.test(text) ? undefined : text.replace(/\s+#.*/, '');
+  if (double === undefined) return /^["'[{|>]/.test(text) ? undefined : text.replace(/\s#.*/, '').trimEnd();
   return orUndefined(() => JSON.parse(double) as string);
 }
 

@@ -1,14 +1,17 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { idsOf, type Project } from '../git/project.ts';
 import { directories } from '../platform/directories.ts';
 import { orUndefined } from '../platform/failure.ts';
+import { forgottenSessions } from '../store/exclusion-log.ts';
 import { replaceFile } from '../store/files.ts';
 import { type ArchiveFile, archiveFolders, filesIn, namedFor, newestFileFirst, pathOf } from './archive-files.ts';
+import { isStateOf, type Place } from './memo.ts';
 import { isSameAgent, slugOf } from './names.ts';
 import type { MemoryStore, Report, StoredMemo } from './store.ts';
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
+const SURVEYS = join(directories.cache, 'memory');
 /** A folder changed this recently may change again without its time moving on. FAT counts in steps of two seconds. */
 const CLOCK_STEP_MS = { fine: 20, coarse: 2000 };
 
@@ -16,33 +19,57 @@ const CLOCK_STEP_MS = { fine: 20, coarse: 2000 };
 interface Survey {
   /** When each folder had last changed. One with a file that could not be read is absent, and is read again. */
   folders: Record<string, number>;
-  /** Each project's newest. */
-  latest: [project: string, file: ArchiveFile][];
+  /** The newest of each project, worktree and branch. */
+  latest: Located[];
 }
+
+type Located = ArchiveFile & Place & { project: string };
+
+const keyOf = ({ project, worktree, branch }: Located): string => JSON.stringify([project, worktree, branch]);
 
 const NO_SURVEY: Survey = { folders: {}, latest: [] };
 
-/** The newest private state that this agent archived in a project. Only folders that have changed are read. */
-export function latestArchiveOf(store: MemoryStore, project: Project, report: Report): StoredMemo | undefined {
-  const ids = idsOf(project);
-  // The second look is for an archive that has been deleted or edited since it was surveyed.
-  for (const known of [loadSurvey(store), NO_SURVEY]) {
-    const own = upToDate(store, known, report).latest.filter(([id]) => ids.includes(id));
-    const [newest] = own.map(([, file]) => file).sort(newestFileFirst);
-    if (!newest) return undefined;
-    const memo = store.tryRead(pathOf(newest), 'archive');
-    if (memo && ids.includes(projectOf(store, memo) ?? '')) return memo;
+/** The private states that this agent has archived in a project. Only folders that have changed are read. */
+export class LatestArchives {
+  readonly #store: MemoryStore;
+  readonly #ids: string[];
+  readonly #report: Report;
+  #survey?: Survey;
+
+  constructor(store: MemoryStore, project: Project, report: Report) {
+    this.#store = store;
+    this.#ids = idsOf(project);
+    this.#report = report;
   }
-  return undefined;
+
+  newest(isWanted: (place: Place) => boolean, mayLookAgain = true): StoredMemo | undefined {
+    const store = this.#store;
+    this.#survey ??= upToDate(store, loadSurvey(store), this.#report);
+    const wanted = this.#survey.latest.filter((file) => this.#ids.includes(file.project) && isWanted(file));
+    const [file] = wanted.sort(newestFileFirst);
+    const memo = file && store.tryRead(pathOf(file), 'archive');
+    if (!file || (memo && projectOf(store, memo, forgottenSessions()) === file.project)) return memo;
+    if (!mayLookAgain) return undefined;
+    // It has been deleted or edited since it was surveyed.
+    this.#survey = upToDate(store, NO_SURVEY, this.#report);
+    return this.newest(isWanted, false);
+  }
 }
 
-function projectOf(store: MemoryStore, memo: StoredMemo): string | undefined {
-  return isSameAgent(memo.agent, store.agent) && !memo.archivedFrom ? memo.project : undefined;
+/** A survey holds the names of archives, and so the first words of each. */
+export function removeSurveys(): void {
+  rmSync(SURVEYS, { recursive: true, force: true });
+}
+
+/** Nothing unless it is a private state of this agent's. A sync client may bring back one that was forgotten. */
+function projectOf(store: MemoryStore, memo: StoredMemo, forgotten: string[]): string | undefined {
+  const isOwn = isSameAgent(memo.agent, store.agent) && !memo.archivedFrom;
+  return isOwn && !forgotten.some((id) => isStateOf(memo, id)) ? memo.project : undefined;
 }
 
 function upToDate(store: MemoryStore, known: Survey, report: Report): Survey {
   const folders: Survey['folders'] = {};
-  const latest = new Map(known.latest);
+  const latest = new Map(known.latest.map((file) => [keyOf(file), file]));
   let hasChanged = false;
   for (const folder of archiveFolders(store)) {
     const changedAt = statSync(folder, { throwIfNoEntry: false })?.ctimeMs ?? 0;
@@ -54,28 +81,30 @@ function upToDate(store: MemoryStore, known: Survey, report: Report): Survey {
     }
     folders[folder] = changedAt;
   }
-  const survey = { folders, latest: [...latest] };
+  const survey = { folders, latest: [...latest.values()] };
   if (hasChanged) saveSurvey(store, survey);
   return survey;
 }
 
 /** False if a file could not be read. */
-function takeIn(store: MemoryStore, files: ArchiveFile[], latest: Map<string, ArchiveFile>, report: Report): boolean {
+function takeIn(store: MemoryStore, files: ArchiveFile[], latest: Map<string, Located>, report: Report): boolean {
+  const forgotten = forgottenSessions();
   let isWhole = true;
   for (const file of files) {
     const memo = store.tryRead(pathOf(file), 'archive', report);
-    const id = memo && projectOf(store, memo);
+    const project = memo && projectOf(store, memo, forgotten);
     isWhole &&= memo !== undefined;
-    if (id === undefined) continue;
-    const rival = latest.get(id);
+    if (project === undefined) continue;
+    const located = { ...file, project, worktree: memo?.worktree, branch: memo?.branch };
+    const rival = latest.get(keyOf(located));
     const wasMoved = rival?.name === file.name && !existsSync(pathOf(rival));
-    if (!rival || wasMoved || newestFileFirst(file, rival) < 0) latest.set(id, file);
+    if (!rival || wasMoved || newestFileFirst(file, rival) < 0) latest.set(keyOf(located), located);
   }
   return isWhole;
 }
 
 function surveyPath({ root, agent }: MemoryStore): string {
-  return join(directories.cache, 'memory', `${slugOf(agent)}--${slugOf(root.slice(-60))}.json`);
+  return join(SURVEYS, `${slugOf(agent)}--${slugOf(root.slice(-60))}.json`);
 }
 
 const subjectOf = ({ root, episodic, agent }: MemoryStore): string =>

@@ -1,38 +1,30 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import * as v from 'valibot';
+import { basename } from 'node:path';
 import type { Project } from '../git/project.ts';
-import type { Handoff, Item } from '../handoff/model.ts';
-import { directories } from '../platform/directories.ts';
+import { says } from '../handoff/language/cues.ts';
+import type { Handoff, HandoffOrigin, Item } from '../handoff/model.ts';
 import { Failure } from '../platform/failure.ts';
-import { appendToFile, folderNameFor, replaceFile } from '../store/files.ts';
+import { safeText } from '../secrets/redact.ts';
+import { forgottenSessions } from '../store/exclusion-log.ts';
+import { appendToFile, replaceFile } from '../store/files.ts';
 import { decodeText } from '../text/decode-text.ts';
 import { oneLine } from '../text/plain-text.ts';
-import { safeText } from '../text/redact.ts';
+import { keptItems } from './kept-items.ts';
 import { LESSONS_HEADER, lessonsPath, readLessons } from './lessons-file.ts';
+import { bareWords, keyOf, type Ledger, ledgerPathOf, type Offer, readLedger, writeLedger } from './lessons-ledger.ts';
 import type { MemoryStore } from './store.ts';
 import { exclusively, whenFree } from './writing.ts';
 
-const FORMAT_VERSION = 1;
-/** A rule that had to be pinned in a second conversation will be needed in a third. */
-const PINS_FOR_A_LESSON = 2;
+/** What had to be pinned or corrected in a second conversation will be needed in a third. */
+const TIMES_FOR_A_LESSON = 2;
 const LONGEST_CORRECTION = 320;
-const MOST_OFFERED = 20;
-const MOST_REMEMBERED = 500;
+const MOST_SHOWN = 3;
+const MOST_WAITING = 20;
+/** Points at no particular thing, though it has a word that often does. */
+const WHOLE_PROJECT = /\b(?:in|for|throughout) (?:this|our|the whole) (?:repo|repository|project|codebase)\b/i;
 
-const LessonSchema = v.object({ kind: v.picklist(['pinned', 'correction', 'mend']), text: v.string() });
-export type Lesson = v.InferOutput<typeof LessonSchema>;
-
-const Ledger = v.object({
-  version: v.literal(FORMAT_VERSION),
-  /** Newest first. They wait from one session to the next until the user answers. */
-  offered: v.array(LessonSchema),
-  /** The keys of those that the user has answered, or that waited until they were crowded out. */
-  settled: v.array(v.string()),
-  /** A rule's key, and a conversation in which it was pinned. */
-  pins: v.array(v.tuple([v.string(), v.string()])),
-});
-type Ledger = v.InferOutput<typeof Ledger>;
+export type Lesson = Pick<Offer, 'kind' | 'text'>;
+export type Teachings = Pick<Handoff, 'items' | 'mends'> & { origin: Pick<HandoffOrigin, 'sessionId'> };
 
 /** What a project's sessions have learned the hard way. Nothing reaches MEMORY.md until the user accepts it. */
 export class Lessons {
@@ -43,71 +35,65 @@ export class Lessons {
   constructor(store: MemoryStore, project: Project) {
     this.#store = store;
     this.#project = project;
-    this.#ledgerPath = join(directories.data, 'lessons', `${folderNameFor(project.id)}.json`);
+    this.#ledgerPath = ledgerPathOf(project);
   }
 
   get path(): string {
     return lessonsPath(this.#store, this.#project);
   }
 
+  /** The newest few. Each answer makes room for one that waits. */
   offered(): Lesson[] {
-    const { offered } = this.#read();
-    const known = offered.length > 0 ? keyOf(readLessons(this.#store, this.#project)) : '';
-    return offered.filter(({ text }) => !known.includes(keyOf(text)));
+    const { offered } = readLedger(this.#ledgerPath);
+    const known = offered.length > 0 ? bareWords(readLessons(this.#store, this.#project)) : '';
+    const unknown = offered.filter(({ text }) => !known.includes(bareWords(text)));
+    return unknown.slice(0, MOST_SHOWN).map(({ kind, text }) => ({ kind, text }));
   }
 
   /** Looks for lessons in a handoff. `conversation` stays the same when a handoff clears one session for the next. */
-  notice({ items, mends = [] }: Pick<Handoff, 'items' | 'mends'>, conversation: string): void {
-    const rules = items.filter(({ section, dropped }) => section === 'B' && !dropped);
+  notice({ origin, items, mends = [] }: Teachings, conversation: string): void {
+    const forgotten = forgottenSessions();
+    if (forgotten.includes(origin.sessionId)) return;
+    const live = keptItems(items, forgotten);
+    const rules = live.filter(({ section }) => section === 'B');
     this.#change((ledger) => {
-      const pinned = rules.filter((rule) => rule.pinned);
-      const isCounted = (key: string): boolean => ledger.pins.some((pin) => pin[0] === key && pin[1] === conversation);
-      for (const key of pinned.map(({ text }) => keyOf(text)))
-        if (!isCounted(key)) ledger.pins.push([key, conversation]);
-      const timesPinned = (text: string): number => ledger.pins.filter(([key]) => key === keyOf(text)).length;
-
+      const hasRecurred = ({ text }: Item): boolean =>
+        timesSeen(ledger, keyOf(text), conversation) >= TIMES_FOR_A_LESSON;
+      const corrections = live.filter((item) => isCorrection(item) && standsAlone(item.text));
       const found = [
-        ...mends.map((text) => lessonOf('mend', text)),
-        ...items.filter(isCorrection).map(({ text }) => lessonOf('correction', text)),
-        ...pinned.flatMap(({ text }) => (timesPinned(text) >= PINS_FOR_A_LESSON ? lessonOf('pinned', text) : [])),
+        ...mends.map((text) => ({ kind: 'mend' as const, text })),
+        ...corrections.filter((item) => laysDownRule(item, rules) || hasRecurred(item)).map(lessonOf('correction')),
+        ...rules.filter((rule) => rule.pinned && hasRecurred(rule)).map(lessonOf('pinned')),
       ];
-      for (const lesson of found) {
-        const key = keyOf(lesson.text);
-        const isKnown = ledger.settled.includes(key) || ledger.offered.some(({ text }) => keyOf(text) === key);
-        if (!isKnown) ledger.offered.unshift(lesson);
+      for (const { kind, text } of found) {
+        const key = keyOf(text);
+        const isKnown = ledger.settled.includes(key) || ledger.offered.some((offer) => keyOf(offer.text) === key);
+        if (!isKnown) ledger.offered.unshift({ kind, text: oneLine(text), session: origin.sessionId });
       }
-      ledger.settled.push(...ledger.offered.splice(MOST_OFFERED).map(({ text }) => keyOf(text)));
+      ledger.settled.push(...ledger.offered.splice(MOST_WAITING).map(({ text }) => keyOf(text)));
     });
   }
 
   /** Adds a line to MEMORY.md, in the user's wording if they changed it, and leaves the rest of the file as it is. */
   async accept(lesson: Lesson, wording: string = lesson.text): Promise<void> {
     const { path } = this;
-    await exclusively(this.#store, () => whenFree(() => appendLine(path, `- ${oneLine(safeText(wording))}`)));
-    this.dismiss(lesson);
-  }
-
-  dismiss({ text }: Lesson): void {
+    const line = `- ${oneLine(safeText(wording))}`;
+    await exclusively(this.#store, () => whenFree(() => appendLine(path, line)));
     this.#change((ledger) => {
-      ledger.offered = ledger.offered.filter((lesson) => lesson.text !== text);
-      ledger.settled.push(keyOf(text));
+      const session = settle(ledger, lesson)?.session;
+      if (session) ledger.kept.push({ key: keyOf(line), session, path });
     });
   }
 
-  #read(): Ledger {
-    if (!existsSync(this.#ledgerPath)) return { version: FORMAT_VERSION, offered: [], settled: [], pins: [] };
-    const ledger = v.safeParse(v.pipe(v.string(), v.parseJson(), Ledger), readFileSync(this.#ledgerPath, 'utf8'));
-    if (ledger.success) return ledger.output;
-    throw new Failure(`${this.#ledgerPath} is damaged, or from a newer handoff-tui. Upgrade, or delete it.`);
+  dismiss(lesson: Lesson): void {
+    this.#change((ledger) => void settle(ledger, lesson));
   }
 
   #change(change: (ledger: Ledger) => void): void {
-    const ledger = this.#read();
+    const ledger = readLedger(this.#ledgerPath);
     const before = JSON.stringify(ledger);
     change(ledger);
-    if (JSON.stringify(ledger) === before) return;
-    const recent = { settled: ledger.settled.slice(-MOST_REMEMBERED), pins: ledger.pins.slice(-MOST_REMEMBERED) };
-    replaceFile(this.#ledgerPath, `${JSON.stringify({ ...ledger, ...recent })}\n`);
+    if (JSON.stringify(ledger) !== before) writeLedger(this.#ledgerPath, ledger);
   }
 }
 
@@ -115,13 +101,37 @@ export function isCorrection({ log, text, dropped }: Item): boolean {
   return log?.corrects === true && !dropped && text.length <= LONGEST_CORRECTION;
 }
 
-function lessonOf(kind: Lesson['kind'], text: string): Lesson {
-  return { kind, text: oneLine(text) };
+/** "No, not that one" and "just this once" mean nothing to a session that did not see what they answer. */
+function standsAlone(correction: string): boolean {
+  const words = correction.replace(WHOLE_PROJECT, '');
+  return (
+    !/[?？]|\b(?:meant|the other)\b/i.test(words) &&
+    !(['refersBack', 'once', 'forNow'] as const).some((cue) => says(words, cue))
+  );
 }
 
-/** The same words are the same lesson, whatever their case and punctuation. */
-function keyOf(text: string): string {
-  return ` ${(text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(' ')} `;
+/** A rule that the user has since taken back, or dropped in the review, is not among `rules`. */
+function laysDownRule({ text }: Item, rules: Item[]): boolean {
+  return WHOLE_PROJECT.test(text) || rules.some((rule) => rule.kind === 'rule' && text.includes(rule.text));
+}
+
+/** Counts this conversation in. */
+function timesSeen({ seen }: Ledger, key: string, conversation: string): number {
+  // A transcript keeps its name when the agent moves it to another directory's folder.
+  const others = seen.flatMap(([each, transcript]) => (each === key ? basename(transcript) : []));
+  if (!others.includes(basename(conversation))) seen.push([key, conversation]);
+  return new Set([...others, basename(conversation)]).size;
+}
+
+function lessonOf(kind: Lesson['kind']): (item: Item) => Lesson {
+  return ({ text }) => ({ kind, text });
+}
+
+function settle(ledger: Ledger, { text }: Lesson): Offer | undefined {
+  const offer = ledger.offered.find((each) => each.text === text);
+  ledger.offered = ledger.offered.filter((each) => each !== offer);
+  ledger.settled.push(keyOf(text));
+  return offer;
 }
 
 function appendLine(path: string, line: string): void {

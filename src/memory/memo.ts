@@ -6,8 +6,14 @@ const SCHEMA_VERSION = 1;
 
 export type MemoKind = 'active' | 'shared' | 'archive';
 
+/** Where in its project a private state was written. Other tools record neither, nor did our first release. */
+export interface Place {
+  worktree?: string;
+  branch?: string;
+}
+
 /** What one file of the store holds: a shard or an archive. */
-export interface Memo {
+export interface Memo extends Place {
   kind: MemoKind;
   agent: string;
   updatedAt: string;
@@ -50,12 +56,15 @@ export function parseMemo(text: string, path: string, kind: MemoKind): Memo {
     updatedAt,
     sessionId: (kind === 'archive' ? required : optional)('session_id'),
     project: optional('project'),
+    worktree: fields.get('worktree')?.value || undefined,
+    branch: fields.get('branch')?.value || undefined,
     archivedFrom: optional('archived_from'),
     body: trimBody(body),
   };
 }
 
-export function formatMemo({ kind, agent, updatedAt, sessionId, project, archivedFrom, body }: Memo): string {
+export function formatMemo(memo: Memo): string {
+  const { kind, agent, updatedAt, sessionId, project, worktree, branch, archivedFrom, body } = memo;
   return formatFrontmatter(
     {
       schema_version: SCHEMA_VERSION,
@@ -64,10 +73,23 @@ export function formatMemo({ kind, agent, updatedAt, sessionId, project, archive
       updated_at: updatedAt,
       session_id: sessionId,
       project,
+      worktree,
+      branch,
       archived_from: archivedFrom,
     },
     body,
   );
+}
+
+/** Shared holds the notes of many sessions, whichever of them wrote it last. */
+export function isPooled({ kind, archivedFrom }: Memo): boolean {
+  return kind === 'shared' || archivedFrom !== undefined;
+}
+
+/** The session whose private state it is, if it says. An archived shard has a suffix after that, or after its kind. */
+export function isStateOf(memo: Memo, session: string): boolean {
+  const { sessionId = '' } = memo;
+  return !isPooled(memo) && [sessionId, sessionId.replace(/-[0-9a-f]{8}$/, '')].includes(session);
 }
 
 /** The first line keeps its indentation, which may be Markdown. */

@@ -26,7 +26,7 @@ export function agentKey(agent: string): string {
 }
 
 export function archiveName(updatedAt: string, agent: string, topic: string): string {
-  const [, date, time, offset] = /^(.{10})T(.{8})[\d.]*(.*)$/.exec(updatedAt) ?? [];
+  const [, date, time, offset = ''] = /^(.{10})T(.{8})[\d.]*([^\d.].*)?$/.exec(updatedAt) ?? [];
   const stamp = `${time}${offset === 'Z' ? '+00:00' : offset}`.replaceAll(':', '');
   return `${date}T${stamp}--${slugOf(agent)}--${slugOf(topic)}.md`;
 }

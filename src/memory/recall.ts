@@ -1,24 +1,29 @@
-import { idsOf, type Project } from '../git/project.ts';
+import type { Project } from '../git/project.ts';
 import { messageOf } from '../platform/failure.ts';
+import { safeText } from '../secrets/redact.ts';
 import { oneLine, plainText } from '../text/plain-text.ts';
 import { isOlderThan } from '../text/timestamp.ts';
 import { someOf } from '../text/wording.ts';
 import { fairShares, fitted } from './budget.ts';
-import { latestArchiveOf } from './latest-archives.ts';
 import { readLessons } from './lessons-file.ts';
-import { ownShards, sharedShards } from './shards.ts';
+import { type Elsewhere, elsewhereFor, privateStates } from './private-states.ts';
+import { sharedShards } from './shards.ts';
 import type { MemoryStore, Report, StoredMemo } from './store.ts';
 
 /** About one line. A shard that would get less is named, not shown. */
 const LEAST_SHARE = 80;
 const MOST_NAMED = 10;
+/** Of the private budget, what a second state can count on: its goal, and where it stands. */
+const SECOND_STATE_SHARE = 0.2;
 
 export interface Recalled {
   tier: 'private' | 'shared';
   agent: string;
   updatedAt: string;
   stale: boolean;
-  /** Plain, and cut to its share of the budget. */
+  /** Set on the private state of another worktree or branch. */
+  elsewhere?: Elsewhere;
+  /** Redacted, and cut to its share of the budget. */
   body: string;
 }
 
@@ -45,34 +50,34 @@ export function recall(store: MemoryStore, project: Project, now: Date = new Dat
       return undefined;
     }
   };
-  const recalled = (tier: Recalled['tier'], { agent, updatedAt, body }: StoredMemo, budget: number): Recalled => ({
+  // They may have been stored under weaker rules, or by another tool.
+  const readable = (read: () => StoredMemo[]): StoredMemo[] =>
+    (attempt(read) ?? []).map((memo) => ({ ...memo, body: safeText(memo.body) })).filter(({ body }) => body !== '');
+  const recalled = (tier: Recalled['tier'], memo: StoredMemo, budget: number): Recalled => ({
     tier,
-    agent: oneLine(plainText(agent)),
-    updatedAt,
-    stale: isOlderThan(updatedAt, staleDays, now),
-    body: fitted(plainText(body), budget),
+    agent: oneLine(plainText(memo.agent)),
+    updatedAt: memo.updatedAt,
+    stale: isOlderThan(memo.updatedAt, staleDays, now),
+    elsewhere: tier === 'private' ? elsewhereFor(project, memo) : undefined,
+    body: fitted(memo.body, budget),
   });
 
-  const own = attempt(() => privateState(store, project, report));
-  const shared = attempt(() => sharedShards(store, report).filter(({ body }) => body !== '')) ?? [];
+  const [first, second] = readable(() => privateStates(store, project, report));
+  const setAside = Math.min(second?.body.length ?? 0, Math.floor(privateBudget * SECOND_STATE_SHARE));
+  const own = first && recalled('private', first, privateBudget - setAside);
+  const shared = readable(() => sharedShards(store, report));
   const shares = sharesOf(shared, sharedBudget);
   const lessons = attempt(() => readLessons(store, project));
   return {
     shards: [
-      ...(own?.body ? [recalled('private', own, privateBudget)] : []),
+      ...(own ? [own] : []),
+      ...(own && second ? [recalled('private', second, privateBudget - own.body.length)] : []),
       ...shared.slice(0, shares.length).map((shard, index) => recalled('shared', shard, shares[index] ?? 0)),
     ],
     crowdedOut: shared.slice(shares.length).map(({ agent }) => oneLine(plainText(agent))),
-    lessons: lessons ? fitted(plainText(lessons), privateBudget) : undefined,
+    lessons: lessons ? fitted(safeText(lessons), privateBudget) : undefined,
     problems: [...problems],
   };
-}
-
-/** A shard with no project is another tool's, which shows it everywhere. */
-function privateState(store: MemoryStore, project: Project, report: Report): StoredMemo | undefined {
-  const [active] = ownShards(store, 'active', report);
-  const isOurs = active && (active.project === undefined || idsOf(project).includes(active.project));
-  return isOurs ? active : latestArchiveOf(store, project, report);
 }
 
 /** The shares of as many shards, from the first, as can each be given something worth reading. */
@@ -86,11 +91,19 @@ function sharesOf(shards: StoredMemo[], budget: number): number[] {
   return fairShares(shown, budget);
 }
 
+export function placeName(place: Elsewhere): string {
+  const branch = place.branch ?? 'a detached HEAD';
+  const name =
+    place.type === 'branch' ? `another branch (${branch})` : `another worktree (${place.worktree}, on ${branch})`;
+  return oneLine(safeText(name));
+}
+
 /** The text for the model; empty when nothing is remembered. */
 export function recollectionText({ shards, crowdedOut, lessons }: RecalledMemory): string {
-  const blocks = shards.map(({ tier, agent, updatedAt, stale, body }) => {
+  const blocks = shards.map(({ tier, agent, updatedAt, stale, elsewhere, body }) => {
     const title = tier === 'shared' ? `Shared [${agent}]` : agent;
-    return `Session Handoff — ${title} (updated: ${updatedAt}):${stale ? ' ⚠️ stale' : ''}\n${body}`;
+    const label = elsewhere ? `This is from ${placeName(elsewhere)}. Its goal and tasks may not apply here.\n` : '';
+    return `Session Handoff — ${title} (updated: ${updatedAt}):${stale ? ' ⚠️ stale' : ''}\n${label}${body}`;
   });
   if (crowdedOut.length > 0) {
     blocks.push(`Older shared shards, truncated for the budget: ${someOf(crowdedOut, MOST_NAMED)}.`);

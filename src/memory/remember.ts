@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { type Project, projectName } from '../git/project.ts';
 import { Failure } from '../platform/failure.ts';
+import { isForgotten } from '../store/exclusion-log.ts';
 import { localTimestamp } from '../text/timestamp.ts';
 import { AgentArchive, type Archived } from './archive.ts';
 import { consolidate } from './consolidate.ts';
@@ -89,8 +90,9 @@ export async function writeArchive(
     const memo = memoOf(store, 'archive', entry);
     // The Active shard may be archived from anywhere, and stays its own project's.
     const source = ownShards(store, 'active', () => {}).find(({ body }) => storable(body) === memo.body);
-    const { project } = source ?? memo;
-    const archived = await new AgentArchive(store, store.agent, report).addOnce({ ...memo, sessionId, project }, topic);
+    const { project, worktree, branch } = source ?? memo;
+    const placed = { ...memo, sessionId, project, worktree, branch };
+    const archived = await new AgentArchive(store, store.agent, report).addOnce(placed, topic);
     if (archived.written) await consolidate(store, report);
     return archived;
   });
@@ -148,10 +150,12 @@ function soundShards(store: MemoryStore, kind: ShardKind): StoredMemo[] {
 }
 
 function memoOf(store: MemoryStore, kind: MemoKind, { project, body, sessionId }: Entry): Memo {
+  if (sessionId && isForgotten(sessionId)) throw new Failure('That session is forgotten, so nothing was written.');
   const text = storable(body);
   if (text === '') throw new Failure('The body is empty, so nothing was written.');
   const updatedAt = localTimestamp(new Date());
-  return { kind, agent: store.agent, updatedAt, sessionId, project: project.id, body: text };
+  const place = kind === 'shared' ? {} : { worktree: project.checkout.top, branch: project.checkout.branch };
+  return { kind, agent: store.agent, updatedAt, sessionId, project: project.id, ...place, body: text };
 }
 
 /** Shared is read in every project, where a note from another must not pass for one of its own. */
@@ -162,5 +166,5 @@ const isListItem = (line: string): boolean => /^\s*[-*+] /.test(line);
 
 /** A note is a line with the indented lines under it. */
 function notesOf(body: string): string[] {
-  return body.split(/\n+(?=\S)/).filter(Boolean);
+  return body.split(/(?<!\n)\n+(?=\S)/).filter(Boolean);
 }

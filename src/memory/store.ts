@@ -4,6 +4,7 @@ import { confined, isWithin } from '../platform/confined.ts';
 import { codeOf, Failure, messageOf } from '../platform/failure.ts';
 import type { Settings } from '../settings/definitions.ts';
 import { readText } from '../store/read-text.ts';
+import { grouped } from '../text/wording.ts';
 import { type Memo, type MemoKind, parseMemo } from './memo.ts';
 
 export type MemorySettings = Pick<
@@ -19,6 +20,10 @@ export interface StoredMemo extends Memo {
 export type Report = (problem: string) => void;
 
 const FOLDERS: Record<MemoKind, string> = { active: 'Active', shared: 'Shared', archive: 'Archive' };
+
+/** One for each machine or role, and its conflict copies. Every session's start reads them. */
+const MOST_SHARDS = 1000;
+const MOST_ENTRIES = 50_000;
 
 /** Where the store's files lie, and how they are read. Every path that it reads or gives is inside the store. */
 export class MemoryStore {
@@ -47,8 +52,11 @@ export class MemoryStore {
 
   /** The names in a folder; none if it is not there. */
   list(folder: string): string[] {
+    const most = [this.folder('active'), this.folder('shared')].includes(folder) ? MOST_SHARDS : MOST_ENTRIES;
     try {
-      return readdirSync(folder);
+      const names = readdirSync(folder);
+      if (names.length > most) throw new Error(`it has more than ${grouped(most)} entries. Move some out`);
+      return names;
     } catch (error) {
       if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return [];
       throw new Failure(`Cannot list ${folder}: ${messageOf(error)}.`);

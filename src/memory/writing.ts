@@ -6,8 +6,8 @@ import { lock } from 'proper-lockfile';
 import { destinationOf } from '../platform/confined.ts';
 import { directories } from '../platform/directories.ts';
 import { codeOf, Failure, messageOf } from '../platform/failure.ts';
+import { safeText } from '../secrets/redact.ts';
 import { folderNameFor, replaceFile } from '../store/files.ts';
-import { safeText } from '../text/redact.ts';
 import { formatMemo, type Memo, trimBody } from './memo.ts';
 import type { MemoryStore } from './store.ts';
 

@@ -43,6 +43,12 @@ export function textIn(content: unknown): string {
   return textsIn(content).join('\n');
 }
 
+/** All the strings in a JSON value, in order. */
+export function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}
+
 /** The object in a text that has words or tags round it. */
 export function objectWithin(text: string): JsonObject | undefined {
   return parseObject(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));

@@ -5,7 +5,7 @@ import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { KEY } from '../rig/screen.ts';
 import { AGENT_BINARIES, createWorld } from '../rig/world.ts';
-import { filesUnder, memoText, put } from './fixtures.ts';
+import { filesUnder, git, memoText, put } from './fixtures.ts';
 
 const HEADLESS = { claude: ['-p'], codex: ['exec'] };
 const WORK = [{ create: { path: 'coupon.js', content: 'exports.off = 10;\n' } }, 'Coupons are in.'];
@@ -31,6 +31,13 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
   test('a wrapped session starts with memory, shares, learns, and leaves its state', async () => {
     const world = await worldWithMemory(agent);
     world.model.on('Add coupons', ...WORK);
+    put(world.project, { 'verify.sh': '[ "$1" = --strict ]' });
+    world.model.on(
+      'the basket',
+      { run: 'sh verify.sh --strcit' },
+      { run: 'sh verify.sh --strict' },
+      'The basket, then.',
+    );
     world.model.on('No, use cents', 'Cents it is.');
     const screen = await world.wrapped();
     await screen.paneShows(/Memory.*Polish the checkout.*\(stale\) Mini: Staging/);
@@ -41,9 +48,11 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
     await screen.converse('Add coupons', 'Coupons are in.');
     const { text } = await world.model.hears('Add coupons');
     expect(text.match(/Polish the checkout|⚠️ stale\nStaging is frozen/g)).toHaveLength(2);
+    await screen.converse('No, I meant the basket.', 'The basket, then.');
     await screen.converse('No, use cents for prices.', 'Cents it is.');
 
     await screen.paneShows('Lessons to keep ? No, use cents');
+    expect(screen.pane.split('Lessons to keep')[1]).not.toMatch(/basket|verify/);
     expect(world.files(/MEMORY/)).toBe('');
     await screen.inPane(...'jjjjjjjjj', KEY.enter);
     await screen.paneShows('A lesson for MEMORY.md');
@@ -123,4 +132,29 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
     await world.run(['hooks', 'uninstall', '--agent', agent]);
     expect(existsSync(skill)).toBe(false);
   });
+});
+
+test("a session in a worktree is told its own state, and another worktree's only as that", async () => {
+  const world = await worldWithMemory('claude');
+  const [own, fresh] = ['tax', 'fresh'].map((branch) => {
+    git(world.project, 'worktree', 'add', '-b', branch, join(world.project, 'trees', branch));
+    return join(world.project, 'trees', branch);
+  });
+  const leave = (cwd, input) =>
+    world.run('memory write --end-session --kind active --body-file -'.split(' '), { cwd, input });
+  await leave(own, 'Goal: Round the tax');
+  await leave(world.project, 'Goal: Print the receipts');
+
+  const opening = async (cwd, shown, prompt) => {
+    const screen = await world.wrapped([], { cwd });
+    await screen.paneShows(shown);
+    await screen.submit(prompt);
+    return (await world.model.hears(prompt)).text;
+  };
+  const atHome = await opening(own, /Memory +\S+ Round the tax/, 'Where were we');
+  expect(atHome).toContain('Goal: Round the tax');
+  expect(atHome).not.toMatch(/receipts|another worktree/);
+  expect(await opening(fresh, '(other worktree) Print', 'What is new')).toContain(
+    `This is from another worktree (${world.project}, on main). Its goal and tasks may not apply here.\nGoal: Print the receipts`,
+  );
 });

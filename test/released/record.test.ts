@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { execa } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { keyOf } from '../../src/memory/lessons-ledger.ts';
 import { KEY } from '../rig/screen.ts';
 import { fire, readJson, restore, transcriptOf, upgradedWorld, wrapRecording } from './release.ts';
 
@@ -151,7 +152,10 @@ describe('memory', () => {
     const { path, text } = world.stored(/lessons/);
     const { settled, pins } = JSON.parse(text);
     await screen.until(() => readJson(path).offered.length === 0, 'the lesson to be dismissed');
-    expect(readJson(path)).toMatchObject({ settled: [...settled, ' build the styles first '], pins });
+    expect(readJson(path)).toMatchObject({
+      settled: [...settled, 'Build the styles first'].map(keyOf),
+      seen: pins.map(([words, conversation]) => [keyOf(words), conversation]),
+    });
   });
 });
 

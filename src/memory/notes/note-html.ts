@@ -1,4 +1,5 @@
 import { Parser } from 'htmlparser2';
+import { Failure } from '../../platform/failure.ts';
 
 export interface NoteLine {
   /** As Markdown, but with no emphasis: Notes splits a bold run wherever the script changes. */
@@ -10,10 +11,11 @@ export interface NoteLine {
 
 const BLOCKS = new Set('br div p li ul ol tr table hr pre blockquote h1 h2 h3 h4 h5 h6 body'.split(' '));
 const BOLD = /^(?:b|strong|h[1-6])$/;
+const DEEPEST = 500;
 const UNSEEN = new Set(['head', 'script', 'style', 'title']);
 
 /** The lines of a note, blank ones left out. */
-export function linesOfNote(html: string): NoteLine[] {
+export function linesOfNote(html: string, title: string): NoteLine[] {
   const lines: NoteLine[] = [];
   const open: { name: string; bold: boolean; href?: string; items: number }[] = [];
   let line: NoteLine = { text: '', startsBold: false, offset: 0 };
@@ -35,6 +37,8 @@ export function linesOfNote(html: string): NoteLine[] {
 
   const parser: Parser = new Parser({
     onopentag(name, { href, style = '' }) {
+      if (open.length === DEEPEST)
+        throw new Failure(`Cannot read ${title}: its HTML is nested more than ${DEEPEST} deep.`);
       if (BLOCKS.has(name)) breakLine(parser.startIndex);
       if (name === 'li') marker = markerOfItem();
       if ((name === 'td' || name === 'th') && line.text.trim() !== '') line.text += ' | ';

@@ -4,12 +4,14 @@ import { execa } from 'execa';
 import * as v from 'valibot';
 import { codeOf, Failure, messageOf } from '../../platform/failure.ts';
 import { decodeWithoutLoss } from '../../text/decode-text.ts';
+import { grouped } from '../../text/wording.ts';
 import type { Note } from './parse-note.ts';
 
 export const NOTES_FOLDERS = ['Claude Workspace', 'Claude 工作區'];
 const HTML_FILE = /\.html?$/i;
 /** Exporters embed pictures, so this is far more than any note's text. */
 const LARGEST_EXPORT = 32 * 2 ** 20;
+const MOST_NOTES = 10_000;
 
 /** JavaScript for Automation. The folders' names come as arguments, and are never part of the script. */
 const READ_NOTES = `function run(names) {
@@ -44,6 +46,7 @@ export async function readExportedNotes(path: string): Promise<Note[]> {
   try {
     if (!(await stat(path)).isDirectory()) return [await readExport(path)];
     const names = (await readdir(path, { recursive: true })).filter((name) => HTML_FILE.test(name)).sort();
+    if (names.length > MOST_NOTES) throw new Error(`it has more than ${grouped(MOST_NOTES)} HTML files`);
     const notes: Note[] = [];
     for (const name of names) notes.push(await readExport(join(path, name)));
     return notes;
@@ -54,7 +57,9 @@ export async function readExportedNotes(path: string): Promise<Note[]> {
 
 async function readExport(path: string): Promise<Note> {
   try {
-    const { size, mtime } = await stat(path);
+    const stats = await stat(path);
+    const { size, mtime } = stats;
+    if (!stats.isFile()) throw new Error('it is not a plain file');
     if (size > LARGEST_EXPORT) throw new Error('it is larger than 32 MiB');
     const html = decodeWithoutLoss(await readFile(path));
     return { title: basename(path).replace(HTML_FILE, ''), html, modifiedAt: mtime };

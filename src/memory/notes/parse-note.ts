@@ -24,12 +24,13 @@ export type ParsedNote =
   | { type: 'archive'; entries: NoteEntry[]; preamble: string };
 
 // Exporters turn the dash and the spaces of a title into whatever a file name may hold.
-const TITLE = /^session[\s_-]*handoff[\s_]*[—–-][\s_-]*(.+)$/i;
-const ENTRY_HEADING = /^(\d{4})[/.-](\d\d?)[/.-](\d\d?)\b[^[—–]*?(?:\[([^\]]+)\]\s*[—–:-]*|[—–]|\s-\s)\s*(.*)$/;
+const TITLE = /^session[\s_-]*handoff[\s_]*[—–-][\s_-]*([^\s_-].*)$/i;
+const ENTRY_HEADING =
+  /^(\d{4})[/.-](\d\d?)[/.-](\d\d?)\b[^[—–]{0,80}?(?:\[([^\]]{1,200})\] ?[—–:-]{0,4}|[—–]| - ) ?(.*)/;
 
 /** Nothing, if the note is not one of claude-session-handoff's. */
 export function parseNote({ title, html }: Note): ParsedNote | undefined {
-  const lines = linesOfNote(html);
+  const lines = linesOfNote(html, title);
   // Notes repeats the title as the first line, where no exporter has bent it.
   const heading = TITLE.exec(lines[0]?.text ?? '');
   const name = (heading ?? TITLE.exec(title))?.[1]?.trim();

@@ -23,8 +23,10 @@ export class Exclusions {
   }
 
   /** A forgotten session takes with it what was written from it. */
-  cover({ id, sessionId = id, directory }: Omit<Identity, 'kind'>): boolean {
+  cover({ id, sessionId = id, directory, project }: Omit<Identity, 'kind'>): boolean {
     if (this.forgotten.has(id) || this.forgotten.has(sessionId)) return true;
-    return [...this.projects].some((project) => isWithin(project, directory));
+    // A worktree may lie anywhere, and goes with its main checkout.
+    const places = [directory, project?.directory ?? directory];
+    return [...this.projects].some((excluded) => places.some((place) => isWithin(excluded, place)));
   }
 }

@@ -51,7 +51,8 @@ export class OfferedLessons {
     try {
       const { conversation } = live;
       if (session && conversation?.session.id === session.id) {
-        this.#lessons.notice(session.teachings, conversation.journal.earlier[0] ?? conversation.session.transcript);
+        const teachings = { ...session.teachings, origin: { sessionId: session.id } };
+        this.#lessons.notice(teachings, conversation.journal.earlier[0] ?? conversation.session.transcript);
       }
       this.#offered = this.#lessons.offered();
     } catch (error) {

@@ -1,9 +1,9 @@
-import { type Project, projectAt } from '../../../git/project.ts';
+import { projectAt } from '../../../git/project.ts';
 import { endSession } from '../../../memory/end-session.ts';
 import { isFarewell } from '../../../memory/farewell.ts';
 import { headlineOf } from '../../../memory/memo.ts';
 import { openingContext, openingNotice } from '../../../memory/opening.ts';
-import { type RecalledMemory, recall } from '../../../memory/recall.ts';
+import { placeName, type RecalledMemory, recall } from '../../../memory/recall.ts';
 import { skillInstructions } from '../../../memory/skill.ts';
 import { MemoryStore, type Report } from '../../../memory/store.ts';
 import { messageOf } from '../../../platform/failure.ts';
@@ -18,7 +18,6 @@ import { OfferedLessons } from './offered-lessons.ts';
 export class SessionMemory {
   readonly #context: SessionContext;
   readonly #store: MemoryStore;
-  readonly #project: Project;
   readonly #lessons: OfferedLessons;
   readonly #warn: Report;
   #recalled?: RecalledMemory;
@@ -27,8 +26,7 @@ export class SessionMemory {
   constructor(context: SessionContext) {
     this.#context = context;
     this.#store = new MemoryStore(context.settings);
-    this.#project = projectAt(context.project);
-    this.#lessons = new OfferedLessons(context, this.#store, this.#project);
+    this.#lessons = new OfferedLessons(context, this.#store, projectAt(context.project));
     this.#warn = (problem) => context.messages.say(message('warning', problem));
   }
 
@@ -81,12 +79,14 @@ export class SessionMemory {
 
   lists(): PaneList[] {
     const { shards = [], lessons } = this.#recalled ?? {};
-    const entries = shards.map(({ tier, agent, updatedAt, stale, body }): PaneListEntry => {
-      const name = tier === 'shared' ? `Shared by ${agent}` : 'Last session';
+    const entries = shards.map(({ tier, agent, updatedAt, stale, elsewhere, body }): PaneListEntry => {
+      const name =
+        tier === 'shared' ? `Shared by ${agent}` : elsewhere ? `From ${placeName(elsewhere)}` : 'Last session';
+      const whose = tier === 'shared' ? `${agent}: ` : elsewhere ? `(other ${elsewhere.type}) ` : '';
       return {
         id: `memory ${name}`,
         marker: ageOf(Date.parse(updatedAt), Date.now()).padStart(3),
-        text: `${stale ? '(stale) ' : ''}${tier === 'shared' ? `${agent}: ` : ''}${headlineOf({ body })}`,
+        text: `${stale ? '(stale) ' : ''}${whose}${headlineOf({ body })}`,
         open: () => page(name, body),
       };
     });
@@ -96,7 +96,9 @@ export class SessionMemory {
   }
 
   #recall(): RecalledMemory {
-    this.#recalled = recall(this.#store, this.#project);
+    const { live, project } = this.#context;
+    // Since the launch the branch may have changed, or the agent may have made a worktree to work in.
+    this.#recalled = recall(this.#store, projectAt(live.conversation?.session.directory ?? project));
     if (this.#recalled.problems.length > 0) this.#warn(this.#recalled.problems.slice(0, 3).join(' '));
     return this.#recalled;
   }
