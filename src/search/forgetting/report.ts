@@ -24,3 +24,16 @@ export function forgettingReport(id: string, forgotten: Forgotten): string[] {
     ...unreached.map((line) => `- ${line}`),
   ];
 }
+
+/** The same in one line, for the picker. */
+export function forgettingNotice(all: readonly Forgotten[]): string {
+  const any = (has: (forgotten: Forgotten) => boolean, what: string): string[] => (all.some(has) ? [what] : []);
+  const unreached = [
+    ...any(({ transcripts, heirs }) => transcripts.length + heirs.length > 0, "the agent's transcripts"),
+    ...any(({ earlier }) => earlier.length > 0, 'the sessions before it'),
+    ...any(({ repositories }) => repositories.length > 0, "the store's git history"),
+    ...any(({ isRunning }) => isRunning, 'a running session'),
+    'what was exported or synced',
+  ];
+  return `Forgotten. Out of reach: ${unreached.join(', ')}.`;
+}
