@@ -5,6 +5,7 @@ import * as v from 'valibot';
 import { directories } from '../../platform/directories.ts';
 import { orUndefined } from '../../platform/failure.ts';
 import { redactStored } from '../../secrets/redact.ts';
+import { forgottenSessions } from '../../store/exclusion-log.ts';
 import { appendToFile, fileNameFor } from '../../store/files.ts';
 import type { Item } from '../model.ts';
 import { inHeader } from '../topics.ts';
@@ -137,7 +138,7 @@ export class Journal extends EventEmitter<{ change: [] }> {
   #apply(entry: Entry): void {
     switch (entry.type) {
       case 'continues':
-        this.earlier = entry.earlier;
+        this.earlier = sinceLastForgotten(entry.earlier);
         break;
       case 'undone':
         this.undone = entry.transcripts;
@@ -158,6 +159,12 @@ export class Journal extends EventEmitter<{ change: [] }> {
         break;
     }
   }
+}
+
+/** A chain of sessions ends at one that has been forgotten. */
+function sinceLastForgotten(transcripts: string[]): string[] {
+  const forgotten = forgottenSessions();
+  return transcripts.slice(transcripts.findLastIndex((path) => forgotten.some((id) => path.includes(id))) + 1);
 }
 
 function readEntries(path: string): Entry[] {
