@@ -26,18 +26,6 @@ export function windowOf({ headLines, tailBytes }: HandoffOptions): ReadWindow |
   return { headLines: headLines || DEFAULT_WINDOW.headLines, tailBytes: tailBytes || DEFAULT_WINDOW.tailBytes };
 }
 
-/** Every event of one session, its distant past included. None is kept. */
-export async function readWhole(
-  path: string,
-  source: SessionSource,
-  options: HandoffOptions,
-  onEvent: (event: SessionEvent) => void,
-): Promise<void> {
-  const handoffs = new ReceivedHandoffs();
-  const session = await openSession(path, [source], { window: windowOf(options) });
-  await session.advance((event) => handoffs.sort(event).forEach(onEvent));
-}
-
 export interface TrackerSetup {
   transcript: string;
   /** The transcripts of the sessions that this one continues, oldest first. */
@@ -48,8 +36,6 @@ export interface TrackerSetup {
   options: HandoffOptions;
   /** What is known of a running session, whose transcript may not exist yet. Trouble is then a notice, not an error. */
   live?: { agent: string; sessionId: string; directory: string };
-  /** Hears this session's own events, but for its distant past; even those that a rewind or a /clear takes out of the handoff. */
-  onEvent?: (event: SessionEvent) => void;
 }
 
 /** A transcript that is in order, but holds no conversation. */
@@ -87,11 +73,6 @@ export class HandoffTracker {
 
   get labels(): SessionLabels {
     return this.#own?.labels ?? {};
-  }
-
-  /** Whether `onEvent` has missed some of the distant past. */
-  get hasSkimmed(): boolean {
-    return this.#own?.hasSkimmed ?? false;
   }
 
   get #own(): ReadProgress | undefined {
@@ -198,7 +179,6 @@ export class HandoffTracker {
       for (const event of handoffs.sort(read)) {
         stats.take(event);
         timeline.add(event);
-        if (session === this.#progress.own) this.#setup.onEvent?.(event);
       }
     });
   }

@@ -18,6 +18,7 @@ export const PANE_KEYS = {
   export: { keys: ['e'], does: 'export the handoff' },
   pickUp: { keys: ['i'], does: 'pick up an exported one' },
   loss: { keys: ['d'], does: "show what the agent's own summary dropped" },
+  read: { keys: ['s'], does: "read the conversation, from the item's source" },
   wider: { keys: ['<'], does: 'widen the pane' },
   narrower: { keys: ['>'], does: 'narrow the pane' },
   hide: { keys: ['z'], does: 'hide the pane' },

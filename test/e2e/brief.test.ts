@@ -112,10 +112,6 @@ describe('the brief in the review', () => {
     const { world, screen } = await afterWork('claude');
     await screen.inPane('r');
     await screen.shows('d asks the model for the brief');
-    screen.press('s');
-    await screen.shows('Source record');
-    screen.press('q');
-    await screen.hides('Source record');
     await screen.leaveReview(KEY.escape);
     await fillContext(world, screen);
     expect(await nextRequest(world, screen)).toContain(NATIVE_SUMMARY);

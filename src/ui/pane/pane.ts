@@ -1,6 +1,6 @@
 import type { Journal } from '../../handoff/edits/journal.ts';
 import { newItem, withPinToggled } from '../../handoff/edits/marking.ts';
-import type { Item } from '../../handoff/model.ts';
+import type { Item, SourcePointer } from '../../handoff/model.ts';
 import type { ArchiveEntry } from '../../lifecycle/archive.ts';
 import type { Input, Size, Terminal } from '../../terminal/terminal.ts';
 import { clamp } from '../geometry.ts';
@@ -26,6 +26,7 @@ export interface PaneParts {
   review(itemId?: string): Promise<void>;
   reviewArchived(entry: ArchiveEntry): Promise<void>;
   search(): Promise<void>;
+  read(at?: SourcePointer): Promise<void>;
   showSummaryLoss(): Promise<void>;
   withdraw(): void;
   lists(): PaneList[];
@@ -93,6 +94,8 @@ export class Pane {
         return this.#parts.review();
       case 'search':
         return this.#parts.search();
+      case 'read':
+        return this.#parts.read(selected && 'section' in selected ? selected.source : undefined);
       case 'open':
         if (selected && 'open' in selected) return this.#show(selected.open());
         return selected && 'savedAt' in selected

@@ -1,9 +1,7 @@
-import { loadSources } from '../../agents/registry.ts';
 import { marksFromMarkdown } from '../../handoff/edits/edited-markdown.ts';
 import type { HandoffOrigin, Item, SourcePointer } from '../../handoff/model.ts';
 import type { Input, Terminal } from '../../terminal/terminal.ts';
 import { counted } from '../../text/wording.ts';
-import { readSourceRecord } from '../../transcript/source-record.ts';
 import { copyAndTell } from '../clipboard.ts';
 import { message, problem } from '../messages.ts';
 import type { Screen } from '../screen.ts';
@@ -27,11 +25,7 @@ export interface ReviewActions {
   sendTasks: SendTasks;
   share(item: Item, origin: HandoffOrigin): Promise<Message>;
   /** Opens the conversation at an item's source. What is pinned there goes to `pin`. */
-  read?(wanted: {
-    origin: HandoffOrigin;
-    at?: SourcePointer | { turn: number };
-    pin?(item: Item): void;
-  }): Promise<void>;
+  read(wanted: { origin: HandoffOrigin; at?: SourcePointer | { turn: number }; pin?(item: Item): void }): Promise<void>;
 }
 
 export interface DialogOptions extends ReviewActions {
@@ -216,11 +210,12 @@ export class ReviewDialog {
     if (item) this.#review.message = await this.#options.share(item, handoff.origin);
   }
 
-  async #showSource(): Promise<void> {
-    const source = this.#review.selected?.source;
-    if (source)
-      this.#review.read(`Source record, at byte ${source.offset}`, await readSourceRecord(source, await loadSources()));
-    else this.#review.message = message('plain', 'This item does not come from a transcript record.');
+  /** At the item's source, or at the end if it has none. */
+  #showSource(): Promise<void> {
+    const { document, purpose, read } = this.#options;
+    const { source, log } = this.#review.selected ?? {};
+    const pin = purpose === 'add' ? undefined : (item: Item): void => document.mark([item]);
+    return read({ origin: document.revision.handoff.origin, at: source ?? (log && { turn: log.turn }), pin });
   }
 
   async #fetchBrief(): Promise<void> {

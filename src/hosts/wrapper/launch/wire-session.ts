@@ -16,6 +16,7 @@ import { Screen } from '../../../ui/screen.ts';
 import { reviewArchived } from '../commands/archive-review.ts';
 import { bundleCommands } from '../commands/bundle-commands.ts';
 import { receiveTasks, sendTasks } from '../commands/delegation.ts';
+import { SentList } from '../commands/sent-list.ts';
 import { shareItem } from '../commands/share-item.ts';
 import { summaryLoss } from '../commands/summary-loss.ts';
 import { recover } from '../compaction/unreviewed.ts';
@@ -23,6 +24,7 @@ import { WrapperHost } from '../compaction/wrapper-host.ts';
 import { LaunchRecorder } from '../live/launch-recorder.ts';
 import { LiveSession } from '../live/live-session.ts';
 import { wirePicker } from '../picker/wire-picker.ts';
+import { wireReader } from '../picker/wire-reader.ts';
 import { currentView } from './current-view.ts';
 import { introduce } from './first-launch.ts';
 import type { HostOptions, Program } from './program.ts';
@@ -72,12 +74,14 @@ export async function wireSession({ terminal, layout, program, options }: Launch
       ...{ program, options, messages, size: terminal.size, paneColumns: layout.columns(terminal.size) },
       ...{ overview: live.overview, usage: link.usage, pane: pane.view(), review: window.view() },
       picker: picker.view(),
+      reader: reader.picture(),
       handingOff: waitingIn(lifecycle.state) !== undefined,
     }),
   );
   const window: ReviewWindow = new ReviewWindow(terminal, keyboard, screen, {
     sendTasks: (tasks) => sendTasks(context, tasks),
     share: (item, origin) => shareItem(settings, item, origin),
+    read: (wanted) => reader.open(wanted),
   });
   const agentName = program.name;
   const recorder = new LaunchRecorder({ agentName, project, socket: program.socket.path });
@@ -90,7 +94,9 @@ export async function wireSession({ terminal, layout, program, options }: Launch
     live.requireConversation();
     return lifecycle.hear({ name: 'review-wanted', opening });
   };
-  const picker = wirePicker(context, { terminal, keyboard, screen });
+  const reader = wireReader(context, { terminal, keyboard, screen });
+  const picker = wirePicker(context, { terminal, keyboard, screen, reader });
+  const sent = new SentList(context, () => screen.redraw());
   const bundles = bundleCommands(context, terminal);
   const pane = new Pane({
     ...{ layout, terminal, keyboard, screen, live, messages, undo },
@@ -99,18 +105,20 @@ export async function wireSession({ terminal, layout, program, options }: Launch
     search: () => picker.open(),
     showSummaryLoss: async () => review({ page: await summaryLoss(context) }),
     withdraw: () => void lifecycle.ask({ name: 'chosen', review: 'manual', choice: { type: 'cancel' } }),
-    lists: () => memory.lists(),
+    lists: () => [...sent.lists(), ...memory.lists()],
+    read: (at) => reader.open({ at }),
     reviewForExport: () => bundles.handoff(''),
     pickUp: bundles.pickup,
   });
 
   terminal.on('input', (input) => {
-    if (input.type !== 'mouse') keyboard.route(input);
+    if (reader.isOpen) reader.handle(input);
+    else if (input.type !== 'mouse') keyboard.route(input);
     else if (input.on === 'pane') pane.handle(input);
     else if (window.isOpen) window.handleMouse(input);
     else picker.handle(input);
   });
-  terminal.on('hotkey', () => window.isOpen || picker.isOpen || pane.toggleFocus());
+  terminal.on('hotkey', () => reader.isOpen || window.isOpen || picker.isOpen || pane.toggleFocus());
   terminal.on('agent-clicked', () => layout.focused && pane.toggleFocus());
   terminal.on('selected', (text) => copyText(text, terminal));
   terminal.on('resize', () => screen.redraw());
