@@ -1,19 +1,13 @@
 // Searching sessions as you type, beside ripgrep over the same transcripts.
 // Usage: npm run bench:search [SESSIONS...]. It needs rg on PATH, and 6 GB of disk for 10,000 sessions.
 
-import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs';
-import { cpus, tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { listFiles } from '../src/platform/list-files.ts';
-import type { SearchSetup } from '../src/search/process/protocol.ts';
-import { type SearchProcess, startSearchProcess } from '../src/search/process/search-process.ts';
+import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import type { Results } from '../src/search/query/searcher.ts';
-import type { Settings } from '../src/settings/definitions.ts';
-import { OWN_DEFINITIONS } from '../src/settings/definitions.ts';
 import { type Generated, mistype, writeSession } from './search/corpus.ts';
+import { describeMachine, home, MEGABYTE, ours, ripgrep, shareOf, start, stop } from './search/machine.ts';
 import { timePicker } from './search/picker.ts';
-import { quantile } from './statistics.ts';
+import { quantile, timed } from './statistics.ts';
 import { Author } from './transcripts/author.ts';
 
 const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1000, 10_000];
@@ -23,36 +17,6 @@ const RIPGREP_EVERY = 5;
 const TYPO_QUERIES = 500;
 /** What the picker asks for on a terminal of 40 rows. */
 const PAGE = { limit: 16, snippets: { count: 1, length: 100 } };
-const MEGABYTE = 2 ** 20;
-
-const home = realpathSync(mkdtempSync(join(tmpdir(), 'handoff-bench-')));
-for (const name of Object.keys(process.env)) if (name !== 'PATH') delete process.env[name];
-Object.assign(process.env, { HOME: home, USERPROFILE: home, TERM: 'xterm-256color' });
-const defaults = Object.entries(OWN_DEFINITIONS).map(([name, { parse, fallback }]) => [name, parse(fallback)]);
-const settings: Settings = Object.fromEntries(defaults);
-
-async function timed(work: () => unknown): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-function start(project: string, job: SearchSetup['job']): SearchProcess {
-  return startSearchProcess({ project, settings, job }, resolve('dist/search-process.cjs'));
-}
-
-/** Only Linux can say. */
-async function stop({ pid, remote, ended }: SearchProcess): Promise<{ peakMegabytes: number }> {
-  const status = process.platform === 'linux' ? readFileSync(`/proc/${pid}/status`, 'utf8') : '';
-  await remote.retire();
-  await ended;
-  return { peakMegabytes: Number(/VmHWM:\s*(\d+)/.exec(status)?.[1]) / 1024 };
-}
-
-async function ours(kind: RegExp): Promise<string[]> {
-  const folders = ['.cache', '.local', 'Library'].map((name) => listFiles(join(home, name), 5));
-  return (await Promise.all(folders)).flat().filter((path) => kind.test(path));
-}
 
 async function build(project: string): Promise<{ first: number; all: number; peakMegabytes: number }> {
   for (const path of await ours(/./)) rmSync(path);
@@ -83,19 +47,11 @@ function typoQuery({ topics }: Generated, dice: Author): string {
   return dice.random() < 0.5 ? `${mistype(first, dice)} ${second}` : `${first} ${mistype(second, dice)}`;
 }
 
-function ripgrep(query: string): void {
-  const folders = ['.claude/projects', '.codex/sessions'].map((folder) => join(home, folder));
-  const flags = ['--files-with-matches', '--ignore-case', '--fixed-strings', '--no-ignore'];
-  spawnSync('rg', [...flags, '--', query.replaceAll('"', ''), ...folders], { stdio: 'ignore' });
-}
-
 async function measure(sessions: readonly Generated[]): Promise<Record<string, number>> {
   const dice = new Author(7);
   const project = sessions[0]?.directory ?? home;
   const built = await build(project);
   const bytes = sessions.reduce((sum, session) => sum + session.bytes, 0);
-  const shareOf = async (kind: RegExp): Promise<number> =>
-    (100 * (await ours(kind)).reduce((sum, path) => sum + statSync(path).size, 0)) / bytes;
 
   const searcher = start(project, 'search');
   const ask = (query: string): Promise<Results> => searcher.remote.search({ query, ...PAGE });
@@ -130,8 +86,8 @@ async function measure(sessions: readonly Generated[]): Promise<Record<string, n
     'transcripts, MB': bytes / MEGABYTE,
     'first 1,000 indexed, s': built.first / 1000,
     'all indexed, s': built.all / 1000,
-    'index, % of transcripts': await shareOf(/index-/),
-    'digests, % of transcripts': await shareOf(/digests/),
+    'index, % of transcripts': await shareOf(/index-/, bytes),
+    'digests, % of transcripts': await shareOf(/digests/, bytes),
     'peak memory indexing, MB': built.peakMegabytes,
     'peak memory searching, MB': peakMegabytes,
     'query p50, ms': quantile(keystrokes, 0.5),
@@ -152,8 +108,7 @@ async function measure(sessions: readonly Generated[]): Promise<Record<string, n
 }
 
 try {
-  const [version] = execFileSync('rg', ['--version'], { encoding: 'utf8' }).split('\n');
-  console.log(`Node ${process.version}, ${version}, ${cpus().length} × ${cpus()[0]?.model}`);
+  console.log(describeMachine());
   const now = Date.now();
   const sessions: Generated[] = [];
   const table: Record<string, Record<string, number>> = {};

@@ -9,3 +9,9 @@ export const rounded = (value: number): number => Number(value.toPrecision(3));
 export function* inTurns<Each>(contenders: Each[], rounds: number): Generator<Each> {
   for (let round = 0; round < rounds; round++) yield* round % 2 ? contenders.toReversed() : contenders;
 }
+
+export async function timed(work: () => unknown): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}

@@ -29,14 +29,24 @@ function withModel<Result>(measure: (setting: Setting) => Promise<Result>): Prom
 
 export function launch(rounds: number): Promise<object> {
   return withModel(async (setting) => {
-    const contenders = [[CLAUDE], WRAPPED].map((command) => ({ command, times: [] as number[] }));
+    const contenders = [[CLAUDE], WRAPPED, ['/usr/bin/env', 'HANDOFF_RECALL=off', ...WRAPPED]].map((command) => ({
+      command,
+      times: [] as number[],
+    }));
     for (const { command, times } of inTurns(contenders, 3 * rounds)) {
       const probe = new Probe(command, setting, { emulated: true });
       times.push(await probe.untilShown('', PROMPT, probe.startedAt));
       await probe.end();
     }
-    const [bare = 0, ours = 0] = contenders.map(({ times }) => rounded(median(times)));
-    return { "launch to Claude Code's prompt, ms": { bare, ours, ratio: rounded(ours / bare) } };
+    const [bare = 0, ours = 0, withoutTools = 0] = contenders.map(({ times }) => rounded(median(times)));
+    return {
+      "launch to Claude Code's prompt, ms": {
+        bare,
+        ours,
+        ratio: rounded(ours / bare),
+        'with recall off': withoutTools,
+      },
+    };
   });
 }
 

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import type { Writable } from 'node:stream';
 import which from 'which';
 import { Failure } from '../platform/failure.ts';
+import { withControlsEscaped } from '../text/plain-text.ts';
 import { hasTerminal } from './output.ts';
 
 /** As git has it: a text that fits is just printed, and stays on the screen. */
@@ -31,7 +32,7 @@ export async function page(pieces: AsyncIterable<string>, { mayUsePager }: { may
 
 async function writeAll(pieces: AsyncIterable<string>, output: Writable): Promise<void> {
   for await (const piece of pieces) {
-    const error = await new Promise((written) => output.write(piece, written));
+    const error = await new Promise((written) => output.write(withControlsEscaped(piece), written));
     if (error) return;
   }
 }

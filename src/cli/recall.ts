@@ -3,7 +3,7 @@ import type { Query } from '../search/query/parse-query.ts';
 import { addressOf } from '../search/reading/locate.ts';
 import { OpenConversation } from '../search/reading/open-conversation.ts';
 import type { Excerpt } from '../search/reading/turns.ts';
-import { quoted } from '../search/recall/answers.ts';
+import { quotationOf } from '../search/recall/answers.ts';
 import { parseRecallQuery, refuseIfExcluded } from '../search/recall/look-ups.ts';
 import { complain, print } from './output.ts';
 import { limitIn, withFreshIndex } from './search.ts';
@@ -43,6 +43,7 @@ function forScripts({ sessionId: session, turn, role, text, about }: Excerpt): o
   return { session, turn, role, text, about };
 }
 
-function forReading({ sessionId, turn, role, about, text }: Excerpt): string {
-  return `${sessionId} · turn ${turn} · ${role}${about ? ` of ${about}` : ''}\n${quoted(text)}`;
+function forReading(excerpt: Excerpt): string {
+  const { sessionId, turn, role } = excerpt;
+  return `${sessionId} · turn ${turn} · ${role}\n${quotationOf(excerpt)}`;
 }

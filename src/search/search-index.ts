@@ -10,6 +10,8 @@ import type { SourceSetup } from './sources/find-sources.ts';
 export interface IndexSetup extends SourceSetup {
   /** Told when the index has been thrown away. It is empty until the next `refresh` has run. */
   onDamage(notice: string): void;
+  /** Told when another process has done that. */
+  onReplaced?(): void;
 }
 
 interface Connection {
@@ -91,7 +93,10 @@ export class SearchIndex {
   }
 
   #connect(): Connection {
-    if (this.#connection?.database.isDeleted) this.#disconnect();
+    if (this.#connection?.database.isDeleted) {
+      this.#disconnect();
+      this.#setup.onReplaced?.();
+    }
     this.#connection ??= this.#open();
     const { database } = this.#connection;
     if (!database.isRedactedOtherwise) return this.#connection;

@@ -7,8 +7,8 @@ import { Highlighter, type Marked, type Snippet } from './highlighter.ts';
 import { type TermMatch, TermMatcher } from './match-term.ts';
 import { type Filter, inProjectOf, parseQuery, type Query, type Standpoint, type Term } from './parse-query.ts';
 import { excerptOf, findPassages, type Sought } from './passage-finder.ts';
+import { type Found, surestOf } from './passage-scanner.ts';
 import { Ranker } from './rank.ts';
-import { type Found, surestOf } from './scan-passages.ts';
 
 const CACHED_CHARACTERS = 8_000_000;
 /** The best sessions hold the best passages, and no more than this many are read for them. */

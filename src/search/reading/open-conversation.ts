@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { Failure } from '../../platform/failure.ts';
 import type { HandoffOptions } from '../../settings/handoff-options.ts';
 import type { SourcePointer } from '../../transcript/events.ts';
@@ -5,7 +6,8 @@ import type { Entry } from '../entry.ts';
 import { passagesOfTurns } from '../passages.ts';
 import { isSameProject } from '../projects.ts';
 import type { Query } from '../query/parse-query.ts';
-import { admits, type Found, scanPassages, surestOf } from '../query/scan-passages.ts';
+import { admits, type Found, PassageScanner, surestOf } from '../query/passage-scanner.ts';
+import type { Digest } from '../record/digests.ts';
 import { Exclusions } from '../record/exclusions.ts';
 import { placeIn, turnsIn } from '../record/turn-record.ts';
 import { locate } from './locate.ts';
@@ -19,13 +21,24 @@ interface Part {
   to: number;
 }
 
+/** Looking for a session takes a listing of all of them. A rewind and a new prompt take longer than this. */
+const RELOCATE_AFTER_MS = 5000;
+
+/** From key to key, a query is put to the same session. */
+const scanners = new LRUCache<Digest, { to: number; scanner: PassageScanner }>({
+  maxSize: 8_000_000,
+  sizeCalculation: ({ scanner }) => scanner.characters + 1,
+});
+
 /** A session, with those that it continues: the turns that its handoff's log can name. */
 export class OpenConversation {
   readonly #address: ConversationAddress;
   readonly #options: HandoffOptions;
   /** Oldest first. A session's first turn is the last of the one before, which was under way when that ended. */
   #parts: Part[] = [];
+  /** Both by the address that each was asked for by. */
   readonly #sessions = new Map<string, RecordedTurns>();
+  readonly #locatedAt = new Map<string, number>();
 
   static async open(address: ConversationAddress, options: HandoffOptions): Promise<OpenConversation> {
     const conversation = new OpenConversation(address, options);
@@ -99,12 +112,8 @@ export class OpenConversation {
   /** The best first; of two alike, the later. */
   passages(query: Query, limit: number): Found<Excerpt & Match>[] {
     const found = this.#parts.toReversed().flatMap((part) => {
-      const { entry, digest } = part.session;
-      if (!admits(query, entry)) return [];
-      const passages = passagesOfTurns(turnsIn(digest.record, part.from, part.to), { withFiles: true });
-      return scanPassages(passages, query, { sessionId: entry.id, limit }).map((each) =>
-        this.#inConversation(each, part),
-      );
+      const found = admits(query, part.session.entry) ? scannerOf(part).scan(query, limit) : [];
+      return found.map((each) => this.#inConversation(each, part));
     });
     return surestOf(found.sort((a, b) => b.score - a.score)).slice(0, limit);
   }
@@ -130,15 +139,26 @@ export class OpenConversation {
     let session = this.#sessions.get(name);
     const { source, file } = session?.located.transcript ?? {};
     // A session that is known by its id alone may have gone on in another file.
-    if (!session || !address.path || !(file && source?.measure(file.location))) {
+    const mayHaveMoved = !address.path && Date.now() - (this.#locatedAt.get(name) ?? 0) > RELOCATE_AFTER_MS;
+    if (!session || mayHaveMoved || !(file && source?.measure(file.location))) {
       const located = await locate(address);
       if (!session || located.transcript?.file.location !== file?.location)
         session = new RecordedTurns(located, this.#options);
+      this.#locatedAt.set(name, Date.now());
     }
     await session.catchUp();
     this.#sessions.set(name, session);
     return session;
   }
+}
+
+function scannerOf({ session: { digest }, from, to }: Part): PassageScanner {
+  const known = scanners.get(digest);
+  if (known?.to === to) return known.scanner;
+  const passages = passagesOfTurns(turnsIn(digest.record, from, to), { withFiles: true });
+  const scanner = new PassageScanner(digest.entry.id, passages);
+  scanners.set(digest, { to, scanner });
+  return scanner;
 }
 
 function noticeOf({ hasTranscript, digest }: RecordedTurns): string | undefined {

@@ -20,7 +20,11 @@ const SPEAKERS: Partial<Record<Excerpt['role'], string>> = { error: 'output of a
 /** With `entry` if it is of another conversation. */
 export type Quotation = Excerpt & { entry?: Entry };
 
-export function quoted(text: string): string {
+export function quotationOf({ about, text }: Excerpt): string {
+  return quoted(about ? `$ ${about}\n${text}` : text);
+}
+
+function quoted(text: string): string {
   return `> ${text.replaceAll('\n', '\n> ')}`;
 }
 
@@ -30,9 +34,10 @@ export function recallAnswer(found: readonly Quotation[], notices: readonly stri
   if (!best) return ['Nothing matches. A session must hold every word: try fewer, or others.', ...said].join('\n');
   const blocks = [[LABEL, ...said].join('\n')];
   let room = LONGEST_ANSWER - CLOSING_ROOM - (blocks[0]?.length ?? 0);
-  for (const { entry, turn, role, about, text } of found) {
+  for (const quotation of found) {
+    const { entry, turn, role } = quotation;
     const where = entry ? `Session ${entry.id} (${agoOf(entry.updatedAt, now)})` : 'This conversation';
-    const block = `${where}, turn ${turn}, ${SPEAKERS[role] ?? role}:\n${quoted(about ? `$ ${about}\n${text}` : text)}`;
+    const block = `${where}, turn ${turn}, ${SPEAKERS[role] ?? role}:\n${quotationOf(quotation)}`;
     room -= block.length + 2;
     if (room >= 0) blocks.push(block);
   }

@@ -1,22 +1,19 @@
-import { setTimeout } from 'node:timers/promises';
 import { Failure, messageOf } from '../../platform/failure.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { membershipOf } from '../projects.ts';
 import { parseQuery, type Query } from '../query/parse-query.ts';
-import { type Found, surestOf } from '../query/scan-passages.ts';
+import { type Found, surestOf } from '../query/passage-scanner.ts';
 import { Conversations } from '../reading/conversations.ts';
 import { UnknownSession } from '../reading/locate.ts';
 import type { OpenConversation } from '../reading/open-conversation.ts';
 import { rangeWithin } from '../reading/turn-range.ts';
 import { sessionKey } from '../record/digests.ts';
 import { Exclusions } from '../record/exclusions.ts';
-import { SearchIndex } from '../search-index.ts';
 import { type Quotation, type Reading, recallAnswer, turnsAnswer } from './answers.ts';
+import { KeptIndex } from './kept-index.ts';
 
 /** About what fits in an answer. This conversation leaves a few places for the others. */
 const PASSAGES = { inAll: 10, ofOthers: 3 };
-/** A first indexing takes longer. It goes newest first, and goes on behind the answer. */
-const INDEXING_WAIT_MS = 5000;
 
 export function parseRecallQuery(typed: string, directory: string): Query {
   const query = parseQuery(typed, { project: directory, now: Date.now() });
@@ -30,13 +27,11 @@ export function refuseIfExcluded({ entry }: OpenConversation): void {
 
 /** Answers a model's look-ups, from its own conversation and its project, and from nothing else. */
 export class LookUps {
-  readonly #settings: Settings;
   readonly #conversations: Conversations;
-  #index?: SearchIndex;
-  #refreshing?: Promise<string | undefined>;
+  readonly #index: KeptIndex;
 
   constructor(settings: Settings) {
-    this.#settings = settings;
+    this.#index = new KeptIndex(settings);
     this.#conversations = new Conversations(settings);
   }
 
@@ -52,7 +47,11 @@ export class LookUps {
       notices.push(`Other sessions were not searched. ${messageOf(error)}`);
       return [];
     });
-    const found = surestOf<Found<Quotation>>([...own, ...others]);
+    // A fork repeats its parent's turns.
+    const news = others.filter(({ text }, index) =>
+      [...own, ...others.slice(0, index)].every((said) => said.text !== text),
+    );
+    const found = surestOf<Found<Quotation>>([...own, ...news]);
     const [ours, theirs] = [found.filter(({ entry }) => !entry), found.filter(({ entry }) => entry)];
     const kept = ours.slice(0, PASSAGES.inAll - Math.min(theirs.length, PASSAGES.ofOthers));
     return recallAnswer([...kept, ...theirs].slice(0, PASSAGES.inAll), notices, Date.now());
@@ -62,27 +61,24 @@ export class LookUps {
     const { conversation, directory } = await this.#standpointOf(caller);
     const id = asked.session || conversation?.entry.id;
     if (!id) throw new Failure('Name a session: this conversation has no record yet.');
-    const isOwn = (open: OpenConversation): boolean => !!conversation?.entries.some((its) => its.id === open.entry.id);
-    return this.#conversations
-      .withLatest({ id }, (open) => {
-        const { entry, outline } = open;
-        const isInProject = membershipOf(directory)(entry.directory, entry.project);
-        if (new Exclusions().cover(entry) || !(isInProject || isOwn(open))) throw new UnknownSession(id);
-        const range = rangeWithin(
-          outline,
-          asked.from,
-          Math.min(asked.to ?? asked.from, Math.max(outline.last, asked.from)),
-        );
-        return turnsAnswer((turn) => open.read(turn, turn), { ...asked, ...range }, outline.notices);
-      })
-      .catch((error: unknown) => {
-        // The model is not told which sessions there are elsewhere.
-        throw error instanceof UnknownSession ? new Failure(`This project has no session "${id}".`) : error;
-      });
+    const isInScope = ({ entry }: OpenConversation): boolean =>
+      !new Exclusions().cover(entry) &&
+      (conversation?.entries.some((own) => own.id === entry.id) ||
+        membershipOf(directory)(entry.directory, entry.project));
+    // Whatever the reason, the model learns nothing of the sessions that there are elsewhere.
+    const mayRead = !asked.session || (await this.#conversations.withLatest({ id }, isInScope).catch(() => false));
+    if (!mayRead) throw new Failure(`This project has no session "${id}".`);
+    return this.#conversations.with({ id }, (open) => {
+      const { outline } = open;
+      const { from, to = from } = asked;
+      // To ask for more turns than there are is to ask for the rest.
+      const range = rangeWithin(outline, from, Math.min(to, Math.max(outline.last, from)));
+      return turnsAnswer((turn) => open.read(turn, turn), { ...asked, ...range }, outline.notices);
+    });
   }
 
-  async close(): Promise<void> {
-    if (!this.#refreshing) await this.#index?.close();
+  close(): Promise<void> {
+    return this.#index.close();
   }
 
   async #standpointOf(caller: readonly string[]): Promise<{ conversation?: OpenConversation; directory: string }> {
@@ -104,17 +100,10 @@ export class LookUps {
     notices: string[],
   ): Promise<Found<Quotation>[]> {
     const entries = conversation?.entries ?? [];
-    this.#index ??= new SearchIndex({ project: directory, settings: this.#settings, onDamage: () => {} });
-    this.#refreshing ??= this.#index
-      .refresh(undefined, entries.map(sessionKey))
-      .then(({ notice }) => notice, messageOf)
-      .finally(() => {
-        this.#refreshing = undefined;
-      });
-    const late = setTimeout(INDEXING_WAIT_MS, 'Older sessions are still being indexed.', { ref: false });
-    const notice = await Promise.race([this.#refreshing, late]);
+    const request = { query, within: directory, omit: entries.map(({ id }) => id), limit: PASSAGES.inAll };
+    const { found, notice } = await this.#index.recall(request, entries.map(sessionKey));
     if (notice) notices.push(notice);
-    const omit = entries.map(({ id }) => id);
-    return this.#index.recall({ query, within: directory, omit, limit: PASSAGES.inAll });
+    const exclusions = new Exclusions();
+    return found.filter(({ entry }) => !exclusions.cover(entry));
   }
 }

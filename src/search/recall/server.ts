@@ -10,6 +10,7 @@ import { RECALL_SERVER, type RecallRoute, SERVED_TOOLS } from '../../agents/reca
 import { messageOf } from '../../platform/failure.ts';
 import { safeText } from '../../secrets/redact.ts';
 import type { Settings } from '../../settings/definitions.ts';
+import { plainText } from '../../text/plain-text.ts';
 import { shorten } from '../../text/shorten.ts';
 import type { LookUps } from './look-ups.ts';
 
@@ -42,7 +43,7 @@ export async function serveRecall({ settings, callerOf }: ServerOptions): Promis
     const result = Promise.all([loaded, callerOf({ ...meta }), answered])
       .then(([lookUps, caller]) => ask(lookUps, caller))
       .then(
-        (text): CallToolResult => ({ content: [{ type: 'text', text }] }),
+        (text): CallToolResult => ({ content: [{ type: 'text', text: plainText(text) }] }),
         (error: unknown): CallToolResult => ({
           content: [{ type: 'text', text: shorten(safeText(messageOf(error)), LONGEST_ERROR) }],
           isError: true,

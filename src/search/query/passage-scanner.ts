@@ -1,0 +1,67 @@
+import type { Entry, Passage } from '../entry.ts';
+import { linesOf, type Text, textOf } from '../index/lines.ts';
+import type { Excerpt, Match } from '../reading/turns.ts';
+import { wordsOf } from '../words.ts';
+import { listingOf } from './catalog.ts';
+import type { Query, Term } from './parse-query.ts';
+import { excerptOf, findPassages, holds, type Sought } from './passage-finder.ts';
+import { guessesAmong, isAboutAsLong } from './spelling.ts';
+
+/** `isSure` if it holds every term, as it was typed. */
+export type Found<Shown = Excerpt> = Shown & { score: number; isSure: boolean };
+
+export function admits({ filters }: Query, entry: Entry): boolean {
+  const listing = listingOf(0, entry);
+  return filters.every((filter) => filter.admits({ column: (name) => [listing[name]] }, 0));
+}
+
+/** Answers queries on one session's passages, with no index: a running conversation does not wait for one. */
+export class PassageScanner {
+  readonly #sessionId: string;
+  readonly #places: Passage['place'][];
+  readonly #text: Text;
+  #vocabulary?: string[];
+
+  constructor(sessionId: string, passages: readonly Passage[]) {
+    const standing = passages.filter(({ place }) => place);
+    this.#sessionId = sessionId;
+    this.#places = standing.map(({ place }) => place);
+    this.#text = textOf(linesOf(standing));
+  }
+
+  get characters(): number {
+    return this.#text.lines.length;
+  }
+
+  /** The best first. As in a search, the session must hold every term. */
+  scan({ terms }: Query, limit: number): Found<Excerpt & Match>[] {
+    const sought = terms.flatMap((term) => this.#soughtFor(term));
+    if (sought.some(({ spellings }) => spellings.length === 0)) return [];
+    return findPassages(this.#text, sought)
+      .slice(0, limit)
+      .flatMap((finding) => {
+        const { passage, ...excerpt } = excerptOf(this.#text, finding);
+        const [start = 0, end = 0] = finding.spans[0]?.map((at) => at - finding.line.from) ?? [];
+        const [place, { score, isSure }] = [this.#places[passage], finding];
+        return place ? { ...excerpt, ...place, sessionId: this.#sessionId, span: [start, end], score, isSure } : [];
+      });
+  }
+
+  /** Words that are nowhere together, and are not in quotes, are taken one by one. What is nowhere has no spelling. */
+  #soughtFor({ words, exact }: Term): Sought[] {
+    if (holds(this.#text, words, exact)) return [{ spellings: [words], exact }];
+    if (exact) return [{ spellings: [], exact }];
+    if (words.length > 1) return words.flatMap((word) => this.#soughtFor({ words: [word], exact }));
+    const [typed = ''] = words;
+    const guesses = guessesAmong(typed, () => {
+      this.#vocabulary ??= [...new Set(wordsOf(this.#text.lines))];
+      return this.#vocabulary.filter((word) => isAboutAsLong(word, typed));
+    });
+    return [{ spellings: guesses.length > 0 ? [words, ...guesses.map(({ word }) => [word])] : [], exact }];
+  }
+}
+
+/** Passages that hold a part of the query, or a guess at it, are shown only for want of better. */
+export function surestOf<Each extends { isSure: boolean }>(found: readonly Each[]): Each[] {
+  return found.some(({ isSure }) => isSure) ? found.filter(({ isSure }) => isSure) : [...found];
+}
