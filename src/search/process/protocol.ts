@@ -31,7 +31,7 @@ export interface ReadingFunctions {
     from: Place | Match,
     direction: Direction,
   ): Promise<Match | undefined>;
-  /** By the language of queries, the best first. */
+  /** By the language of queries, the best first. In a text that its digest has shortened, `span` may be off. */
   passagesOf(address: ConversationAddress, query: string, limit: number): Promise<(Excerpt & Match)[]>;
 }
 

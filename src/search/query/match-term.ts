@@ -27,7 +27,9 @@ export interface TermMatch {
 }
 
 /** What counts as a word: itself alone, any word that starts with it too, or also what it may be a slip for. */
-type Reach = 'whole' | 'start' | 'guess';
+type Reach = 'whole' | 'start' | Leniency;
+/** A word that is found nowhere is corrected. To guess is also to take the names that are like one that is found. */
+export type Leniency = 'correct' | 'guess';
 
 /** Words hold letters and digits alone, so nothing that was typed can reach FTS5 as syntax. */
 const quoted = (words: readonly string[]): string => `"${words.join(' ')}"`;
@@ -46,13 +48,13 @@ export class TermMatcher {
   }
 
   /** Words that are nowhere together, and are not in quotes, are taken one by one. */
-  match(term: Term): TermMatch {
+  match(term: Term, leniency: Leniency): TermMatch {
     const [first = '', ...others] = term.words;
-    if (others.length === 0) return this.#word(first, term.exact ? 'whole' : 'guess');
-    return this.#remember(`phrase ${keyOf(term)}`, () => {
+    if (others.length === 0) return this.#word(first, term.exact ? 'whole' : leniency);
+    return this.#remember(`${leniency} phrase ${keyOf(term)}`, () => {
       const together = term.isPath ? this.#matchPath(term.words) : this.#matchPhrase(term);
       if (together.count > 0 || term.exact) return together;
-      return this.#weakestOf(term.words.map((word) => this.#word(word, 'guess')));
+      return this.#weakestOf(term.words.map((word) => this.#word(word, leniency)));
     });
   }
 
@@ -78,7 +80,7 @@ export class TermMatcher {
     this.#add(match, quoted([word]), 1);
     if (reach === 'whole') return match;
     this.#add(match, word.length <= LONGEST_STUB ? quoted([stubOf(word)]) : `${quoted([word])}*`, PREFIX);
-    if (reach === 'start') return match;
+    if (reach === 'start' || (reach === 'correct' && match.count > 0)) return match;
     const { scopes, share, tiers } = match.count > 0 ? NEAR_MISS : CORRECTION;
     const guesses = scopes
       .flatMap((scope) => this.#spellings[scope].guess(word))

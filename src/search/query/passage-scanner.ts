@@ -1,14 +1,13 @@
 import type { Entry, Passage } from '../entry.ts';
-import { linesOf, type Text, textOf } from '../index/lines.ts';
+import { lineNumberAt, linesOf, type Text, textOf } from '../index/lines.ts';
 import type { Excerpt, Match } from '../reading/turns.ts';
 import { wordsOf } from '../words.ts';
 import { listingOf } from './catalog.ts';
 import type { Query, Term } from './parse-query.ts';
-import { excerptOf, findPassages, holds, type Sought } from './passage-finder.ts';
+import { excerptOf, type Found } from './excerpt.ts';
+import type { Span } from './find-run.ts';
+import { findPassages, holds, type Sought } from './passage-finder.ts';
 import { guessesAmong, isAboutAsLong } from './spelling.ts';
-
-/** `isSure` if it holds every term, as it was typed. */
-export type Found<Shown = Excerpt> = Shown & { score: number; isSure: boolean };
 
 export function admits({ filters }: Query, entry: Entry): boolean {
   const listing = listingOf(0, entry);
@@ -37,13 +36,14 @@ export class PassageScanner {
   scan({ terms }: Query, limit: number): Found<Excerpt & Match>[] {
     const sought = terms.flatMap((term) => this.#soughtFor(term));
     if (sought.some(({ spellings }) => spellings.length === 0)) return [];
+    const { lines } = this.#text;
     return findPassages(this.#text, sought)
       .slice(0, limit)
       .flatMap((finding) => {
-        const { passage, ...excerpt } = excerptOf(this.#text, finding);
-        const [start = 0, end = 0] = finding.spans[0]?.map((at) => at - finding.line.from) ?? [];
-        const [place, { score, isSure }] = [this.#places[passage], finding];
-        return place ? { ...excerpt, ...place, sessionId: this.#sessionId, span: [start, end], score, isSure } : [];
+        const { line, anchor } = finding;
+        const place = this.#places[lineNumberAt(lines, line.from)];
+        const span: Span = [anchor[0] - line.from, anchor[1] - line.from];
+        return place ? { ...excerptOf(lines, finding), ...place, sessionId: this.#sessionId, span } : [];
       });
   }
 
@@ -59,9 +59,4 @@ export class PassageScanner {
     });
     return [{ spellings: guesses.length > 0 ? [words, ...guesses.map(({ word }) => [word])] : [], exact }];
   }
-}
-
-/** Passages that hold a part of the query, or a guess at it, are shown only for want of better. */
-export function surestOf<Each extends { isSure: boolean }>(found: readonly Each[]): Each[] {
-  return found.some(({ isSure }) => isSure) ? found.filter(({ isSure }) => isSure) : [...found];
 }

@@ -1,13 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import type { Entry } from '../entry.ts';
 import type { Database } from '../index/database.ts';
-import { type Text, textOf } from '../index/lines.ts';
+import { lineNumberAt, type Text, textOf } from '../index/lines.ts';
 import { Catalog } from './catalog.ts';
 import { Highlighter, type Marked, type Snippet } from './highlighter.ts';
-import { type TermMatch, TermMatcher } from './match-term.ts';
+import { type Leniency, type TermMatch, TermMatcher } from './match-term.ts';
 import { type Filter, inProjectOf, parseQuery, type Query, type Standpoint, type Term } from './parse-query.ts';
-import { excerptOf, findPassages, type Sought } from './passage-finder.ts';
-import { type Found, surestOf } from './passage-scanner.ts';
+import { excerptOf, type Found, surestOf } from './excerpt.ts';
+import { type Finding, findPassages, type Sought } from './passage-finder.ts';
 import { Ranker } from './rank.ts';
 
 const CACHED_CHARACTERS = 8_000_000;
@@ -27,6 +27,9 @@ export interface RecallRequest {
 
 /** A passage, and the session that it is from. */
 export type Recalled = Found & { entry: Entry };
+
+/** A finding, with its document and its turn. */
+type Located = Finding & { id: number; lines: string; turn: number };
 
 export interface SearchRequest {
   query: string;
@@ -85,7 +88,7 @@ export class Searcher {
     return this.#database.transaction(() => {
       const { catalog, ranker } = this.#now();
       const { offset = 0, limit, omit = [], locate } = request;
-      const { ranking, matches } = this.#rank(parseQuery(request.query, this.#standpoint), omit);
+      const { ranking, matches } = this.#rank(parseQuery(request.query, this.#standpoint), omit, 'guess');
       const highlighter = new Highlighter(matches.map(({ needles }) => needles));
       const hits = ranking.slice(offset, offset + limit).map((id) => this.#hit(id, highlighter, request));
       const wanted = locate === undefined ? [] : idsOf(locate, catalog);
@@ -99,23 +102,28 @@ export class Searcher {
     return this.#database.transaction(() => {
       const query = parseQuery(`kind:session ${typed}`, { ...this.#standpoint, now: Date.now() });
       const scope: Filter[] = within === undefined ? [] : [{ name: 'project', admits: inProjectOf(within) }];
-      const { ranking, matches } = this.#rank({ ...query, filters: [...query.filters, ...scope] }, omit);
+      const { ranking, matches } = this.#rank({ ...query, filters: [...query.filters, ...scope] }, omit, 'correct');
       const sought = matches.flatMap(({ needles }, term) =>
         needles.map((spellings) => ({ spellings, exact: query.terms[term]?.exact ?? false })),
       );
       const each = Math.max(PASSAGES_EACH, Math.ceil(limit / ranking.length));
-      const found: Recalled[] = [];
+      const found: Located[] = [];
       for (const id of ranking.slice(0, SESSIONS_READ)) {
-        if (found.filter(({ isSure }) => isSure).length >= limit) break;
-        found.push(...this.#passages(id, sought, each));
+        if (found.filter(({ isWhole }) => isWhole).length >= limit) break;
+        found.push(...this.#findings(id, sought, each));
       }
-      return surestOf(found.sort((a, b) => b.score - a.score)).slice(0, limit);
+      return surestOf(found.sort((a, b) => b.score - a.score))
+        .slice(0, limit)
+        .map(({ id, turn, lines, ...finding }) => {
+          const entry = this.#entry(id);
+          return { ...excerptOf(lines, finding), entry, sessionId: entry.id, turn };
+        });
     }, 'read');
   }
 
-  #rank({ terms, filters, isWordless }: Query, omit: readonly string[]): { ranking: number[]; matches: TermMatch[] } {
+  #rank({ terms, filters, isWordless }: Query, omit: readonly string[], reach: Leniency): { ranking: number[]; matches: TermMatch[] } {
     const { catalog, ranker, matcher } = this.#now();
-    const matches = isWordless ? undefined : matchAll(matcher, terms);
+    const matches = isWordless ? undefined : matchAll(matcher, terms, reach);
     if (!matches) return { ranking: [], matches: [] };
     const verbatim = matches.length > 1 ? matcher.together(terms.flatMap(({ words }) => words)) : [];
     const omitted = omit.flatMap((entryId) => idsOf(entryId, catalog));
@@ -123,15 +131,13 @@ export class Searcher {
   }
 
   /** What a rewind took back is in no turn, and is passed over. */
-  #passages(id: number, sought: readonly Sought[], most: number): Recalled[] {
-    const [entry, text] = [this.#entry(id), this.#texts.memo(id)];
+  #findings(id: number, sought: readonly Sought[], most: number): Located[] {
+    const text = this.#texts.memo(id);
     const turns = this.#database.json<(number | null)[]>('SELECT turns FROM texts WHERE id = ?', id);
-    const found: Recalled[] = [];
+    const found: Located[] = [];
     for (const finding of findPassages(text, sought)) {
-      const { passage, ...excerpt } = excerptOf(text, finding);
-      const [turn, { score, isSure }] = [turns[passage], finding];
-      if (typeof turn === 'number') found.push({ ...excerpt, entry, sessionId: entry.id, turn, score, isSure });
-      if (found.length === most) break;
+      const turn = turns[lineNumberAt(text.lines, finding.line.from)];
+      if (typeof turn === 'number' && found.push({ ...finding, id, lines: text.lines, turn }) === most) break;
     }
     return found;
   }
@@ -163,10 +169,10 @@ export class Searcher {
 }
 
 /** Nothing, as soon as one term is found nowhere. */
-function matchAll(matcher: TermMatcher, terms: readonly Term[]): TermMatch[] | undefined {
+function matchAll(matcher: TermMatcher, terms: readonly Term[], reach: Leniency): TermMatch[] | undefined {
   const matches: TermMatch[] = [];
   for (const term of terms) {
-    const match = matcher.match(term);
+    const match = matcher.match(term, reach);
     if (match.count === 0) return undefined;
     matches.push(match);
   }

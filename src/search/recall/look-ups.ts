@@ -2,7 +2,7 @@ import { Failure, messageOf } from '../../platform/failure.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { membershipOf } from '../projects.ts';
 import { parseQuery, type Query } from '../query/parse-query.ts';
-import { type Found, surestOf } from '../query/passage-scanner.ts';
+import { type Found, surestOf } from '../query/excerpt.ts';
 import { Conversations } from '../reading/conversations.ts';
 import { UnknownSession } from '../reading/locate.ts';
 import type { OpenConversation } from '../reading/open-conversation.ts';
@@ -67,7 +67,7 @@ export class LookUps {
         membershipOf(directory)(entry.directory, entry.project));
     // Whatever the reason, the model learns nothing of the sessions that there are elsewhere.
     const mayRead = !asked.session || (await this.#conversations.withLatest({ id }, isInScope).catch(() => false));
-    if (!mayRead) throw new Failure(`This project has no session "${id}".`);
+    if (!mayRead) throw new Failure('This project has no such session.');
     return this.#conversations.with({ id }, (open) => {
       const { outline } = open;
       const { from, to = from } = asked;

@@ -8,7 +8,6 @@ import { z } from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
 import { RECALL_SERVER, type RecallRoute, SERVED_TOOLS } from '../../agents/recall-tools.ts';
 import { messageOf } from '../../platform/failure.ts';
-import { safeText } from '../../secrets/redact.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { plainText } from '../../text/plain-text.ts';
 import { shorten } from '../../text/shorten.ts';
@@ -45,7 +44,7 @@ export async function serveRecall({ settings, callerOf }: ServerOptions): Promis
       .then(
         (text): CallToolResult => ({ content: [{ type: 'text', text: plainText(text) }] }),
         (error: unknown): CallToolResult => ({
-          content: [{ type: 'text', text: shorten(safeText(messageOf(error)), LONGEST_ERROR) }],
+          content: [{ type: 'text', text: shorten(plainText(messageOf(error)), LONGEST_ERROR) }],
           isError: true,
         }),
       );
