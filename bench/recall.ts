@@ -1,22 +1,18 @@
-// A model's look-ups beside ripgrep over the same transcripts, and the reader on a large session beside a small one.
-// Usage: npm run bench:recall [SESSIONS] [MEGABYTES]. It needs rg on PATH, and 1 GB of disk.
+// A model's look-ups beside ripgrep over the same transcripts.
+// Usage: npm run bench:recall [SESSIONS]. It needs rg on PATH, and 1 GB of disk.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { type Generated, mistype, writeSession } from './search/corpus.ts';
-import { describeMachine, home, MEGABYTE, ripgrep, shareOf, start, stop } from './search/machine.ts';
-import { inTurns, median, quantile, rounded, timed } from './statistics.ts';
+import { describeMachine, home, MEGABYTE, ripgrep, shareOf } from './search/machine.ts';
+import { median, quantile, rounded, timed } from './statistics.ts';
 import { Author } from './transcripts/author.ts';
-import { SyntheticSession } from './transcripts/generate.ts';
 
-const [SESSIONS = 1000, LARGE_MB = 200] = process.argv.slice(2).map(Number);
+const SESSIONS = Number(process.argv[2] ?? 1000);
 const QUERIES = 300;
 const RIPGREP_EVERY = 5;
-const READER_ROUNDS = 7;
-/** More than fill a screen. */
-const LAST_TURNS = 3;
 const BIN = resolve('dist/bin.cjs');
 /** One repository, so that every session is of the project that is searched. */
 const PROJECT = join(home, 'code');
@@ -62,33 +58,6 @@ async function lookUps(sessions: readonly Generated[], flags: string[]): Promise
   return Object.fromEntries(Object.entries(figures).map(([name, value]) => [name, rounded(value)]));
 }
 
-/** From the start of a search process to the last turns in hand. */
-async function reader(): Promise<object[]> {
-  const folder = join(home, '.claude/projects/large');
-  mkdirSync(folder, { recursive: true });
-  const contenders = [LARGE_MB / 10, LARGE_MB].map((size) => {
-    const session = new SyntheticSession('claude', -size, { directory: PROJECT });
-    const address = { id: session.sessionId, path: join(folder, `${session.sessionId}.jsonl`) };
-    session.appendTo(address.path, size * MEGABYTE);
-    return { size, address, times: [] as number[], peaks: [] as number[] };
-  });
-  index();
-  for (const { address, times, peaks } of inTurns(contenders, READER_ROUNDS)) {
-    const began = performance.now();
-    const searcher = start(PROJECT, 'search');
-    const { last } = await searcher.remote.openConversation(address);
-    const turns = await searcher.remote.readTurns(address, last - LAST_TURNS + 1, last);
-    times.push(performance.now() - began);
-    if (turns.length !== LAST_TURNS) throw new Error(`The reader gave ${turns.length} turns.`);
-    peaks.push((await stop(searcher)).peakMegabytes);
-  }
-  return contenders.map(({ size, times, peaks }) => ({
-    'session, MB': size,
-    'to its end, ms': rounded(median(times)),
-    'peak memory, MB': rounded(median(peaks)),
-  }));
-}
-
 try {
   console.log(describeMachine());
   mkdirSync(join(PROJECT, '.git'), { recursive: true });
@@ -103,7 +72,6 @@ try {
     project: await lookUps(sessions, []),
     'conversation and project': await lookUps(sessions, ['--session', sessions[0]?.id ?? '']),
   });
-  if (LARGE_MB > 0) console.table(await reader());
 } finally {
   rmSync(home, { recursive: true, force: true });
 }

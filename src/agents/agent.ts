@@ -105,8 +105,8 @@ export interface Agent {
   hosted(launch: Launch): { args: string[]; env?: Record<string, string> };
   /** For an agent that can be given the recall tools. */
   recall?: RecallRoute;
-  /** The arguments that reopen a session. */
-  resumeArguments(sessionId: string): string[];
+  /** The arguments that reopen a session. With `movedTo`, it goes on there and not in its own directory. */
+  resumeArguments(sessionId: string, movedTo?: string): string[];
   connect(context: LinkContext): Promise<AgentLink>;
   /** Asks the session's own model from a separate process that has only the prompt, can run no tool or hook, and leaves no session. */
   askHeadless(call: HeadlessCall): Promise<string>;

@@ -42,9 +42,3 @@ export interface MockModel {
   readRequest(path: string, headers: Record<string, unknown>, body: unknown): ModelRequest | undefined;
   streamReply(reply: ModelReply & { tokens: number }, request: ModelRequest): ServerEvent[];
 }
-
-/** All the strings in a JSON value, in order. */
-export function stringsIn(value: unknown): string[] {
-  if (typeof value === 'string') return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
-}

@@ -2,6 +2,7 @@ import { Argument, Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { AGENTS, anyAgent, DEFAULT_AGENT } from '../agents/registry.ts';
 import { executableNames } from '../agents/settings.ts';
+import { withControlsEscaped } from '../text/plain-text.ts';
 import type { BuildOptions } from './build.ts';
 import type { LimitOptions } from './codex-limits.ts';
 import { SHELLS, type Shell } from './command-names.ts';
@@ -44,6 +45,7 @@ export async function runCommand(args: readonly string[]): Promise<number> {
     .helpCommand(false)
     .enablePositionalOptions()
     .addHelpText('after', LAUNCH_HELP)
+    .configureOutput({ writeErr: (text) => process.stderr.write(withControlsEscaped(text)) })
     .exitOverride();
   const command = (name: string, description: string, example: string): Command =>
     program.command(name).description(description).addHelpText('after', exampleOf(example));

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { codeOf, Failure, messageOf } from '../platform/failure.ts';
+import type { Forgotten } from './forgetting/forget-session.ts';
 import { Database, INDEX_PATH, isDamage } from './index/database.ts';
 import { IndexWriter } from './index/index-writer.ts';
 import type { Progress } from './index/refresh.ts';
@@ -58,21 +59,32 @@ export class SearchIndex {
     return this.#use(({ writer }) => writer.all().some(({ entry }) => entry?.id === id));
   }
 
-  /** Forgets a session, or excludes a project, for good. */
+  /** Excludes a project for good, or includes it again. */
   async change(change: Change): Promise<void> {
+    if (change.type === 'forget') return void (await this.forget(change.id));
     const { Exclusions } = await import('./record/exclusions.ts');
     const { purge } = await import('./index/refresh.ts');
     Exclusions.record(change);
-    const entries = await this.#use(({ writer }) => {
-      const indexed = writer.all();
-      purge(writer, indexed);
-      return indexed.flatMap(({ entry }) => entry ?? []);
-    });
-    if (change.type !== 'forget') return;
-    await (await import('./record/forget.ts')).removeHandoffsOf(change.id, entries, this.#setup.settings.root);
+    await this.#use(({ writer }) => purge(writer, writer.all()));
   }
 
-  /** After something has been forgotten, this takes as long as copying the index would. */
+  /** Takes a session out of all that we store. The index's file is rewritten, which takes as long as copying it would. */
+  async forget(id: string): Promise<Forgotten> {
+    const { forgetSession } = await import('./forgetting/forget-session.ts');
+    const { purge } = await import('./index/refresh.ts');
+    const forgotten = await forgetSession(id, this.#setup.settings);
+    await this.#use(({ writer }) => {
+      writer.remove(forgotten.changed);
+      purge(writer, writer.all());
+      writer.oweScrub();
+    });
+    // What was rewritten without it comes back into search.
+    await this.refresh();
+    await this.#use(({ writer }) => writer.scrubIfOwed());
+    return forgotten;
+  }
+
+  /** After a project has been excluded, this rewrites the file. */
   async close(): Promise<void> {
     if (this.#connection?.database.isReadOnly === false) await this.#use(({ writer }) => writer.scrubIfOwed());
     this.#disconnect();

@@ -2,7 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { type MockModel, type ModelReply, type ServerEvent, stringsIn } from '../mock-model.ts';
+import { stringsIn } from '../../platform/json.ts';
+import type { MockModel, ModelReply, ServerEvent } from '../mock-model.ts';
 
 const DUMMY_KEY = 'not-a-real-key-for-the-scripted-model';
 /** Claude Code remembers an approved key by this many of its last characters. */

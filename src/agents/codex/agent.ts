@@ -24,7 +24,7 @@ export const codex: Agent = {
     return { args: [...alone, ...launchHookArguments(version), ...recallArguments(recallServer), ...args] };
   },
   recall: codexRecall,
-  resumeArguments: (sessionId) => ['resume', sessionId],
+  resumeArguments: (sessionId, movedTo) => ['resume', sessionId, ...(movedTo ? ['--cd', movedTo] : [])],
   connect: async (context) => new (await import('./link.ts')).CodexLink(codex, context),
   askHeadless: async (call) => (await import('./headless-call.ts')).askHeadless(call),
   loadSource: async () => (await import('./transcript/format.ts')).codexSource,

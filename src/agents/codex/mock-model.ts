@@ -2,7 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { type MockModel, type ModelReply, stringsIn } from '../mock-model.ts';
+import { stringsIn } from '../../platform/json.ts';
+import type { MockModel, ModelReply } from '../mock-model.ts';
 
 const Body = v.object({
   input: v.array(v.looseObject({ type: v.optional(v.string()), role: v.optional(v.string()) })),

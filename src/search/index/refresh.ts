@@ -107,8 +107,8 @@ function withoutExcluded(sources: readonly Prepared[]): Prepared[] {
 function emptiedIfExcluded({ key, stamp, entry }: Indexed, exclusions: Exclusions): Prepared | undefined {
   if (!entry || !exclusions.cover(entry)) return undefined;
   if (entry.kind === 'session') removeDigest(key);
-  const { id, sessionId, directory } = entry;
-  return { key, stamp: stamp + EXCLUDED + JSON.stringify({ id, sessionId, directory }), entry: null };
+  const { id, sessionId, directory, project } = entry;
+  return { key, stamp: stamp + EXCLUDED + JSON.stringify({ id, sessionId, directory, project }), entry: null };
 }
 
 /** A source that was excluded need not be read again, however it changes, for as long as it still is. */

@@ -1,6 +1,7 @@
 import type { Settings } from '../../settings/definitions.ts';
 import type { SourcePointer } from '../../transcript/events.ts';
 import type { Entry } from '../entry.ts';
+import type { Forgotten } from '../forgetting/forget-session.ts';
 import type { Progress } from '../index/refresh.ts';
 import type { Results, SearchRequest } from '../query/searcher.ts';
 import type { Direction } from '../reading/find-match.ts';
@@ -46,6 +47,7 @@ export interface SearchFunctions extends ReadingFunctions {
   /** Thorough, from the transcript if it is still there. */
   recollect(entry: Entry): Promise<PastHandoff>;
   change(change: Change): Promise<void>;
+  forget(id: string): Promise<Forgotten>;
   /** Nobody is waiting any more: finishes indexing at the lowest priority, and exits. */
   retire(): void;
 }

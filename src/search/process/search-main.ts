@@ -61,6 +61,7 @@ const main = createBirpc<SearchListener, SearchFunctions>(
     findMatch: async (...asked) => (await reading()).findMatch(...asked),
     passagesOf: async (...asked) => (await reading()).passagesOf(...asked),
     change: (change) => current().index.change(change),
+    forget: (id) => current().index.forget(id),
     retire() {
       lowerPriority(process.pid, constants.priority.PRIORITY_LOW);
       void refreshing.then(() => current().index.close()).finally(() => process.exit());

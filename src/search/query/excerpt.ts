@@ -15,7 +15,9 @@ export type Found<Shown = Excerpt> = Shown & Pick<Finding, 'score' | 'isSure'>;
 export function excerptOf(lines: string, finding: Finding): Found<Omit<Excerpt, 'sessionId' | 'turn'>> {
   const { line, anchor, score, isSure } = finding;
   const fits = line.to - line.from <= SHOWN.before + SHOWN.after;
-  const [from, to] = fits ? [line.from, line.to] : [startBefore(anchor[0], line, lines), endAfter(anchor[1], line, lines)];
+  const [from, to] = fits
+    ? [line.from, line.to]
+    : [startBefore(anchor[0], line, lines), endAfter(anchor[1], line, lines)];
   const lead = from > line.from ? ELLIPSIS : '';
   return {
     ...{ role: line.voice ?? 'note', about: callBefore(line, lines), score, isSure },

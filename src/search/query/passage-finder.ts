@@ -71,7 +71,9 @@ export function holds(text: Text, words: string[], exact: boolean): boolean {
 
 function occurrencesOf({ spellings, exact }: Sought, text: Text, most = MOST_OCCURRENCES): Omit<Occurrences, 'share'> {
   for (const [rank, words] of spellings.entries()) {
-    const spans = findRun(words, text.lines, text.folded, most).filter(([, end]) => !exact || startsWord(text.lines, end));
+    const spans = findRun(words, text.lines, text.folded, most).filter(
+      ([, end]) => !exact || startsWord(text.lines, end),
+    );
     if (spans.length > 0) return { spans, isGuess: rank > 0 };
   }
   return { spans: [], isGuess: false };
@@ -79,7 +81,10 @@ function occurrencesOf({ spellings, exact }: Sought, text: Text, most = MOST_OCC
 
 function findingsIn(line: Line, terms: readonly Occurrences[], lines: string): Finding[] {
   const held = terms
-    .map((term) => ({ ...term, spans: term.spans.slice(firstFrom(term.spans, line.from), firstFrom(term.spans, line.to)) }))
+    .map((term) => ({
+      ...term,
+      spans: term.spans.slice(firstFrom(term.spans, line.from), firstFrom(term.spans, line.to)),
+    }))
     .filter(({ spans }) => spans.length > 0);
   const rarest = held.reduce((one, other) => (other.share > one.share ? other : one));
   const isWhole = held.length === terms.length;

@@ -3,9 +3,9 @@ import { lineNumberAt, linesOf, type Text, textOf } from '../index/lines.ts';
 import type { Excerpt, Match } from '../reading/turns.ts';
 import { wordsOf } from '../words.ts';
 import { listingOf } from './catalog.ts';
-import type { Query, Term } from './parse-query.ts';
 import { excerptOf, type Found } from './excerpt.ts';
 import type { Span } from './find-run.ts';
+import type { Query, Term } from './parse-query.ts';
 import { findPassages, holds, type Sought } from './passage-finder.ts';
 import { guessesAmong, isAboutAsLong } from './spelling.ts';
 

@@ -3,10 +3,10 @@ import type { Entry } from '../entry.ts';
 import type { Database } from '../index/database.ts';
 import { lineNumberAt, type Text, textOf } from '../index/lines.ts';
 import { Catalog } from './catalog.ts';
+import { excerptOf, type Found, surestOf } from './excerpt.ts';
 import { Highlighter, type Marked, type Snippet } from './highlighter.ts';
 import { type Leniency, type TermMatch, TermMatcher } from './match-term.ts';
 import { type Filter, inProjectOf, parseQuery, type Query, type Standpoint, type Term } from './parse-query.ts';
-import { excerptOf, type Found, surestOf } from './excerpt.ts';
 import { type Finding, findPassages, type Sought } from './passage-finder.ts';
 import { Ranker } from './rank.ts';
 
@@ -121,7 +121,11 @@ export class Searcher {
     }, 'read');
   }
 
-  #rank({ terms, filters, isWordless }: Query, omit: readonly string[], reach: Leniency): { ranking: number[]; matches: TermMatch[] } {
+  #rank(
+    { terms, filters, isWordless }: Query,
+    omit: readonly string[],
+    reach: Leniency,
+  ): { ranking: number[]; matches: TermMatch[] } {
     const { catalog, ranker, matcher } = this.#now();
     const matches = isWordless ? undefined : matchAll(matcher, terms, reach);
     if (!matches) return { ranking: [], matches: [] };

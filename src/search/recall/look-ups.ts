@@ -1,8 +1,8 @@
 import { Failure, messageOf } from '../../platform/failure.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { membershipOf } from '../projects.ts';
-import { parseQuery, type Query } from '../query/parse-query.ts';
 import { type Found, surestOf } from '../query/excerpt.ts';
+import { parseQuery, type Query } from '../query/parse-query.ts';
 import { Conversations } from '../reading/conversations.ts';
 import { UnknownSession } from '../reading/locate.ts';
 import type { OpenConversation } from '../reading/open-conversation.ts';
