@@ -57,6 +57,7 @@ function drawCell(cell: IBufferCell, x: number, y: number, theme: Theme): string
     cell.isBold() && 'font-weight="bold"',
     cell.isItalic() && 'font-style="italic"',
     cell.isDim() && 'opacity="0.55"',
+    cell.isUnderline() && !cell.isStrikethrough() && 'text-decoration="underline"',
     cell.isStrikethrough() && 'text-decoration="line-through"',
   ];
   const escaped = LIKENESSES[sign] ?? sign.replaceAll('&', '&amp;').replaceAll('<', '&lt;');

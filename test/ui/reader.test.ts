@@ -140,6 +140,13 @@ it('opens at the passage that a query matches, typo and all, and searches on fro
   expect(found()).toHaveLength(1);
 });
 
+it('opens at the very line of a long output, though the index holds less of that', async () => {
+  const output = [...numbered(3000, 'refund case'), 'a refund is short', ...numbered(3, 'refund')].join('\n');
+  const scribe = session().prompt('Audit').run('npm test', { output }).conclude('Done.');
+  const { found } = await open(scribe, { start: { query: 'short refund', rank: 0 } });
+  expect(found()).toEqual(['  │ a refund is short']);
+});
+
 it('reads what was kept of a deleted transcript, and says so', async () => {
   const { id, path } = past('Refund partial orders');
   await indexed();

@@ -1,6 +1,7 @@
 import { messageOf } from '../../platform/failure.ts';
 import type { Entry } from '../../search/entry.ts';
 import type { Size } from '../../terminal/terminal.ts';
+import { matchedWords } from '../drawing/best-match.ts';
 import { clamp } from '../geometry.ts';
 import type { PreviewLine, Row } from './picker-view.ts';
 import { type Previewed, previewLines } from './preview-lines.ts';
@@ -71,8 +72,7 @@ export class Preview {
     const asks = query !== '' && entry.kind === 'session';
     const passages = asks ? await this.#source.passages(entry, query, MOST_PASSAGES).catch(() => []) : [];
     const handoff = passages.length > 0 ? '' : await this.#source.handoff(entry).catch(messageOf);
-    const words = [title, ...snippets].flatMap(({ text, spans }) => spans.map((span) => text.slice(...span)));
-    return { passages, handoff, words: [...new Set(words.map((word) => word.toLowerCase()))] };
+    return { passages, handoff, words: [title, ...snippets].flatMap(matchedWords) };
   }
 
   #show(previewed: Previewed | undefined): void {

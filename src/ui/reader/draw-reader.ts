@@ -8,7 +8,7 @@ import { EDITOR_KEYS, labelOf } from '../keys.ts';
 import type { Hint } from '../kit/hints.ts';
 import type { Picture } from '../view.ts';
 import { READER_KEYS as KEYS } from './reader-keys.ts';
-import { nameOfTurns, type ReaderLine, type ReaderView } from './reader-view.ts';
+import { nameOfTurns, pageSize, type ReaderLine, type ReaderView } from './reader-view.ts';
 
 const KEY_COLUMNS = 22;
 
@@ -33,15 +33,23 @@ function drawLine({ runs, isCurrent, isMarked }: ReaderLine): string {
 }
 
 /** A rule, with the place let into it. */
-function drawPosition({ position, marked }: ReaderView, width: number): string {
+function drawPosition(view: ReaderView, width: number): string {
+  const words = fitted(positionOf(view), width - 4);
+  const inset = words && ` ${words} `;
+  return style.dim('─'.repeat(width - cellsOf(inset) - 2)) + inset + style.dim('──');
+}
+
+function positionOf({ size, position, marked, helpTop }: ReaderView): string {
+  if (helpTop !== undefined) {
+    const below = Object.keys(KEYS).length - helpTop - pageSize(size).rows;
+    return below > 0 ? `${below} more below` : '';
+  }
   const facts = [
     marked && `${nameOfTurns(marked)} marked`,
     position && `turn ${grouped(position.turn)} of ${grouped(position.last)}`,
     position?.isAtEnd && 'end',
   ];
-  const words = fitted(facts.filter(Boolean).join(' · '), width - 4);
-  const inset = words && ` ${words} `;
-  return style.dim('─'.repeat(width - cellsOf(inset) - 2)) + inset + style.dim('──');
+  return facts.filter(Boolean).join(' · ');
 }
 
 function drawHelp(width: number): string[] {
@@ -78,8 +86,8 @@ function hintsOf(view: ReaderView): (Hint | false)[] {
   return [
     enterDoes !== undefined && [KEYS.fold, enterDoes],
     [KEYS.help, 'keys'],
-    hasSearch ? [{ keys: ['n N'] }, 'matches'] : [KEYS.search, 'search'],
-    [KEYS.nextStep, 'next'],
+    hasSearch ? [KEYS.next, 'next match'] : [KEYS.search, 'search'],
+    [KEYS.nextStep, 'move'],
     [KEYS.mark, 'mark'],
     canTake && [KEYS.add, 'add'],
     canTake && [KEYS.pin, 'pin'],

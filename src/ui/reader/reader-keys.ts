@@ -20,6 +20,7 @@ export const READER_KEYS = {
   searchBack: { keys: ['?'], does: 'search backward' },
   next: { keys: ['n'], does: 'next match' },
   previous: { keys: ['N'], does: 'previous match' },
+  unhighlight: { keys: ['alt+u'], does: 'end the search, and its highlights' },
   mark: { keys: ['m', 'v'], does: 'mark the turn, and then move to mark a range' },
   add: { keys: ['a'], does: 'add the turn, or those marked, to this conversation' },
   pin: { keys: ['p'], does: 'pin the turn, or those marked, to the handoff' },

@@ -158,13 +158,8 @@ export class Reader {
       return place !== undefined;
     }
     const passage = (await source.passagesOf(address, start.query, start.rank + 1)).at(-1);
-    if (!passage) return false;
-    const { turn, step, part, span, text, spans } = passage;
-    const whole = (await reading.turns.turn(turn)).steps[step]?.[part] ?? '';
-    const words = [whole.slice(...span), ...spans.map((other) => text.slice(...other))];
-    reading.sought = [...new Set(words.map((word) => word.toLowerCase()))].filter(Boolean);
-    await reading.goToMatch({ turn, step, part, span });
-    return true;
+    if (passage) await reading.goToPassage(passage);
+    return passage !== undefined;
   }
 
   async #point({ action, at }: Extract<Input, { type: 'mouse' }>): Promise<void> {
@@ -220,6 +215,10 @@ export class Reader {
         return this.#find(reading, this.#direction);
       case 'previous':
         return this.#find(reading, this.#direction === 'next' ? 'previous' : 'next');
+      case 'unhighlight':
+        reading.forgetMatch();
+        reading.sought = [];
+        return;
       case 'mark':
         reading.markedFrom = reading.marked ? undefined : reading.cursor.turn;
         return;

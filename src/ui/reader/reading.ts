@@ -1,7 +1,8 @@
 import { Failure } from '../../platform/failure.ts';
 import { type Direction, occurrencesOf } from '../../search/reading/find-match.ts';
-import type { Match, Place, Step } from '../../search/reading/turns.ts';
+import type { Excerpt, Match, Place, Step } from '../../search/reading/turns.ts';
 import type { Size } from '../../terminal/terminal.ts';
+import { bestMatch, matchedWords } from '../drawing/best-match.ts';
 import { type Run, run } from '../drawing/runs.ts';
 import { isFoldable } from './layout/step-lines.ts';
 import type { ReaderLine, TurnRange } from './reader-view.ts';
@@ -141,6 +142,19 @@ export class Reading {
     if (row < 0) row = (await this.#scroll.linesAt(match)).findIndex(({ part }) => part === match.part);
     this.#select(match);
     await this.#scroll.jumpTo({ ...this.cursor, row: Math.max(0, row) });
+  }
+
+  /** A passage is cut from the index's shorter text, so its best line is looked for again in the whole step. */
+  async goToPassage(passage: Excerpt & Match): Promise<void> {
+    const { turn, step, part, text } = passage;
+    const whole = (await this.#stepAt(passage))?.[part] ?? '';
+    const best = bestMatch(passage);
+    if (!best) return this.goToStep(passage);
+    const word = text.slice(...best.match).toLowerCase();
+    const lineStart = whole.indexOf(text.slice(...best.line).replace(/^…|…$/g, ''));
+    const span = occurrencesOf(word, whole).find(([start]) => start >= lineStart);
+    this.sought = [word, ...matchedWords(passage).filter((other) => other !== word)];
+    return span ? this.goToMatch({ turn, step, part, span }) : this.goToStep(passage);
   }
 
   /** For a new search. What was opened for the last one's sake stays open. */

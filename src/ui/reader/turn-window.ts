@@ -1,5 +1,4 @@
 import { LRUCache } from 'lru-cache';
-import { Failure } from '../../platform/failure.ts';
 import type { ReadingFunctions } from '../../search/process/protocol.ts';
 import type { ConversationAddress, Outline, Turn } from '../../search/reading/turns.ts';
 
@@ -27,8 +26,13 @@ export class TurnWindow {
   }
 
   async turn(number: number): Promise<Turn> {
-    const turn = this.#turns.get(number) ?? (await this.#source.readTurns(this.#address, number, number))[0];
-    if (!turn) throw new Failure(`Turn ${number} is no longer there. Open the conversation again.`);
+    const known = this.#turns.get(number);
+    if (known) return known;
+    const [turn = { number, sessionId: this.outline.sessionId, steps: [] }] = await this.#source.readTurns(
+      this.#address,
+      number,
+      number,
+    );
     this.#turns.set(number, turn);
     return turn;
   }
