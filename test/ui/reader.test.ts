@@ -52,7 +52,7 @@ const working = (agent) =>
   session(agent)
     .prompt('Mend the cart')
     .run('npm test', { exitCode: 1, output: [...numbered(60, 'case'), 'TOTAL is wrong'].join('\n') })
-    .edit(`${DIRECTORY}/src/cart.js`, 'total = round(sum);', 'total = sum;')
+    .edit('src/cart.js', 'total = round(sum);', 'total = sum;')
     .conclude('The **total** is rounded.')
     .compact('The cart was mended.')
     .prompt('Now the receipt')
@@ -62,7 +62,7 @@ describe.each(['claude', 'codex'])('a session of %s', (agent) => {
   it('has its tool calls folded until they are opened, and its compactions marked', async () => {
     const { screen, press } = await open(working(agent));
     expect(screen()).toMatch(
-      /Turn 1[\s\S]*› Mend the cart[\s\S]*▸ \$ npm test +✗ exit 1 +61 lines\n.*▸ ± .*cart\.js +\+1/,
+      /Turn 1[\s\S]*› Mend the cart[\s\S]*▸ \$ npm test +✗ exit 1 +61 lines\n.*▸ ± Edited src\/cart\.js +\+1/,
     );
     expect(screen()).toMatch(/The total is rounded[\s\S]*══ Compacted[\s\S]*Turn 2[\s\S]*▌ +It shows the total/);
     expect(screen()).not.toContain('case 1');
@@ -143,7 +143,8 @@ it('opens at the passage that a query matches, typo and all, and searches on fro
 it('opens at the very line of a long output, though the index holds less of that', async () => {
   const output = [...numbered(3000, 'refund case'), 'a refund is short', ...numbered(3, 'refund')].join('\n');
   const scribe = session().prompt('Audit').run('npm test', { output }).conclude('Done.');
-  const { found } = await open(scribe, { start: { query: 'short refund', rank: 0 } });
+  const { found, screen } = await open(scribe, { start: { query: 'short refund', rank: 0 } });
+  expect(screen()).toContain('── npm test ──');
   expect(found()).toEqual(['  │ a refund is short']);
 });
 
@@ -197,9 +198,9 @@ describe('Markdown', () => {
   });
 
   it('that would hold the lexer up is shown as it was written', () => {
-    const endless = `**${'*a [b '.repeat(2000)}**`;
+    const endless = `**bold** ${'[a]('.repeat(4500)}`;
     expect(shown(endless, 20_000)).toEqual([endless]);
-    expect(shown(`${'> '.repeat(1900)}deep`).join('')).toContain('deep');
+    expect(shown(`${'> '.repeat(9000)}deep`).join('')).toContain('deep');
   });
 });
 

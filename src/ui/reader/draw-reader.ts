@@ -34,9 +34,10 @@ function drawLine({ runs, isCurrent, isMarked }: ReaderLine): string {
 
 /** A rule, with the place let into it. */
 function drawPosition(view: ReaderView, width: number): string {
-  const words = fitted(positionOf(view), width - 4);
-  const inset = words && ` ${words} `;
-  return style.dim('─'.repeat(width - cellsOf(inset) - 2)) + inset + style.dim('──');
+  const inset = (words: string, room: number): string => (words && room > 8 ? ` ${fitted(words, room - 2)} ` : '');
+  const right = inset(positionOf(view), width - 4);
+  const left = inset(view.helpTop === undefined ? (view.within ?? '') : '', width - cellsOf(right) - 6);
+  return style.dim(`──${left}${'─'.repeat(width - cellsOf(left + right) - 4)}`) + right + style.dim('──');
 }
 
 function positionOf({ size, position, marked, helpTop }: ReaderView): string {

@@ -24,6 +24,8 @@ export interface ReaderView {
   lines: ReaderLine[];
   /** Absent until the conversation is open, and for one that is empty. */
   position?: { turn: number; last: number; isAtEnd: boolean };
+  /** The tool call whose output the page begins in the middle of. */
+  within?: string;
   /** What Enter would do to the step under the cursor. */
   enterDoes?: 'open' | 'fold';
   marked?: TurnRange;

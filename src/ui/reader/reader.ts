@@ -65,6 +65,7 @@ export class Reader {
       ...{ size: terminal.size, title: this.#outline?.title ?? '', lines: reading?.lines() ?? [] },
       position: reading && { turn: reading.cursor.turn, last: reading.turns.outline.last, isAtEnd: reading.isAtEnd },
       enterDoes: canFold ? (reading.isOpen(reading.cursor) ? 'fold' : 'open') : undefined,
+      within: reading?.within,
       marked: reading?.marked,
       typing: this.#typing && { direction: this.#typing.direction, typed: this.#typing.editor },
       hasSearch: reading?.sought[0] !== undefined,

@@ -4,7 +4,7 @@ import type { Excerpt, Match, Place, Step } from '../../search/reading/turns.ts'
 import type { Size } from '../../terminal/terminal.ts';
 import { bestMatch, matchedWords } from '../drawing/best-match.ts';
 import { type Run, run } from '../drawing/runs.ts';
-import { isFoldable } from './layout/step-lines.ts';
+import { isFoldable, isSpeech } from './layout/step-lines.ts';
 import type { ReaderLine, TurnRange } from './reader-view.ts';
 import { compare, type PlacedLine, Scroll } from './scroll.ts';
 import type { TurnWindow } from './turn-window.ts';
@@ -26,6 +26,7 @@ export class Reading {
   /** With its number among its part's matches, and whether its step is open only for its sake. */
   #found?: { match: Match; number: number; opens: boolean };
   #current?: Step;
+  #within?: string;
 
   constructor(turns: TurnWindow, size: () => Size) {
     this.turns = turns;
@@ -37,6 +38,11 @@ export class Reading {
   /** The step under the cursor, as of the last `settle`. */
   get current(): Step | undefined {
     return this.#current;
+  }
+
+  /** The tool call whose output the page begins in the middle of. */
+  get within(): string | undefined {
+    return this.#within;
   }
 
   get isAtEnd(): boolean {
@@ -82,6 +88,8 @@ export class Reading {
     if (first && compare(this.cursor, first) < 0) this.#select(first);
     else if (last && compare(this.cursor, last) > 0) this.#select(last);
     this.#current = await this.#stepAt(this.cursor);
+    const top = first?.part === 'text' ? await this.#stepAt(first) : undefined;
+    this.#within = top && !isSpeech(top) ? top.head : undefined;
   }
 
   /** Where the page can move no further, the cursor does. */

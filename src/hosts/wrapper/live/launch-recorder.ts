@@ -1,6 +1,7 @@
 import type { AgentLink } from '../../../agents/link/agent-link.ts';
 import { type LaunchRecord, launches } from '../../../lifecycle/launches.ts';
 import { orUndefined } from '../../../platform/failure.ts';
+import { isForgotten } from '../../../store/exclusion-log.ts';
 import { clipped } from '../../../text/rows.ts';
 import type { LiveSession } from './live-session.ts';
 
@@ -21,7 +22,7 @@ export class LaunchRecorder {
     const refresh = async (): Promise<void> => {
       const session = live.overview?.session;
       const goal = session?.groups.find(({ name }) => name === 'goal')?.items[0]?.text;
-      const title = goal && clipped(goal, TITLE_COLUMNS);
+      const title = session && goal && !isForgotten(session.id) ? clipped(goal, TITLE_COLUMNS) : undefined;
       this.update({ title, contextTokens: session?.status.contextTokens, status: await link.status() });
     };
     setInterval(() => void refresh(), REFRESH_MS);

@@ -1,3 +1,5 @@
+import { createContext, runInContext } from 'node:vm';
+import { LRUCache } from 'lru-cache';
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import { orUndefined } from '../../../platform/failure.ts';
 import { cellsOf } from '../../../text/rows.ts';
@@ -5,22 +7,22 @@ import { BLANK, indented, type Look, type Paragraph, type Run, run, textOf } fro
 import { theme } from '../../kit/theme.ts';
 import { diffOf, linesOf } from './verbatim.ts';
 
-/** The lexer takes quadratic time over the worst of paragraphs. A text with a longer one is shown as it was written. */
-const LONGEST_PARAGRAPH = 4000;
-const LONGEST_TEXT = 100_000;
+/** A reply takes the lexer a few milliseconds, but 4,000 characters of `[a](` take it seconds. */
+const LEXER_TIMEOUT_MS = 500;
+const CONTEXT = createContext();
 const COLUMN_GAP = 3;
 const BAR = run('│ ', 'dim');
 
-/** `width` decides only whether a table's columns fit. */
-export function proseOf(text: string, width: number): Paragraph[] {
-  // The lexer recurses, and a deep enough list overflows the stack.
-  return (isSafeToLex(text) && orUndefined(() => blocksOf(Lexer.lex(text), width))) || linesOf(text);
-}
+/** So that a resize or a search does not wait for the same text again. */
+const givenUp = new LRUCache<string, true>({ max: 20 });
 
-function isSafeToLex(text: string): boolean {
-  const prose = text.split('```').filter((_, index) => index % 2 === 0);
-  const lines = prose.flatMap((part) => part.split(/\n(?:\n|(?=[-*|#\d]))/));
-  return text.length <= LONGEST_TEXT && lines.every(({ length }) => length <= LONGEST_PARAGRAPH);
+/** `width` decides only whether a table's columns fit. What defeats the lexer is shown as it was written. */
+export function proseOf(text: string, width: number): Paragraph[] {
+  const work = (): Paragraph[] => blocksOf(Lexer.lex(text), width);
+  // Only a script can be stopped in the middle of a regular expression. Deep nesting overflows the stack.
+  const lexed = givenUp.has(text) ? undefined : orUndefined<Paragraph[]>(() => runInContext('work()', Object.assign(CONTEXT, { work }), { timeout: LEXER_TIMEOUT_MS }));
+  if (!lexed) givenUp.set(text, true);
+  return lexed ?? linesOf(text);
 }
 
 function blocksOf(tokens: readonly Token[], width: number, isTight = false): Paragraph[] {
