@@ -8,6 +8,8 @@ import { runningSessions } from '../../../lifecycle/launches.ts';
 import { rollingHandoffPath } from '../../../lifecycle/rolling-handoff.ts';
 import { isWithin } from '../../../platform/confined.ts';
 import type { Entry } from '../../../search/entry.ts';
+import type { Forgotten } from '../../../search/forgetting/forget-session.ts';
+import { forgettingNotice } from '../../../search/forgetting/report.ts';
 import { compose } from '../../../search/merge-handoffs.ts';
 import { oneLine, plainText } from '../../../text/plain-text.ts';
 import { agoOf } from '../../../text/wording.ts';
@@ -179,10 +181,12 @@ export class Actions {
     const subject = this.#entries.length > 1 ? `these ${this.#entries.length}` : `this ${this.#first.kind}`;
     return {
       label: `Forget ${subject}`,
-      question: `Forget ${subject} for good? A session's saved handoffs are deleted. The agent's transcript stays.`,
+      question: `Forget ${subject} for good? Its handoffs, lessons and memory go too. The agent's transcript stays.`,
       run: async () => {
-        for (const { id } of this.#entries) await this.#parts.search.change({ type: 'forget', id });
-        return message('good', 'Forgotten.');
+        const all: Forgotten[] = [];
+        for (const { id } of this.#entries) all.push(await this.#parts.search.forget(id));
+        const [trouble] = all.flatMap(({ problems }) => problems);
+        return trouble === undefined ? message('good', forgettingNotice(all)) : message('warning', trouble);
       },
     };
   }

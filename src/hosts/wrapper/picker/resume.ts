@@ -34,7 +34,8 @@ export function resume({ settings, project, start }: ActionParts, entry: Entry, 
   ];
   const options = places.map(({ name, at }) => ({
     label: oneLine(plainText(`${name}: ${at}`)),
-    run: async () => void start({ agent, directory: at, args: agent.resumeArguments(id), opening: moveOf(entry, at) }),
+    run: async () =>
+      void start({ agent, directory: at, args: agent.resumeArguments(id, at), opening: moveOf(entry, at) }),
   }));
   return new Menu(oneLine(plainText(`Its directory, ${directory}, is gone. Resume it`)), options);
 }

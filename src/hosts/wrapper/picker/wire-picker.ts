@@ -10,12 +10,11 @@ import { sendTasks } from '../commands/delegation.ts';
 import type { SessionContext } from '../live/session-context.ts';
 import { PickerWindow } from './picker-window.ts';
 import type { ReaderWindow } from './reader-window.ts';
-import { wireReader } from './wire-reader.ts';
 
 /** The picker of a running session. */
 export function wirePicker(
   context: SessionContext,
-  parts: { terminal: Terminal; keyboard: Keyboard; screen: Screen; reader?: ReaderWindow },
+  parts: { terminal: Terminal; keyboard: Keyboard; screen: Screen; reader: ReaderWindow },
 ): PickerWindow {
   const { project, settings, window, live, messages, agentName } = context;
   const indexNow = indexInBackground({ project, settings });
@@ -30,7 +29,7 @@ export function wirePicker(
   const opening = takeOpening();
   if (opening) void addToConversation(context, { ...opening, due: ['prompt'] });
   return new PickerWindow({
-    ...{ ...parts, project, settings, window, reader: parts.reader ?? wireReader(context, parts) },
+    ...{ ...parts, project, settings, window },
     own: {
       conversation: () => live.conversation,
       handoff: () => live.annotated(),

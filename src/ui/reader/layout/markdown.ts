@@ -20,7 +20,11 @@ const givenUp = new LRUCache<string, true>({ max: 20 });
 export function proseOf(text: string, width: number): Paragraph[] {
   const work = (): Paragraph[] => blocksOf(Lexer.lex(text), width);
   // Only a script can be stopped in the middle of a regular expression. Deep nesting overflows the stack.
-  const lexed = givenUp.has(text) ? undefined : orUndefined<Paragraph[]>(() => runInContext('work()', Object.assign(CONTEXT, { work }), { timeout: LEXER_TIMEOUT_MS }));
+  const lexed = givenUp.has(text)
+    ? undefined
+    : orUndefined<Paragraph[]>(() =>
+        runInContext('work()', Object.assign(CONTEXT, { work }), { timeout: LEXER_TIMEOUT_MS }),
+      );
   if (!lexed) givenUp.set(text, true);
   return lexed ?? linesOf(text);
 }
