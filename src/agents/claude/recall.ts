@@ -17,7 +17,7 @@ export const claudeRecall: RecallRoute = {
       import('../../platform/processes.ts'),
       import('./state-file.ts'),
     ]);
-    const id = (await readState(callingAgent().pid))?.sessionId ?? process.env.CLAUDE_CODE_SESSION_ID;
+    const id = (await readState(callingAgent().pid))?.sessionId;
     return id ? [id] : [];
   },
 };

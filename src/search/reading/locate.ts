@@ -83,7 +83,8 @@ async function byId(id: string, sources: SessionSource[]): Promise<Located | und
   if (found.has(id)) return found.get(id);
   const wanted = sources.map(({ agent }) => sessionKey({ agent, id }));
   for (const key of (await digestKeys()).filter((each) => wanted.some((start) => each.startsWith(start)))) {
-    const whole = peekDigest(key)?.entry.id ?? '';
+    // One that is damaged is left for the reader, which says so.
+    const whole = peekDigest(key)?.entry.id ?? (wanted.includes(key) ? id : '');
     if (begins(whole) && !found.has(whole)) found.set(whole, { key });
   }
   if (found.has(id) || found.size <= 1) return found.get(id) ?? [...found.values()][0];

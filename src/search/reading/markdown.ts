@@ -2,11 +2,13 @@ import { oneLine } from '../../text/plain-text.ts';
 import type { Step, Turn } from './turns.ts';
 
 export function markdownOf(turns: readonly Turn[]): string {
-  return turns.map(({ number, steps }) => [`## Turn ${number}`, ...steps.map(blockOf)].join('\n\n')).join('\n\n');
+  return turns
+    .map(({ number, steps }) => [`## Turn ${number}`, ...steps.map(markdownOfStep)].join('\n\n'))
+    .join('\n\n');
 }
 
 /** What a tool gave is fenced, so that it cannot pass for anybody's words. */
-function blockOf(step: Step): string {
+export function markdownOfStep(step: Step): string {
   const { kind, head, text } = step;
   const notes = [
     step.failed && (step.exitCode === undefined ? 'failed' : `exit ${step.exitCode}`),

@@ -68,7 +68,7 @@ export class WholeSteps {
     for (const { transcript, offset, turn } of wanted.toSorted((a, b) => a.offset - b.offset)) {
       if (!ends.has(turn)) ends.set(turn, [...turnsIn(this.#digest.record, turn + 1, turn + 1)][0]?.steps[0]?.source);
       const end = ends.get(turn);
-      const to = end?.transcript === transcript && end.offset > offset ? end.offset : undefined;
+      const to = end?.transcript === transcript && end.offset >= offset ? Math.max(end.offset, offset + 1) : undefined;
       const last = stretches.at(-1);
       if (!last || offset > (last.to ?? Infinity)) stretches.push({ from: offset, to });
       else last.to = last.to && to && Math.max(last.to, to);

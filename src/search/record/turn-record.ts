@@ -90,8 +90,9 @@ export function placeIn(record: TurnRecord, { transcript, offset }: SourcePointe
   if (!first || !last) return undefined;
   let nearest: { place: Place; offset: number } | undefined;
   for (const { number, steps } of turnsIn(record, record.turns[first.start], record.turns[last.end - 1])) {
-    for (const [step, { source }] of steps.entries()) {
-      const isNearer = source.offset <= offset && source.offset > (nearest?.offset ?? -1);
+    for (const [step, { source, kind }] of steps.entries()) {
+      // A message's record may also tell of a rewind, or carry a handoff.
+      const isNearer = source.offset <= offset && source.offset + (kind === 'user' ? 1 : 0) > (nearest?.offset ?? -1);
       if (source.transcript === transcript && isNearer)
         nearest = { place: { turn: number, step }, offset: source.offset };
     }
