@@ -11,11 +11,7 @@ const rule = (name, from, to) => ({ name, severity: 'error', from, to });
 export default {
   forbidden: [
     ...FOLDERS.slice(0, -1).map((folder, index) =>
-      rule(
-        'folder-order',
-        { path: inSource([folder]), pathNot: 'text/redact' },
-        { path: inSource(FOLDERS.slice(index + 1)) },
-      ),
+      rule('folder-order', { path: inSource([folder]) }, { path: inSource(FOLDERS.slice(index + 1)) }),
     ),
     rule('folder-without-a-place', {}, { path: '^src/', pathNot: inSource(FOLDERS) }),
     rule('unresolved-import', {}, { couldNotResolve: true, path: '^\\.' }),

@@ -7,6 +7,7 @@ import { CONNECTIONS } from './rules/connections.ts';
 import { CREDENTIAL_FILES } from './rules/credential-files.ts';
 import { NAMED_VALUES } from './rules/named-values.ts';
 import { PROSE } from './rules/prose.ts';
+import { RANDOM_WORDS } from './rules/random-words.ts';
 import { SQL } from './rules/sql.ts';
 import { TOKENS } from './rules/tokens.ts';
 
@@ -15,7 +16,7 @@ export interface Secret extends Span {
 }
 
 /** Where two find the same value, the first names its kind. */
-const RULE_SETS = [TOKENS, CREDENTIAL_FILES, CONNECTIONS, SQL, COMMANDS, NAMED_VALUES, CALLS, PROSE];
+const RULE_SETS = [TOKENS, CREDENTIAL_FILES, CONNECTIONS, SQL, COMMANDS, NAMED_VALUES, CALLS, PROSE, RANDOM_WORDS];
 
 /** In the order of the text. They may overlap. */
 export function findSecrets(text: string): Secret[] {

@@ -1,12 +1,13 @@
 import { findSecrets } from './find-secrets.ts';
 import { withMarkers } from './marker.ts';
 import { Openings, openingOf } from './openings.ts';
-import { JUDGED_LENGTH, shapeOf, UNLIKE_WORDS } from './value-shape.ts';
+import { shapeOf, UNLIKE_WORDS } from './value-shape.ts';
 
 /** A shorter value turns up by chance, and so does a longer one that is made of words. */
 const SHORTEST = { unlikeWords: 6, words: 8 };
 /** Far more than a session holds, unless it prints a table of them, where the rules find each by itself. */
 const MOST_VALUES = 10_000;
+const LONGEST_VALUE = 2000;
 const LONGEST_REPEAT = 300;
 const JOINED_BEFORE = /[\w/.-]$/;
 const JOINED_AFTER = /^(?:[\w/-]|\.\w)/;
@@ -48,7 +49,7 @@ export class KnownSecrets {
   }
 
   #remember(value: string): void {
-    if (this.#values.has(value) || this.count >= MOST_VALUES || value.length > 10 * JUDGED_LENGTH) return;
+    if (this.#values.has(value) || this.count >= MOST_VALUES || value.length > LONGEST_VALUE) return;
     // A token is found by its prefix wherever it stands.
     if (findSecrets(value).some(({ start, end }) => end - start === value.length)) return;
     const shape = shapeOf(value);

@@ -7,13 +7,14 @@ import { piecesOf } from './value-shape.ts';
 export type Meaning = 'password' | 'key' | 'hint';
 
 /** "Password", where it is not spelt in plain Latin letters or is more than one word. */
-export const FOREIGN_PASSWORD = /contraseña|mot de passe|[Пп]ароль|密码|密碼|口令|パスワード|비밀번호/.source;
+export const FOREIGN_PASSWORD =
+  /contraseña|wachtwoord|hasło|lösenord|şifre|mot de passe|[Пп]ароль|密码|密碼|口令|パスワード|비밀번호/.source;
 /** Every name that has a meaning holds one of these. */
 export const NAME_PART = /pass|pw|secret|token|key|cred|auth|psk|salt|pepper|cookie|sess|pin\b|pat\b|jwt|kennwort|senha/
   .source;
 
 const PASSWORD =
-  /(?:passw(?:or)?d|passphrase|passcode|passwort|kennwort|secret|pwd)$|^(?:(?:root|bind|db|admin|user)?pw|psk|senha|(?:require|store|key|db|ssh|admin|root|user|smtp)pass|masterauth)$/;
+  /(?:passw(?:or)?d|passphrase|passcode|passwort|kennwort|secret|pwd)$|^(?:(?:root|bind|db|admin|user)?pw|psk|senha|(?!by|com|encom|sur|over|under|tres|multi|low|high|band|sub|render|get)[a-z]{2,12}pass|masterauth)$/;
 const KEY =
   /token$|^(?:(?:api|app|access|secret|private|auth|license|master|account)key|credentials?|creds|auth|pass|jwt|salt|pepper)$/;
 const HINT = /^(?:key|keys|tokens|secrets|passwords|cookie|sessid|[a-z]+sess(?:ion)?id)$/;

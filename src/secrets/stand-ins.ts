@@ -4,7 +4,8 @@ const wordsIn = (list: string): ReadonlySet<string> => new Set(list.trim().split
 
 const REFERENCES = [
   /^\$(?:[{(]|\d$|[A-Z_][A-Z\d_]*(?![a-z])|[a-z_][A-Za-z_]*\d?(?![A-Za-z\d]))|\$\{|\{\{|#\{|[:=]\$[A-Z_]{3}|^\$\w{1,40}(?:::|->|[{[])/, // a variable, a template
-  /^(?:%[({\w]\w*[%)}]|%[a-z](?:\W%[a-z]){0,4}$|[:@*&!][A-Za-z_][A-Za-z_.-]*$|[<[{(=>,;)}\]|?\\]|--?[a-z][a-z-]*$|-----)/, // and in other languages
+  /^(?:%[({\w]\w*[%)}]|%[a-z](?:\W%[a-z]){0,4}$|[:@*&!][A-Za-z_][A-Za-z_.-]*$|[<[{(=>,;)}\]|?\\]|--?[a-z][a-z-]*$|-----|\/\*)/, // and in other languages
+  /^[a-z_]{2,20}(?:=[^=]|:[a-z_]{2,20}:)/, // a field of its own, or a key in a store
   /^[\s+.].*[\s+.(]$/, // the code between two strings
   /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^YOUR[A-Z]*$/, // a constant
   /^(?:[a-z][a-z\d+]*:\/\/|(?:arn|env|file|vault|secret|ssm|classpath|keychain|sha\d+):|ENC[[(]|sha\d+-)/,
@@ -35,15 +36,16 @@ const COMMON_WORDS = wordsIn(`
   my the a an some test testing foo bar baz user username admin root guest postgres mysql redis dev local demo
   base sha md utf aes rsa hs rs es ed argon bcrypt scrypt pbkdf oauth uint x v id encoded`);
 const ALGORITHM =
-  /^(?:base|sha|md|utf|aes|rsa|[hre]s|ed|argon|pbkdf|oauth|u?int|ipv|pkcs|x|v)-?\d+(?:id|url|mb4|-[a-z-]+)?$/i;
+  /^(?:base|sha|md|utf|aes|rsa|[hre]s|ed|argon|pbkdf|oauth|u?int|ipv|pkcs|x|v)-?\d+(?:id|url|mb4|-[a-z-]+|\/\w+)?$/i;
 
 export function isReference(value: string): boolean {
   return ALGORITHM.test(value) || REFERENCES.some((pattern) => pattern.test(value));
 }
 
 /** `words` are the value's, in lower case and without its digits. */
-export function isStandIn(words: string[], hasDigits: boolean): boolean {
+export function isStandIn(words: string[], endsInDigits: boolean): boolean {
   if (words.some((word) => EXAMPLE_WORDS.has(word))) return true;
-  if (hasDigits) return false;
+  // Digits at the end make a password of any word.
+  if (endsInDigits) return false;
   return words.some((word) => NAMING_WORDS.has(word)) || words.every((word) => COMMON_WORDS.has(word));
 }

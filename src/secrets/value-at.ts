@@ -1,5 +1,5 @@
 import type { Span } from './rule.ts';
-import { JUDGED_LENGTH, type Shape, shapeOf } from './value-shape.ts';
+import { type Shape, shapeOf } from './value-shape.ts';
 
 export interface Value extends Span {
   text: string;
@@ -14,6 +14,8 @@ const QUOTED = /([bruN@]?(\\?["'`]))((?:[^\n\\]|\\.)*?)\2|([“‘«「])([^\n�
 const OPEN_QUOTE = /\\?["'`]/y;
 /** A comma, semicolon or ampersand belongs to it unless the next field follows. */
 const BARE = /(?:[^\s"'`\\,;&\u2018-\u201f\u3000-\ud7ff\uff00-\uffef]|[,;&](?=[^\s&"'\\])(?![\w ]{1,30}[=:])){1,200}/y;
+/** As far as that pattern reads. Only a random value is followed further, or refusing one could take quadratic time. */
+const LONGEST_BARE = 200;
 const REST_OF_A_KEY = /[\w+/=.%~-]*/y;
 const CLOSING_MARKS = /(?:[.:)\]}]|\*\*|<\/[\w:-]{1,40}>){1,8}$/;
 
@@ -32,7 +34,7 @@ export function valueAt(text: string, index: number): Value {
   const start = index + (matchAt(OPEN_QUOTE, text, index)[0]?.length ?? 0);
   const [bare = ''] = matchAt(BARE, text, start);
   const value = valueIn(text, start, bare.replace(CLOSING_MARKS, ''));
-  const isCut = bare.length === JUDGED_LENGTH && value.shape === 'random';
+  const isCut = bare.length === LONGEST_BARE && value.shape === 'random';
   return isCut ? valueIn(text, start, bare + matchAt(REST_OF_A_KEY, text, start + bare.length)[0]) : value;
 }
 

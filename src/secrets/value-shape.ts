@@ -17,12 +17,12 @@ export const UNSPACED: readonly Shape[] = [...UNLIKE_CODE, 'word', 'name', 'numb
 export const ANY_SHAPE: readonly Shape[] = [...UNSPACED, 'spaced'];
 
 /** A value is judged by this much of its start. */
-export const JUDGED_LENGTH = 200;
+const JUDGED_LENGTH = 80;
 
 const PIECE = /[A-Z]?[a-zß-ÿа-яё]+|[A-Z]{1,200}(?![a-z])|\d+/g;
 const EXPRESSION = /^[&*!@]{0,2}([A-Za-z_]\w*)(?:[([<]|!\(|(?:[?!]?\.|::|->)[A-Za-z_$#])/;
 const PATH = /^\/?[\w.@-]+(?:\/[\w.@*-]+)+\/?$|^\/[\w.-]+\/?$/;
-const NUMBERED_NAME = /^[a-z]+(?:[A-Z_][A-Za-z_]*)\d$|^(?:token|key|secret|password|pwd?|pass)\d$/;
+const NUMBERED_NAME = /^[a-z]+[A-Z_][A-Za-z_]*\d$|^[A-Za-z]+[a-z]V\d$|^(?:token|key|secret|password|pwd?|pass)\d$/;
 
 /** The words and numbers in a name, however it joins them. */
 export function piecesOf(text: string): string[] {
@@ -37,13 +37,18 @@ export function shapeOf(whole: string): Shape {
   if (!isSpaced && isRandom(value)) return 'random';
   const words = piecesOf(value).flatMap((piece) => (/\d/.test(piece) ? [] : piece.toLowerCase()));
   const hasDigits = /\d/.test(value);
-  if (isStandIn(words, hasDigits) || PATH.test(value)) return 'none';
+  if (isStandIn(words, /\d\W{0,3}$/.test(value)) || PATH.test(value)) return 'none';
   if (isSpaced) return 'spaced';
   if (/[!#$%&*+=?@^~]/.test(value)) return 'mixed';
   const isJoined = /[a-z\d][A-Z]|_/.test(value);
   if (hasDigits && (!isJoined || /\d$/.test(value)) && !NUMBERED_NAME.test(value)) return 'mixed';
   if (value.includes('-')) return 'phrase';
   return isJoined || hasDigits ? 'name' : 'word';
+}
+
+/** Three words or more, none of them the short kind that joins `out-of-date`. */
+export function isPassphrase(value: string): boolean {
+  return /^[a-z]{3,}(?:-(?!(?:the|per|and|for|not)-)[a-z]{3,}){2,}$/i.test(value);
 }
 
 /** A call, an element, a member or a path, unless it is too random for one. */

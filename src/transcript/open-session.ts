@@ -57,6 +57,15 @@ export async function openSession(
   return new RedactedSession(source, await source.open(location, options), options);
 }
 
+/** For text of a session's that does not come through `openSession`. If it cannot be read, none are known. */
+export async function learnSecrets(location: string, sources: readonly SessionSource[]): Promise<KnownSecrets> {
+  const secrets = new KnownSecrets();
+  await openSession(location, sources, { secrets, maySkim: true })
+    .then((session) => session.advance(() => {}))
+    .catch(() => {});
+  return secrets;
+}
+
 class RedactedSession implements OpenSession {
   readonly source: SessionSource;
   readonly secrets: KnownSecrets;
@@ -64,7 +73,7 @@ class RedactedSession implements OpenSession {
   readonly #cursor: SessionCursor;
   readonly #longestText: number;
   readonly #stamp = redactionStamp();
-  readonly #emitted: SessionEvent[] = [];
+  #hasEmitted = false;
 
   constructor(source: SessionSource, cursor: SessionCursor, { secrets, longestText = 0 }: ReadOptions) {
     this.source = source;
@@ -75,7 +84,7 @@ class RedactedSession implements OpenSession {
 
   /** Events are held back to the end, since a later one may show that a word in an earlier one is a secret. */
   async advance(emit: (event: SessionEvent) => void): Promise<Growth> {
-    if (this.#emitted.length > 0 && redactionStamp() !== this.#stamp) return 'rewritten';
+    if (this.#hasEmitted && redactionStamp() !== this.#stamp) return 'rewritten';
     const events: SessionEvent[] = [];
     let stale = 0;
     try {
@@ -86,14 +95,13 @@ class RedactedSession implements OpenSession {
         stale = events.length;
         this.learntAt.push(raw.source);
       });
-      return stale > 0 && this.#emitted.some((event) => this.#maskKnown(event)) ? 'rewritten' : growth;
+      // What has gone out may hold the new secret.
+      return stale > 0 && this.#hasEmitted ? 'rewritten' : growth;
     } finally {
       // Also after a failure: the cursor will not give these again.
-      for (const event of events.slice(0, stale)) this.#maskKnown(event);
-      for (const event of events) {
-        this.#emitted.push(event);
-        emit(event);
-      }
+      for (const event of events.slice(0, stale)) changeTexts(event, (text) => this.secrets.maskIn(text));
+      for (const event of events) emit(event);
+      this.#hasEmitted ||= events.length > 0;
     }
   }
 
@@ -115,17 +123,6 @@ class RedactedSession implements OpenSession {
       return name === 'output' ? outputExcerpt(text, this.secrets) : excerpt(text, limits[name] ?? OTHER, this.secrets);
     });
     return event;
-  }
-
-  /** True if the event held a secret that has become known since. */
-  #maskKnown(event: SessionEvent): boolean {
-    let held = false;
-    changeTexts(event, (text) => {
-      const masked = this.secrets.maskIn(text);
-      held ||= masked !== text;
-      return masked;
-    });
-    return held;
   }
 }
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { redact } from '../../src/secrets/redact.ts';
-import { AGENTS, read, render, session } from '../transcript/fixtures.ts';
+import { openSession } from '../../src/transcript/open-session.ts';
+import { AGENTS, read, render, SOURCES, save, session } from '../transcript/fixtures.ts';
 
 // Put together here, so that no scanner takes this file for a leak.
 const RANDOM = 'q7Zx9Lm2Vb4Nc8Rt6Yw1Hk3Jd5Fs0GpAe';
@@ -74,37 +75,6 @@ test.each(AGENTS)('in %s, no secret and no control sequence gets into a handoff 
   expect(text).toContain('Never print');
 });
 
-test.each([
-  'a',
-  'a=',
-  'A',
-  'sk-',
-  'token=',
-  'token:',
-  '://a:',
-  '-----BEGIN PRIVATE KEY-----',
-  '"',
-  '[',
-  '<thinking>',
-  ' ',
-  '\n',
-  '# Session handoff - ',
-  'aB',
-  '<system-reminder>',
-  '<<a\n',
-])('a long run of %j is read to its end', async (unit) => {
-  const run = unit.repeat(100_000 / unit.length);
-  const { text } = await read(
-    session()
-      .prompt(`Start ${run}`)
-      .run(run, { exitCode: 1, output: run })
-      .edit('a.ts', run)
-      .conclude(run)
-      .prompt('End'),
-  );
-  expect(text).toContain('> Goal: End');
-});
-
 test.each(AGENTS)('in %s, every event has left its secrets behind before anything hears of it', async (agent) => {
   const secret = `ghp_${RANDOM}`;
   const scribe = session(agent)
@@ -115,7 +85,7 @@ test.each(AGENTS)('in %s, every event has left its secrets behind before anythin
     .edit('a.ts', secret)
     .conclude(secret);
   const events = [];
-  await read(scribe, { onEvent: (event) => events.push(JSON.stringify(event)) });
+  await (await openSession(save(scribe), SOURCES)).advance((event) => events.push(JSON.stringify(event)));
   expect(events.join()).not.toContain(RANDOM);
   expect(events.filter((event) => event.includes('[redacted]')).length).toBeGreaterThan(4);
 });

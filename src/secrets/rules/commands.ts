@@ -10,7 +10,7 @@ const ARGUMENTS = /(?:\\\n|(?! \| | &&|; )[^\n]){0,400}/y;
 /** Programs, what stands before the password among their arguments, and its shapes if not any. */
 const PROGRAMS: [names: string, lead: RegExp, shapes?: readonly Shape[]][] = [
   [
-    'mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlsh mariadb mariadb-dump mycli 7z 7za 7zz rar unrar',
+    'mysql mysqldump mysqlpump mysqlbinlog mysqlshow mysqladmin mysqlimport mysqlcheck mysqlsh mariadb mariadb-dump mycli 7z 7za 7zz rar unrar',
     /\s-p(?=\S)/,
   ],
   ['sshpass', /^ -p ?/],

@@ -20,10 +20,11 @@ function readCookies(match: RegExpExecArray, text: string): Span[] {
 }
 
 export const CONNECTIONS: RuleSet = {
-  hint: /:\/\/|@tcp|@unix|:thin:|:oci:|[?&][a-z-]{3,20}=|hooks?\b|authorization|bearer |cookie| -b /,
+  hint: /:\/\/|@\w|:thin:|:oci:|[?&][a-z-]{3,20}=|hooks?\b|authorization|bearer |cookie| -b /,
   rules: [
     followedBy(ADDRESS, /:\/\/[^\s:/@]{0,200}:(?!\d{1,5}\/)([^\s/"]{1,200}|[\w+/=]{1,200})(?=@[\w[$<{])/g, UNSPACED),
     followedBy(ADDRESS, /:\/\/([\w-]{16,200})(?=(?::[\w-]{0,20})?@[\w[])/g, RANDOM),
+    followedBy(ADDRESS, /\w:([^\s:@/]{8,200})(?=@[\w-]{1,63}[.:]\w)/g, RANDOM),
     // Go's MySQL driver, and Oracle's.
     followedBy(ADDRESS, /:([^\s:]{1,200})(?=@(?:tcp|unix)\()/g, UNSPACED),
     followedBy(ADDRESS, /:(?:thin|oci):\w{1,40}\/([^\s@]{1,200})(?=@)/g, UNSPACED),

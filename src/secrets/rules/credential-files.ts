@@ -10,9 +10,13 @@ const MANIFEST_DATA = /^([ +]{0,20})(?:data|stringData):\n((?:\1 [^\n]*(?:\n|$))
 
 /** Every value of a Kubernetes Secret, whatever it is called. kubectl prints the data before the kind. */
 function readManifest(match: RegExpExecArray, text: string): Span[] {
-  const from = Math.max(0, match.index - LONGEST_MANIFEST);
-  const before = text.slice(from, match.index).split('\n---').at(-1) ?? '';
-  const [after = ''] = text.slice(match.index, match.index + LONGEST_MANIFEST).split('\n---', 1);
+  const reach = text.slice(Math.max(0, match.index - LONGEST_MANIFEST), match.index);
+  const before =
+    reach
+      .slice(Math.max(0, reach.lastIndexOf('kind: ')))
+      .split('\n---')
+      .at(-1) ?? '';
+  const [after = ''] = text.slice(match.index, match.index + LONGEST_MANIFEST).split(/\n---|\skind: /, 1);
   const data = MANIFEST_DATA.exec(before + after);
   if (!data) return [];
   return [...data[0].matchAll(/: /g)].flatMap(

@@ -2,7 +2,7 @@
 import { FOREIGN_PASSWORD, isOpenName, type Meaning, meaningOf, NAME_PART } from '../names.ts';
 import { endOf, type RuleSet, type Span } from '../rule.ts';
 import { type Value, valueAt, valueIn } from '../value-at.ts';
-import { ANY_SHAPE, RANDOM, UNLIKE_CODE, UNLIKE_WORDS, UNSPACED } from '../value-shape.ts';
+import { ANY_SHAPE, isPassphrase, RANDOM, UNLIKE_CODE, UNLIKE_WORDS, UNSPACED } from '../value-shape.ts';
 import { ifShaped } from './followed-by.ts';
 
 /** How surely what follows the name is its value, and written out. */
@@ -20,8 +20,8 @@ const JOINTS = {
   fallback: /["']?[\])]? (?:\|\||\?\?|or|\?:) (?=["'])|:-(?=[^\s}]{1,200}\})/y,
   typed: /(?:\??: ?[&\w<>[\]' ]{1,24}| string|\[\]) = (?=b?["'`])/y,
   nextLine: /: ?(?:[|>]-?)?\n[ \t+]{0,40}(?=\S+(?:\n|$))/y,
-  assignment: /(?:\\?["'`]\]?|\*\*)?[ \t]{0,40}(?::=|=>|\?=|=(?![=~])|:(?!:)|：)(?:\*\*)?[ \t]{0,40}/y,
-  argument: /(?:["']\)?(?:, ?|\.\w{1,12}\()|\()(?=["'])/y,
+  assignment: /(?:\\?["'`]\]?|\*\*)?[ \t]{0,40}(?::=|=>|<-|\?=|=(?![=~])|:(?!:)|：)(?:\*\*)?[ \t]{0,40}/y,
+  argument: /(?:\]?["']\)?(?:, ?|\.\w{1,12}\()|\()(?=["'])/y,
   gap: /`?(?: {0,40}\| {1,40}|[ \t]{1,40})/y,
 };
 type Joint = keyof typeof JOINTS;
@@ -40,6 +40,7 @@ function placeOf(name: string, joint: Joint, written: string, value: Value): Pla
   if (joint === 'assignment' && isVariable && written === '=') return 'variable';
   if (joint === 'assignment') return value.isQuoted || name.startsWith('-') ? 'literal' : 'assigned';
   if (joint === 'argument') return isVariable ? 'literal' : 'beside';
+  if (joint === 'gap' && isVariable && value.isQuoted) return 'literal';
   if (joint === 'gap' && name.startsWith('-')) return value.isQuoted ? 'literal' : 'assigned';
   return joint === 'gap' || joint === 'nextLine' ? 'beside' : 'literal';
 }
@@ -59,10 +60,13 @@ function isSecret(name: string, meaning: Meaning, place: Place, value: Value): b
   if (place === 'literal') return UNSPACED.includes(shape) || (shape === 'spaced' && /phrase|psk/i.test(name));
   if (UNLIKE_WORDS.includes(shape)) return text.length >= 6;
   const endsField = /^(?:\s*$|;\S|["'&]| +(?:#|-|\w+=|\|))/.test(after);
-  if (place === 'beside') return shape === 'phrase' && /-.+-/.test(text) && (endsField || value.isQuoted);
-  if (shape === 'phrase') return endsField || /-.+-/.test(text);
+  if (place === 'beside') return shape === 'phrase' && isPassphrase(text);
+  if (shape === 'phrase') return isPassphrase(text) || (endsField && !/secret$/i.test(name));
   return (
-    shape === 'word' && text.length >= 6 && !name.includes('.') && (endsField || (/^P/.test(name) && after === ';'))
+    shape === 'word' &&
+    text.length >= 6 &&
+    !/^(?:self|this)\.|^\w+\.\w+$/.test(name) &&
+    (endsField || (/^P/.test(name) && after === ';'))
   );
 }
 

@@ -2,7 +2,7 @@
 import { FOREIGN_PASSWORD, isOpenName } from '../names.ts';
 import { endOf, type RuleSet, type Span } from '../rule.ts';
 import { type Value, valueAt } from '../value-at.ts';
-import { RANDOM, UNLIKE_WORDS, UNSPACED } from '../value-shape.ts';
+import { isPassphrase, RANDOM, UNLIKE_WORDS, UNSPACED } from '../value-shape.ts';
 import { followedBy, ifShaped } from './followed-by.ts';
 
 const KIND = 'a password in a sentence';
@@ -14,14 +14,13 @@ const WHOSE =
   /(?: (?:for|of|on|to|in|at|from|that|which|i|we|you|they|has|have|should|will|must|got|für|von|de|del|du|do|da|para|pour|от|для)(?: [^\s,;:]{1,40}(?<!\.)){0,7}?)?/
     .source;
 const VERB =
-  /(?: (?:is|was|are|to|be|as|ist|lautet|es|est|é|это|[=—–-]|->)|'s|[:,]| ?[是为為は：]| ?[는은])(?: (?:now|still|just|set to|reset to|changed to|currently|actually))?:?\s{0,2}/
+  /(?: (?:is|was|are|to|be|as|ist|lautet|es|est|é|это|[=—–-]|->)|'s|, (?:which is|it is|it's)|[:,]| ?[是为為は：]| ?[는은])(?: (?:now|still|just|set to|reset to|changed to|currently|actually))?:?\s{0,2}/
     .source;
 
 /** A value must stand out from the sentence: by its quotes, or by being like no word. */
 function ifPassword(value: Value): Value | undefined {
-  const { shape, text, isQuoted, after } = value;
-  if (shape === 'phrase')
-    return /-.+-/.test(text) && (isQuoted || /^(?:$|[.,;)]| (?:and|but|for|if|so)\b)/.test(after)) ? value : undefined;
+  const { shape, text, isQuoted } = value;
+  if (shape === 'phrase') return isPassphrase(text) || (isQuoted && /-.+-/.test(text)) ? value : undefined;
   return ifShaped(value, [...UNLIKE_WORDS, 'number'], 6);
 }
 
@@ -33,7 +32,7 @@ function readTold(match: RegExpExecArray, text: string): Span | undefined {
     return isSpeltOut ? ifShaped(value, [...UNSPACED, 'spaced']) : ifPassword(value);
   }
   const named = text.slice(Math.max(0, match.index - 16), match.index) + match[1];
-  return isOpenName(named) || match[0].includes(',')
+  return isOpenName(named) || match[0].endsWith(', ')
     ? undefined
     : ifShaped(value, RANDOM, match[1] === 'pass' ? 8 : 14);
 }
@@ -57,16 +56,19 @@ export const PROSE: RuleSet = {
       read(match, text) {
         const before = text.slice(Math.max(0, match.index - 200), match.index);
         const value = valueAt(text, match.index - (before.split(/\s/).at(-1)?.length ?? 0));
-        return /pass/i.test(match[0]) ? ifPassword({ ...value, after: '' }) : ifShaped(value, RANDOM, 14);
+        return /pass/i.test(match[0]) ? ifPassword(value) : ifShaped(value, RANDOM, 14);
       },
     },
-    // A user and a password together: "log in as admin / …".
-    followedBy(
-      KIND,
-      /\b(?:log ?in|logs? on|logged in|sign ?in|creds|credentials|account|user(?:name)? ?\/ ?pass(?:word)?)\b(?: [a-z]{1,20}){0,5}:? `?[\w.@-]{2,60}(?:`? \/ |[/:](?!\/)| (?:and|with) )/gi,
-      UNLIKE_WORDS,
-      8,
-    ),
+    followedBy(KIND, /\b(?:api|access|secret|licen[cs]e) key /gi, RANDOM, 14),
+    {
+      kind: KIND,
+      // A user and a password together: "log in as admin / …".
+      sign: /\b(?:log ?in|logs? on|logged in|sign ?in|creds|credentials|account|user(?:name)? ?\/ ?pass(?:word)?)\b(?: [a-z]{1,20}){0,5}:? `?[\w.@-]{2,60}(?:`? \/ |[/:](?!\/)| (?:and|with) )/gi,
+      read(match, text) {
+        const value = valueAt(text, endOf(match));
+        return value.text.length >= 8 && value.shape !== 'number' ? ifPassword(value) : undefined;
+      },
+    },
     followedBy(KIND, /\b(?:PIN|[Pp]asscode)(?: code)?(?: is|:| ?=) ?["']?(\d{4,8})\b/g, ['number']),
   ],
 };

@@ -27,10 +27,9 @@ const SHAPES = [
 const EXAMPLE = /x{8}|X{8}|0{12}|EXAMPLE|[-_]your[-_]/;
 
 /** The rest of its rules read files, or find by position what ours find with more care for placeholders. */
-const SECRETLINT_RULES = /-(?:aws|slack|openai|anthropic|linear|sendgrid|shopify|github|1password)$/;
+const SECRETLINT_RULES = /-(?:slack|openai|anthropic|linear|sendgrid|shopify|github|1password)$/;
 /** Each of its rules passes over the whole text, so they are shown only the words that begin as a token does. */
-const FOR_SECRETLINT =
-  /\b(?:A[3GIKNRS][A-Z\d]{18}|(?:xox\w|xapp|sk)-|(?:lin_api|shp\w\w|gh\w|github_pat|ops)_|SG\.)[\w.+/=-]{0,2000}/g;
+const FOR_SECRETLINT = /\b(?:(?:xox\w|xapp|sk)-|(?:lin_api|shp\w\w|gh\w|github_pat|ops)_|SG\.)[\w.+/=-]{0,2000}/g;
 
 function askSecretlint(match: RegExpExecArray): Span[] {
   const found: Span[] = [];
