@@ -1,20 +1,27 @@
 import { resolve } from 'node:path';
 import { destinationOf } from '../platform/confined.ts';
 import { Failure } from '../platform/failure.ts';
+import { forgettingReport } from '../search/forgetting/report.ts';
+import { listTranscripts } from '../search/forgetting/utterances.ts';
 import { Exclusions } from '../search/record/exclusions.ts';
+import { isForgotten } from '../store/exclusion-log.ts';
 import { plainText } from '../text/plain-text.ts';
 import { counted } from '../text/wording.ts';
-import { print } from './output.ts';
+import { complain, print } from './output.ts';
 import { withFreshIndex } from './search.ts';
 
 export async function forget(id: string): Promise<void> {
-  await withFreshIndex(async (index) => {
-    if (!(await index.holds(id)) && !new Exclusions().forgotten.has(id)) {
-      throw new Failure(`There is no session "${id}". \`handoff-tui search\` prints the id of each match.`);
-    }
-    await index.change({ type: 'forget', id });
+  const forgotten = await withFreshIndex(async (index) => {
+    // One in an excluded project is in no index, and may have left handoffs and memory all the same.
+    const isKnown =
+      (await index.holds(id)) || isForgotten(id) || (await listTranscripts()).some((each) => each.id === id);
+    if (!isKnown) throw new Failure(`There is no session "${id}". \`handoff-tui search\` prints the id of each match.`);
+    return index.forget(id);
   });
-  print(plainText(`Forgot ${id}, with any handoffs saved of it. The agent's own transcript is left as it is.`));
+  print(plainText(forgettingReport(id, forgotten).join('\n')));
+  forgotten.problems.forEach(complain);
+  if (forgotten.problems.length > 0)
+    throw new Failure('Its words may still be in those files. Mend them, and forget it again.');
 }
 
 export async function exclude(given: string): Promise<void> {

@@ -14,6 +14,7 @@ const MOST_INLINE_LINES = 500;
 /** A minified file is one line. */
 const LONGEST_INLINE = 60_000;
 const MOST_LISTED = 200;
+const MOST_OMITTED = 20;
 
 type Scrub = (text: string) => string;
 
@@ -26,15 +27,19 @@ export function gitNotes(tree: WorkTree, { files, leftOut }: BundledWork, receiv
   const listed = files.filter((file) => !inline.includes(file));
   const advice = isOutside && receiver.kind !== 'web-chat' ? APPLY_ADVICE : '';
   const omissions = leftOut.map((file) => `- Left out of the patch: ${nameOf(file)}, ${file.reason}.`);
+  // Those with a secret come first, and each is named.
+  const mostOmitted = leftOut.filter(({ place }) => place).length + MOST_OMITTED;
 
   return [
     ...(isOutside ? wayToTheBase(tree, files.length > 0) : []).map(clean),
-    ...atMost(omissions, '- Left out too:').map(clean),
+    ...atMost(omissions, mostOmitted, '- Left out too:').map(clean),
     // All our own words, and no rule of redaction may touch the commit or the checksum.
     ...(files.length > 0
       ? [patchLine(counted(files.length, 'uncommitted file'), tree.commit, diffOf(files)) + advice]
       : []),
-    ...(listed.length > 0 ? [`- In ${PATCH} only:`, ...atMost(listed.map(summaryOf), '  - and').map(clean)] : []),
+    ...(listed.length > 0
+      ? [`- In ${PATCH} only:`, ...atMost(listed.map(summaryOf), MOST_LISTED, '  - and').map(clean)]
+      : []),
     ...(inline.length > 0 ? ['', inlineDiff(decodeUtf8(diffOf(inline)))] : []),
   ].join('\n');
 }
@@ -81,7 +86,7 @@ function summaryOf({ paths, change, diff }: FilePatch): string {
   return `  - ${oneLine(paths.join(' -> '))} (${change}${diff.includes('\nGIT binary patch\n') ? ', binary' : size})`;
 }
 
-function atMost(lines: string[], lead: string): string[] {
-  const rest = lines.length - MOST_LISTED;
-  return rest > 0 ? [...lines.slice(0, MOST_LISTED), `${lead} ${counted(rest, 'more file')}.`] : lines;
+function atMost(lines: string[], most: number, lead: string): string[] {
+  const rest = lines.length - most;
+  return rest > 0 ? [...lines.slice(0, most), `${lead} ${counted(rest, 'more file')}.`] : lines;
 }

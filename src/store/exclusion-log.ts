@@ -1,4 +1,5 @@
 // What the user has forgotten or excluded. Changes are appended, so that two copies of us lose none.
+import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
@@ -11,7 +12,8 @@ const FORMAT_VERSION = 1;
 const PATH = join(directories.data, 'exclusions.jsonl');
 
 const Change = v.variant('type', [
-  v.object({ type: v.literal('forget'), id: v.string() }),
+  // `lines` are the hashes of those in which other sessions' handoffs repeat it.
+  v.object({ type: v.literal('forget'), id: v.string(), lines: v.optional(v.array(v.string())) }),
   v.object({ type: v.picklist(['exclude', 'include']), directory: v.string() }),
 ]);
 export type Change = v.InferOutput<typeof Change>;
@@ -31,9 +33,27 @@ export function recordChange(change: Change): void {
   appendToFile(PATH, `\n${JSON.stringify({ version: FORMAT_VERSION, ...change })}\n`);
 }
 
+export function hashOfLine(line: string): string {
+  return createHash('sha256').update(line.trim()).digest('hex').slice(0, 16);
+}
+
+/** A damaged log stops search, which says how to mend it. It must not stop a handoff. */
+function forgettings(): Extract<Change, { type: 'forget' }>[] {
+  return (orUndefined(readChanges) ?? []).filter((change) => change.type === 'forget');
+}
+
 export function forgottenSessions(): string[] {
-  // A damaged log stops search, which says how to mend it. It must not stop a handoff.
-  return (orUndefined(readChanges) ?? []).flatMap((change) => (change.type === 'forget' ? change.id : []));
+  return forgettings().map(({ id }) => id);
+}
+
+/** For a handoff that stands in a transcript, which we cannot change. */
+export function withoutForgottenLines(handoff: string): string {
+  const forgotten = new Set(forgettings().flatMap(({ lines = [] }) => lines));
+  if (forgotten.size === 0) return handoff;
+  return handoff
+    .split('\n')
+    .filter((line) => !forgotten.has(hashOfLine(line)))
+    .join('\n');
 }
 
 export function isForgotten(sessionId: string): boolean {

@@ -4,8 +4,8 @@ const WORD =
 const RUN = 3;
 /** A whole saying that is shorter than this, such as "ok" or "go on", is anybody's. */
 const SHORTEST_TELLING = 8;
-/** A heading or a label of ours. */
-const FRAME = /^(?:#{1,3} |[\w ]{1,20}:$)/;
+/** A heading, an address or a label of ours. */
+const FRAME = /^(?:#{1,3} |> from |[\w ]{1,20}:$)/;
 
 /**
  * What a session said, as runs of three words, by which it is known again in a text that does not say where it is from:
@@ -50,17 +50,21 @@ export class Sayings {
 
   /** A text without the lines that have any of them. */
   takenFrom(text: string): string {
+    const theirs = new Set(this.linesIn(text));
     return text
       .split('\n')
-      .filter((line) => FRAME.test(line) || !this.areIn(line))
+      .filter((line) => !theirs.has(line))
       .join('\n');
+  }
+
+  linesIn(text: string): string[] {
+    return text.split('\n').filter((line) => !FRAME.test(line) && this.areIn(line));
   }
 }
 
 /** A session that is being forgotten, and those that were handed its words. */
 export interface Forgetting {
   id: string;
-  /** Without what it was told by memory or by other sessions, which it may have repeated. */
   sayings: Sayings;
   /** By session id: what each of them has only from it. */
   heirs: ReadonlyMap<string, Sayings>;

@@ -45,10 +45,10 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
     await screen.paneShows('Then the receipts');
     screen.press(KEY.hotkey);
 
+    await screen.converse('No, I meant the basket.', 'The basket, then.');
     await screen.converse('Add coupons', 'Coupons are in.');
     const { text } = await world.model.hears('Add coupons');
     expect(text.match(/Polish the checkout|⚠️ stale\nStaging is frozen/g)).toHaveLength(2);
-    await screen.converse('No, I meant the basket.', 'The basket, then.');
     await screen.converse('No, use cents for prices.', 'Cents it is.');
 
     await screen.paneShows('Lessons to keep ? No, use cents');

@@ -37,7 +37,7 @@ export function gitIn(directory: string, variables: Record<string, string> = {})
     let isStuck = false;
     const deadline = setTimeout(() => {
       isStuck = true;
-      git.kill();
+      git.kill('SIGKILL');
       for (const stream of [git.stdout, git.stderr]) stream?.destroy();
     }, TIMEOUT_MS);
     const result = await git.finally(() => clearTimeout(deadline));

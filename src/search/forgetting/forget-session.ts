@@ -4,6 +4,7 @@ import { isAbsolute, join } from 'node:path';
 import { loadSettings } from '../../agents/settings.ts';
 import { projectAt } from '../../git/project.ts';
 import { Journal } from '../../handoff/edits/journal.ts';
+import type { Handoff } from '../../handoff/model.ts';
 import { findHandoff } from '../../handoff/render/parse.ts';
 import { forgetInFiles, isOf, proseOf, recordsIn, withoutSession } from '../../lifecycle/forget.ts';
 import { isRunning, launches } from '../../lifecycle/launches.ts';
@@ -13,10 +14,11 @@ import { MemoryStore } from '../../memory/store.ts';
 import { messageOf, orUndefined } from '../../platform/failure.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { listBundles } from '../../share/bundle-folders.ts';
-import { recordChange } from '../../store/exclusion-log.ts';
+import { hashOfLine, recordChange } from '../../store/exclusion-log.ts';
 import { type Forgetting, Sayings } from '../../transcript/sayings.ts';
 import { findDigest, removeDigest, writeDigest } from '../record/digests.ts';
-import { digestKeysOf, listTranscripts, type Transcript, type Utterances, utterancesOf } from './utterances.ts';
+import { heirsOf } from './heirs.ts';
+import { digestKeysOf, handoffOf, listTranscripts, type Utterances, utterancesOf } from './utterances.ts';
 
 /** What forgetting did, and what it could not reach. */
 export interface Forgotten {
@@ -50,23 +52,19 @@ export async function forgetSession(id: string, settings: Settings): Promise<For
   const problems = new Set<string>();
   const report = (problem: string): void => void problems.add(problem);
   const transcripts = await listTranscripts();
-  const read = (session: string): Promise<Utterances> => utterancesOf(session, transcripts, settings);
-  const own = await read(id);
+  const own = await utterancesOf(id, transcripts);
   const { earlier } = Journal.ofSession(id);
-  recordChange({ type: 'forget', id });
-
   // A project's CLAUDE.md may give it a store of its own.
   const allSettings = [settings, ...(own.directory ? [loadSettings({}, process.env, own.directory).settings] : [])];
   const places = [...new Map(allSettings.map((each) => [each.root, each])).values()];
   const files = await sessionFiles(places);
-  const stored = files.filter((file) => isOf(file, id)).flatMap(recordsIn);
-  // A saved handoff's items say all that its text does, without our own wording.
-  const written = proseOf(id, [own.handoffs, ...stored.map((record) => record.handoff ?? record)]);
-  const sayings = Sayings.of([...own.said, ...written]).without(own.told);
+
+  const sayings = sayingsOf(id, own, files, await handoffOf(id, transcripts, settings));
+  const { ownWords, lines } = await heirsOf(id, own, { sayings, files, transcripts });
+  recordChange({ type: 'forget', id, lines: lines.map(hashOfLine) });
   const heirs = new Map<string, Sayings>();
-  for (const heir of await heirsOf(id, own.startedAt, files, transcripts)) {
-    const { said, seen, handoffs } = await read(heir);
-    heirs.set(heir, sayings.without([...said, ...seen, ...proseOf(heir, handoffs.fresh)]));
+  for (const [heir, words] of ownWords) {
+    heirs.set(heir, sayings.without([...words, ...proseOf(heir, await handoffOf(heir, transcripts, settings))]));
   }
   const forgetting: Forgetting = { id, sayings, heirs };
   const live = launches.all().filter(isRunning);
@@ -90,21 +88,16 @@ export async function forgetSession(id: string, settings: Settings): Promise<For
   };
 }
 
-/** Those that continue it after a /clear, and those that were given a handoff of it. */
-async function heirsOf(
-  id: string,
-  since: number,
-  files: SessionFile[],
-  transcripts: Transcript[],
-): Promise<Set<string>> {
-  const namesIt = ({ path, format, session }: SessionFile): boolean =>
-    format !== 'text' && session !== '' && contentOf(path).includes(id);
-  const heirs = new Set(files.filter((file) => !isOf(file, id) && namesIt(file)).map(({ session }) => session));
-  for (const { id: other, location, modifiedAt, source } of transcripts) {
-    if (other === id || modifiedAt < since) continue;
-    if (await source.holds(location, `session ${id} -`).catch(() => false)) heirs.add(other);
-  }
-  return heirs;
+/** Less what it was told, by memory or by other sessions, though it may have repeated that. */
+function sayingsOf(id: string, own: Utterances, files: SessionFile[], handoff: Handoff | undefined): Sayings {
+  // A saved handoff's items say all that its text does, without our own wording.
+  const stored = files
+    .filter((file) => isOf(file, id))
+    .flatMap(recordsIn)
+    .map((record) => record.handoff ?? record);
+  const fromOthers = own.received.flatMap(({ origin, text }) => (origin.sessionId === id ? [] : text));
+  const sayings = Sayings.of([...own.said, ...proseOf(id, [handoff, own.digested, ...stored])]);
+  return sayings.without([...own.remembered, ...fromOthers]);
 }
 
 async function forgetInDigests({ id, heirs }: Forgetting): Promise<string[]> {

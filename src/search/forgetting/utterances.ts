@@ -2,7 +2,7 @@ import { AGENTS, loadSources } from '../../agents/registry.ts';
 import { Journal } from '../../handoff/edits/journal.ts';
 import type { Handoff } from '../../handoff/model.ts';
 import { ReceivedHandoffs } from '../../handoff/received-handoffs.ts';
-import { findHandoff } from '../../handoff/render/parse.ts';
+import { type FoundHandoff, findHandoff } from '../../handoff/render/parse.ts';
 import { HandoffTracker } from '../../handoff/tracker.ts';
 import { isOpeningContext } from '../../memory/opening.ts';
 import { stringsIn } from '../../platform/json.ts';
@@ -11,7 +11,7 @@ import type { SessionEvent } from '../../transcript/events.ts';
 import { openSession } from '../../transcript/open-session.ts';
 import type { SessionInfo, SessionSource } from '../../transcript/session-source.ts';
 import type { StepKind } from '../reading/turns.ts';
-import { findDigest, sessionKey } from '../record/digests.ts';
+import { type Digest, findDigest, sessionKey } from '../record/digests.ts';
 import { turnsIn } from '../record/turn-record.ts';
 
 export interface Transcript extends SessionInfo {
@@ -24,10 +24,11 @@ export interface Utterances {
   said: string[];
   /** What else it came across by itself: files, output, and the names of its own places. */
   seen: string[];
-  /** What it had from memory, and from the handoffs of other sessions. */
-  told: string[];
-  /** As the transcript gives it today, and as the digest has it. */
-  handoffs: { fresh?: Handoff; kept?: Handoff };
+  /** What memory told it at its start. */
+  remembered: string[];
+  /** The handoffs that it was given, its own included. */
+  received: FoundHandoff[];
+  digested?: Pick<Digest, 'entry' | 'handoff'>;
   directory?: string;
   /** In milliseconds since the epoch; 0 if that is not known. */
   startedAt: number;
@@ -47,18 +48,15 @@ export async function listTranscripts(): Promise<Transcript[]> {
   return (await Promise.all(lists)).flat();
 }
 
-export async function utterancesOf(
-  id: string,
-  transcripts: Transcript[],
-  options: HandoffOptions,
-): Promise<Utterances> {
-  const found: Utterances = { said: [], seen: [], told: [], handoffs: {}, startedAt: 0 };
+export async function utterancesOf(id: string, transcripts: Transcript[]): Promise<Utterances> {
+  const found: Utterances = { said: [], seen: [], remembered: [], received: [], startedAt: 0 };
   const handoffs = new ReceivedHandoffs();
   const take = (read: SessionEvent): void => {
     found.startedAt ||= read.at ?? 0;
-    if (read.type === 'injected' && isOpeningContext(read.text)) found.told.push(read.text);
+    if (read.type === 'injected' && isOpeningContext(read.text)) found.remembered.push(read.text);
     for (const event of handoffs.sort(read)) {
-      if (event.type === 'injected' && findHandoff(event.text)?.origin.sessionId !== id) found.told.push(event.text);
+      const handoff = event.type === 'injected' && findHandoff(event.text);
+      if (handoff) found.received.push(handoff);
       if (event.type === 'injected' || event.type === 'compaction') continue;
       const { type, source, output = '', ...said } = event as SessionEvent & { output?: string };
       found.said.push(...stringsIn(said));
@@ -73,16 +71,11 @@ export async function utterancesOf(
     found.directory ??= directory;
     found.said.push(title ?? '', labels?.title ?? '');
     found.seen.push(location, directory ?? '');
-    const { earlier } = Journal.ofSession(id);
-    const tracker = new HandoffTracker({ transcript: location, earlier, sources: [source], options });
-    await tracker.catchUp().catch(() => {});
-    found.handoffs.fresh = tracker.handoff({ type: 'no-repository' });
   }
   const isRead = found.startedAt > 0;
   for (const { entry, handoff, record } of digestKeysOf(id).flatMap((key) => findDigest(key) ?? [])) {
-    found.handoffs.kept = handoff;
+    found.digested = { entry, handoff };
     found.directory ??= entry.directory;
-    found.said.push(entry.title);
     for (const { steps } of isRead ? [] : turnsIn(record)) {
       for (const { kind, head, text, failed } of steps) {
         found.said.push(head);
@@ -91,4 +84,18 @@ export async function utterancesOf(
     }
   }
   return found;
+}
+
+/** As its transcript gives it now, and so without what has been forgotten. Nothing if that is gone. */
+export async function handoffOf(
+  id: string,
+  transcripts: Transcript[],
+  options: HandoffOptions,
+): Promise<Handoff | undefined> {
+  const found = transcripts.find((each) => each.id === id);
+  if (!found) return undefined;
+  const { earlier } = Journal.ofSession(id);
+  const tracker = new HandoffTracker({ transcript: found.location, earlier, sources: [found.source], options });
+  await tracker.catchUp().catch(() => {});
+  return tracker.handoff({ type: 'no-repository' });
 }
