@@ -10,6 +10,7 @@ export const COMMAND_NAMES = [
   'memory',
   'pickup',
   'recall',
+  'redact',
   'search',
   'sessions',
   'settings',

@@ -12,6 +12,7 @@ import type { HooksOptions } from './hooks.ts';
 import { addMemoryCommands } from './memory-commands.ts';
 import { print } from './output.ts';
 import type { PickupOptions } from './pickup.ts';
+import type { RedactOptions } from './redact.ts';
 import { addSearchCommands } from './search-commands.ts';
 
 const USAGE_ERROR = 2;
@@ -135,6 +136,13 @@ export async function runCommand(args: readonly string[]): Promise<number> {
     .option('--unset', 'go back to the default')
     .action(async (name: string | undefined, value: string | undefined, options: { unset?: boolean }) => {
       (await import('./settings.ts')).settings(name, value, options);
+    });
+
+  command('redact', 'redact anew all that is stored', 'redact --mask < value.txt')
+    .option('--mask', 'first mask the values on standard input, one a line, from now on')
+    .option('--unmask', 'stop masking the values on standard input')
+    .action(async (options: RedactOptions) => {
+      process.exitCode = await (await import('./redact.ts')).redactCommand(options);
     });
 
   command('completion', 'print a script that completes these commands', 'completion bash >> ~/.bashrc')
