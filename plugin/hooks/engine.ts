@@ -19,8 +19,13 @@ export interface CompactEvent {
 export type CompactResult = { messages: Message[] } | { skip: string };
 
 export interface MeasureEvent {
-  context: { window?: number };
   promptCache?: { isWarm: boolean; expiresAt?: number | string };
+}
+
+interface Breakdown {
+  autoCompactThreshold?: number;
+  isAutoCompactEnabled?: boolean;
+  autocompactSource?: string;
 }
 
 export interface Engine {
@@ -37,22 +42,24 @@ export interface Engine {
   };
   session: {
     id(): Promise<string>;
+    info(): Promise<{ transcriptPath: string }>;
     append(input: { message: { type: 'user'; content: { type: 'text'; text: string }[] } }): Promise<{ deny?: string }>;
-    usage(input: {
-      breakdown: 'summary';
-    }): Promise<{ context: { breakdown?: { autoCompactThreshold?: number; isAutoCompactEnabled?: boolean } } }>;
+    usage(input: { breakdown: 'summary' }): Promise<{ context: { window?: number; breakdown?: Breakdown } }>;
   };
 }
+
+export type Next<Event, Result> = ((event: Event) => Promise<Result>) & { signal: AbortSignal };
 
 export type Handler<Event, Result = unknown> = (
   $: Engine,
   event: Event,
-  next: ((event: Event) => Promise<Result>) & { signal: AbortSignal },
+  next: Next<Event, Result>,
 ) => Promise<Result> | Result;
 
 export interface On {
   (name: 'session.start', handler: Handler<object>): void;
   (name: 'session.measure', handler: Handler<MeasureEvent>): void;
   (name: 'session.compact', handler: Handler<CompactEvent, CompactResult>): void;
+  (name: 'classic.PreCompact', handler: Handler<{ agent_id?: string }, object>): void;
   (name: 'ui.render', match: { component: 'UserMessage' }, handler: Handler<{ props: { text?: string } }>): void;
 }

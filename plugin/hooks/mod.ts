@@ -1,6 +1,6 @@
 // Runs inside Claude Code, where there is no Node. It decides nothing: it asks the wrapper, and does as it is told.
 import type { Calls, NumberedOrder, Verdict } from '../../src/agents/claude/mod-protocol.ts';
-import type { CompactEvent, CompactResult, Engine, MeasureEvent, Message, On } from './engine.ts';
+import type { CompactEvent, CompactResult, Engine, MeasureEvent, Message, Next, On } from './engine.ts';
 
 /** Twice as long as the wrapper ever keeps a request. */
 const TIMEOUT_MS = 60_000;
@@ -9,6 +9,8 @@ const RETRY_MS = 2000;
 const forks = new Map<number, AbortController>();
 /** The conversation that the last handoff replaced, and whether the user has asked for it back. */
 let replaced: { messages: Message[]; wanted: boolean } | undefined;
+/** For the length of a compaction of ours: what the PreCompact hooks said, once they have run. */
+let hooks: { said?: object } | undefined;
 
 async function ask<Path extends keyof Calls>(
   $: Engine,
@@ -17,7 +19,12 @@ async function ask<Path extends keyof Calls>(
 ): Promise<Calls[Path]['reply']> {
   const socketPath = await $.env.get('HANDOFF_SOCKET');
   if (!socketPath) throw new Error('handoff-tui is not running');
-  const init = { method: 'POST', socketPath, body: JSON.stringify(request), timeoutMs: TIMEOUT_MS };
+  const init = {
+    method: 'POST',
+    socketPath,
+    body: JSON.stringify({ ...request, sessionId: await $.session.id() }),
+    timeoutMs: TIMEOUT_MS,
+  };
   const response = await $.http.fetch(`http://localhost${path}`, init);
   if (!response.ok) throw new Error(response.text);
   return JSON.parse(response.text);
@@ -88,11 +95,13 @@ async function takeOrders($: Engine): Promise<void> {
 }
 
 async function reportUsage($: Engine, event?: MeasureEvent): Promise<void> {
-  const { breakdown } = (await $.session.usage({ breakdown: 'summary' })).context;
+  const { breakdown, window } = (await $.session.usage({ breakdown: 'summary' })).context;
   const cache = event?.promptCache;
   await ask($, '/mod/usage', {
-    window: event?.context.window,
-    compactsAt: breakdown?.isAutoCompactEnabled ? breakdown.autoCompactThreshold : undefined,
+    window,
+    isSettled: event !== undefined || breakdown?.autocompactSource !== 'model-default',
+    percent: await $.env.get('CLAUDE_AUTOCOMPACT_PCT_OVERRIDE'),
+    threshold: breakdown?.isAutoCompactEnabled ? breakdown.autoCompactThreshold : undefined,
     cacheWarmUntil: cache?.isWarm && cache.expiresAt ? new Date(cache.expiresAt).getTime() : undefined,
   });
 }
@@ -101,22 +110,57 @@ const isWork = ({ role, toolResults = [] }: Message): boolean => role === 'assis
 
 async function verdictOn($: Engine, event: CompactEvent): Promise<Verdict> {
   const trigger = event.trigger === 'manual' ? 'manual' : 'auto';
-  const lastRecord = event.messages.findLast(isWork)?.handle;
-  const sessionId = await $.session.id();
-  let verdict = await ask($, '/mod/compact', { trigger, focus: event.instructions, sessionId, lastRecord });
+  const { messages, instructions: focus } = event;
+  const idsOf = (some: Message[]): string[] => some.flatMap(({ handle }) => handle ?? []);
+  const lastWork = messages.findLastIndex(isWork);
+  let verdict = await ask($, '/mod/compact', {
+    ...{ trigger, focus, transcript: (await $.session.info()).transcriptPath },
+    lastIds: lastWork < 0 ? [] : idsOf(messages.slice(lastWork)).reverse(),
+    replyIds: idsOf(messages.filter(({ role }) => role === 'assistant')),
+  });
   while (verdict.do === 'wait') verdict = await ask($, '/mod/verdict', {});
   return verdict;
 }
 
-const isHandoff = (text: string): boolean => text.startsWith('# Session handoff - ');
+const isOurs = (text: string): boolean => /^# (?:Session handoff - |Instructions kept across the handoff)/.test(text);
 const fromUser = (text: string): Message => ({ role: 'user', text, toolUses: [] });
 
-function replace({ trigger, messages }: CompactEvent, text: string): CompactResult {
+function replace({ trigger, messages }: CompactEvent, texts: string[]): CompactResult {
   replaced = { messages, wanted: false };
   // The prompt that set an automatic compaction off would be lost with the rest.
   const lastWork = messages.findLastIndex(isWork);
-  const unanswered = trigger === 'manual' ? [] : messages.slice(lastWork + 1).filter(({ text }) => !isHandoff(text));
-  return { messages: [fromUser(text), ...unanswered] };
+  const unanswered = trigger === 'manual' ? [] : messages.slice(lastWork + 1).filter(({ text }) => !isOurs(text));
+  return { messages: [...texts.map(fromUser), ...unanswered] };
+}
+
+/**
+ * Runs the user's PreCompact hooks, which an answer of ours would pass by, and resolves to their objection if they have one.
+ * Claude Code runs them, and only then finds that one message is too few to summarise.
+ */
+async function runHooks(
+  event: CompactEvent,
+  next: (event: CompactEvent) => Promise<CompactResult>,
+): Promise<string | undefined> {
+  hooks = {};
+  const outcome = await next({ ...event, messages: [fromUser('.')] }).catch(() => undefined);
+  return outcome && 'skip' in outcome ? outcome.skip : undefined;
+}
+
+async function compact(
+  $: Engine,
+  event: CompactEvent,
+  next: Next<CompactEvent, CompactResult>,
+): Promise<CompactResult> {
+  if (!(await ask($, '/mod/compacting', {}).catch(() => undefined))?.isOurs) return next(event);
+  const objection = await runHooks(event, next);
+  if (objection) return { skip: objection };
+  const verdict = await verdictOn($, event).catch(
+    (): Verdict => (next.signal.aborted ? { do: 'skip', reason: 'Interrupted.' } : { do: 'compact' }),
+  );
+  if (verdict.do === 'skip') return { skip: verdict.reason };
+  if (verdict.do === 'replace') return replace(event, [verdict.text, verdict.instructions ?? []].flat());
+  const native = await next(event);
+  return verdict.do === 'compact' && verdict.reportsSummary ? supplemented($, native).catch(() => native) : native;
 }
 
 async function supplemented($: Engine, native: CompactResult): Promise<CompactResult> {
@@ -145,19 +189,21 @@ export function register(on: On): void {
       replaced = undefined;
       return { messages };
     }
-    const verdict = await verdictOn($, event).catch(
-      (): Verdict => (next.signal.aborted ? { do: 'skip', reason: 'Interrupted.' } : { do: 'compact' }),
-    );
-    if (verdict.do === 'skip') return { skip: verdict.reason };
-    if (verdict.do === 'replace') return replace(event, verdict.text);
-    const native = await next(event);
-    return verdict.do === 'compact' && verdict.reportsSummary ? supplemented($, native).catch(() => native) : native;
+    return compact($, event, next).finally(() => {
+      hooks = undefined;
+    });
   });
-
+  // They are not run a second time if Claude Code compacts by itself after all.
+  on('classic.PreCompact', async (_$, event, next) => {
+    const run = event.agent_id === undefined ? hooks : undefined;
+    if (!run) return next(event);
+    run.said ??= await next(event);
+    return run.said;
+  });
   // Claude Code would print the whole handoff as though the user had typed it. The model still gets all of it.
   on('ui.render', { component: 'UserMessage' }, (_$, event, next) => {
     const { text } = event.props;
-    if (!text || !isHandoff(text)) return next(event);
+    if (!text || !isOurs(text)) return next(event);
     return next({ ...event, props: { ...event.props, text: text.slice(2).split('\n', 1)[0] } });
   });
 }

@@ -10,11 +10,11 @@ export interface SessionRef {
 /** `in-place` swaps the conversation for the handoff; `clear` starts a new one with it. */
 export type Route = 'in-place' | 'clear';
 export type Trigger = 'manual' | 'auto';
-/** A session is `noticed` when we first hear of it in mid-course. */
-export type Beginning = 'new' | 'resumed' | 'cleared' | 'noticed';
+/** A session is `noticed` when we first hear of it in mid-course. One that is `forked` is a copy of the one before. */
+export type Beginning = 'new' | 'resumed' | 'forked' | 'cleared' | 'noticed';
 
-/** The agent waits for each one's answer. */
-export type AgentEvent = { session: SessionRef } & (
+/** The agent waits for each one's answer. One that `isForeign` is from a conversation that our terminal does not show. */
+export type AgentEvent = { session: SessionRef; isForeign?: boolean } & (
   | { name: 'started'; how: Exclude<Beginning, 'noticed'> | 'compacted' }
   /** As `started`, but learnt in some way that can carry no text back. */
   | { name: 'found'; how: Beginning }
@@ -35,8 +35,8 @@ export type Answer =
   /** Carry on as without us. */
   | { do: 'allow'; wantsSummary?: boolean }
   | { do: 'refuse'; reason: string }
-  /** Put the text in place of the conversation, or add it. */
-  | { do: 'replace' | 'add'; text: string };
+  /** Put the text in place of the conversation, with the `instructions` that were loaded in it; or add it. */
+  | { do: 'replace' | 'add'; text: string; instructions?: string };
 
 /** How much text an agent takes in answer to its calls. */
 export interface Limits {

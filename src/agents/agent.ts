@@ -28,7 +28,20 @@ export interface Launch {
   recallServer?: ServerCommand;
 }
 
-export interface LinkContext extends Launch {
+/** How an agent is started so that it calls us. */
+export interface Hosted {
+  /** The user's, with ours. */
+  args: string[];
+  env?: Record<string, string>;
+  /** What the user should know of this launch. */
+  notice?: string;
+  /** Why it has none of our hooks, in a sentence for the user. */
+  withoutHooks?: string;
+  /** Writes again any of the files that it was given, if they have been removed. */
+  restore?(): void;
+}
+
+export interface LinkContext extends Launch, Pick<Hosted, 'withoutHooks'> {
   keyboard: AgentKeyboard;
 }
 
@@ -54,6 +67,8 @@ export interface Finding {
 export interface HookSetup {
   /** The JSON file whose `hooks` apply to all of the user's sessions. */
   hookFile: string;
+  /** The other files, JSON or TOML, in which a session in this directory finds hooks or plugins. */
+  otherHookFiles(directory: string): string[];
   /** What to tell the user once they are. */
   afterInstalling: string;
   hooksToInstall(version: string | undefined): HookSpec[];
@@ -73,6 +88,8 @@ export interface ServerSetup {
 
 /** The agent's own settings, for `hooks` and `check`. */
 export interface AgentSetup {
+  /** The newest version that the tests have run. */
+  testedVersion: string;
   hooks?: HookSetup;
   /** `launcherName` is in the command of each installed hook. */
   examine(found: {
@@ -97,12 +114,16 @@ export interface Agent {
   listsSkillsByName?: boolean;
   /** False for a run that has no conversation to watch, such as a subcommand. */
   isInteractive(args: readonly string[]): boolean;
+  /** Whether a first argument that we do not know is one of its subcommands all the same. */
+  hasSubcommand?(executable: string, word: string): boolean;
   /** Whether a hook's environment shows that nobody is at a terminal. Nothing if it does not tell. */
   saysHeadless?(env: NodeJS.ProcessEnv): boolean | undefined;
   /** Whether an option's value follows it, and so is not to be taken for one of our flags. */
   takesValue(option: string): boolean;
-  /** The user's arguments with ours, and any variables, that have it call us for this launch alone. */
-  hosted(launch: Launch): { args: string[]; env?: Record<string, string> };
+  /** For this launch alone. */
+  hosted(launch: Launch): Hosted;
+  /** What it prints when a policy that we could not read forbids our arguments. */
+  refusal?: RegExp;
   /** For an agent that can be given the recall tools. */
   recall?: RecallRoute;
   /** The arguments that reopen a session. With `movedTo`, it goes on there and not in its own directory. */

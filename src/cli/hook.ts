@@ -9,9 +9,11 @@ import {
   OWNER_PATH,
   type OwnerReply,
 } from '../agents/hooks/hook-protocol.ts';
+import { withTranscript } from '../agents/hooks/locate.ts';
 import { agentCalled } from '../agents/registry.ts';
 import { askSocket } from '../platform/ask-socket.ts';
 import { messageOf } from '../platform/failure.ts';
+import { callingAgent } from '../platform/processes.ts';
 import { logHookTrouble } from '../store/hook-log.ts';
 
 /** Long enough to read a huge transcript. A wrapper, which may be holding a review, keeps its own time. */
@@ -22,7 +24,8 @@ async function respond(caller: string): Promise<object | undefined> {
   const [id, variant] = (caller === 'launch' ? (process.env[HOOK_VARIABLES.agent] ?? 'codex') : caller).split('/');
   const agent = agentCalled(id);
   const dialect = agent.dialect?.(variant);
-  const event = dialect?.parse(readFileSync(0, 'utf8'));
+  const call = dialect?.parse(readFileSync(0, 'utf8'));
+  const event = call && (await withTranscript(agent, { ...call, caller: callingAgent().pid }));
   if (!dialect || !event) return undefined;
   const socket = process.env[HOOK_VARIABLES.socket];
   if (caller === 'launch') return socket ? (await askSocket<HookReply>(socket, HOOK_PATH, event)).output : undefined;

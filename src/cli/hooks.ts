@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Agent } from '../agents/agent.ts';
+import type { Agent, HookSetup } from '../agents/agent.ts';
 import { RECALL_SERVER } from '../agents/recall-tools.ts';
 import { AGENTS, agentCalled } from '../agents/registry.ts';
 import { loadSettings } from '../agents/settings.ts';
-import { examineAgent, lookFor, replacedToolFindings } from '../install/examine.ts';
+import { examineAgent, lookFor } from '../install/examine.ts';
 import { InstalledHooks } from '../install/installed-hooks.ts';
 import { InstalledServer } from '../install/installed-server.ts';
 import { InstalledSkill } from '../install/installed-skill.ts';
+import { replacedToolFindings } from '../install/replaced-tools.ts';
 import { Failure } from '../platform/failure.ts';
 import { installedPath } from '../platform/installation.ts';
 import { runPlainly } from '../platform/run-plainly.ts';
@@ -25,7 +26,7 @@ interface Target {
   hooks: InstalledHooks;
   skill: InstalledSkill;
   server?: InstalledServer;
-  afterInstalling: string;
+  setup: HookSetup;
 }
 
 /** The named agent, or all that are on this machine. Every file is read first, so that a bad one stops them all. */
@@ -42,7 +43,7 @@ async function targetsOf(options: HooksOptions): Promise<Target[]> {
       hooks: new InstalledHooks(agent, setup, found?.version),
       skill: new InstalledSkill(setup),
       server: setup.server && new InstalledServer(agent, setup.server),
-      afterInstalling: setup.afterInstalling,
+      setup,
     });
   }
   return targets;
@@ -55,18 +56,18 @@ export async function install(options: HooksOptions): Promise<void> {
   if (targets.length === 0) throw new Failure('Found no agent here. Install one, or name it with --agent.');
   const { settings } = loadSettings();
   const plans = targets.map((target) => ({ ...target, addTools: planTools(target, settings, options) }));
-  for (const { agent, hooks, skill, afterInstalling, addTools } of plans) {
+  for (const { agent, hooks, skill, setup, addTools } of plans) {
     const wasInstalled = hooks.state === 'installed';
     const backup = options.dryRun ? undefined : hooks.install({ allowsTools: addTools !== undefined });
     if (wasInstalled) print(`${agent.name}: already installed in ${hooks.path}.${backedUp(backup)}`);
     else if (options.dryRun)
       print(`${agent.name}: would add to ${hooks.path}:\n${JSON.stringify(hooks.wanted, null, 2)}`);
-    else print(`${agent.name}: installed in ${hooks.path}.${backedUp(backup)} ${afterInstalling}`);
+    else print(`${agent.name}: installed in ${hooks.path}.${backedUp(backup)} ${setup.afterInstalling}`);
     addTools?.();
     if (skill.state === 'foreign') complain(`${skill.path} is not ours, and is left as it is.`);
     else if (options.dryRun) print(`${agent.name}: would write the skill ${skill.path}.`);
     else skill.install();
-    for (const { text, fix } of replacedToolFindings(hooks)) complain(`${text}. ${fix}`);
+    for (const { text, fix } of replacedToolFindings(setup)) complain(`${text}. ${fix}`);
   }
 }
 

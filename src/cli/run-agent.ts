@@ -13,7 +13,7 @@ export async function runAgent(args: readonly string[]): Promise<number> {
   const { agentArgs, intercepts, quiet, ...flags } = splitLaunchFlags(args.slice(named ? 1 : 0), agent.takesValue);
   const { settings, warnings } = loadSettings(flags.settings);
   const executable = findExecutable(agent, settings);
-  if (!hasTerminal() || !agent.isInteractive(agentArgs)) {
+  if (!hasTerminal() || !agent.isInteractive(agentArgs) || agent.hasSubcommand?.(executable, agentArgs[0] ?? '')) {
     if (!quiet) warnings.forEach(complain);
     return runPlainly(executable, agentArgs);
   }

@@ -18,7 +18,7 @@ export async function wrap(command: string, args: readonly string[]): Promise<nu
   const socket = new HostSocket();
   const connect: Program['connect'] = async (keyboard) => new PasteLink(keyboard);
   return hostProgram(
-    { name, isAgent: false, executable, args, env: process.env, socket, connect },
+    { name, isAgent: false, executable, args, ownArgs: args, env: process.env, socket, connect },
     { settings, warnings, intercepts: false, quiet: false },
   );
 }

@@ -1,13 +1,22 @@
 import { hostname } from 'node:os';
 import { basename, dirname } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { GitState } from '../git/git-state.ts';
 import { codeOf, Failure } from '../platform/failure.ts';
 import { KnownSecrets } from '../secrets/known-secrets.ts';
 import type { HandoffOptions } from '../settings/handoff-options.ts';
 import type { SessionEvent } from '../transcript/events.ts';
+import { whereNow } from '../transcript/find-session.ts';
 import { EmptyTranscript } from '../transcript/jsonl/read-records.ts';
-import { type OpenSession, openSession } from '../transcript/open-session.ts';
-import type { Growth, ReadProgress, ReadWindow, SessionLabels, SessionSource } from '../transcript/session-source.ts';
+import { type OpenSession, openSession, sourceOf } from '../transcript/open-session.ts';
+import type {
+  Growth,
+  LastMessage,
+  ReadProgress,
+  ReadWindow,
+  SessionLabels,
+  SessionSource,
+} from '../transcript/session-source.ts';
 import { SessionStats, type SessionStatus } from '../transcript/session-stats.ts';
 import { Timeline } from '../transcript/timeline.ts';
 import { unreadable } from '../transcript/unreadable.ts';
@@ -18,6 +27,7 @@ import type { Handoff } from './model.ts';
 import { ReceivedHandoffs } from './received-handoffs.ts';
 import { carriedIn } from './render/carried.ts';
 import { contentOf } from './render/content.ts';
+import type { Instructions } from './render/instructions.ts';
 
 const DEFAULT_WINDOW: ReadWindow = { headLines: 30_000, tailBytes: 16 * 2 ** 20 };
 
@@ -57,6 +67,7 @@ export class HandoffTracker {
   readonly #setup: TrackerSetup;
   #progress = new Progress();
   #trouble?: string;
+  #otherBranches?: number[];
 
   constructor(setup: TrackerSetup) {
     this.#setup = setup;
@@ -79,13 +90,17 @@ export class HandoffTracker {
     return this.#progress.own?.progress();
   }
 
-  /** Reads what is new. True if the handoff or the status may have changed. Calls must not overlap. */
-  async catchUp(): Promise<boolean> {
+  /**
+   * Reads what is new, and with `lastMessage` makes sure of the branch first.
+   * True if the handoff or the status may have changed. Calls must not overlap.
+   */
+  async catchUp(lastMessage?: LastMessage): Promise<boolean> {
     const { transcript, live } = this.#setup;
     const troubleBefore = this.#trouble;
     let grew = false;
     try {
       this.#trouble = undefined;
+      if (lastMessage) await this.#findBranch(lastMessage);
       grew = await this.#readEarlier();
       grew = (await this.#readOwn()) || grew;
     } catch (error) {
@@ -124,13 +139,26 @@ export class HandoffTracker {
     return { ...stats.figures, recordedId: this.#own?.sessionId, received: handoffs.received, notices };
   }
 
+  /** The skills and files that are in force, in the order of their loading. */
+  instructions(): Instructions[] {
+    return this.#progress.timeline.events.filter((event) => event.type === 'instructions');
+  }
+
+  async #findBranch(lastMessage: LastMessage): Promise<void> {
+    const { transcript, sources } = this.#setup;
+    const source = this.#progress.own?.source ?? (await sourceOf(transcript, sources));
+    const found = (await source.otherBranches?.(transcript, lastMessage)) ?? [];
+    if (!isDeepStrictEqual(found, this.#otherBranches ?? [])) this.#progress = new Progress();
+    this.#otherBranches = found;
+  }
+
   /** Only the unbroken end of the chain: for what lies before a gap, the handoff that crossed it is the later word. */
   async #readEarlier(): Promise<boolean> {
     if (this.#progress.earlier) return false;
     const sessions: OpenSession[] = [];
     this.#progress.earlier = sessions;
     for (const path of this.#setup.earlier?.toReversed() ?? []) {
-      const session = await this.#open(path).catch(() => undefined);
+      const session = await this.#openEarlier(path).catch(() => undefined);
       if (!session) break;
       sessions.unshift(session);
     }
@@ -156,7 +184,7 @@ export class HandoffTracker {
   }
 
   async #readOwn(): Promise<boolean> {
-    this.#progress.own ??= await this.#open(this.#setup.transcript);
+    this.#progress.own ??= await this.#open(this.#setup.transcript, this.#otherBranches);
     const growth = await this.#advance(this.#progress.own);
     if (growth !== 'rewritten') return growth === 'grew';
     this.#progress = new Progress();
@@ -165,10 +193,18 @@ export class HandoffTracker {
     return true;
   }
 
-  #open(path: string): Promise<OpenSession> {
-    return openSession(path, this.#setup.sources, {
-      window: windowOf(this.#setup.options),
+  async #openEarlier(path: string): Promise<OpenSession> {
+    const { sources, transcript } = this.#setup;
+    const source = sources.length === 1 ? sources[0] : await sourceOf(transcript, sources);
+    return this.#open(source ? await whereNow(source, path) : path);
+  }
+
+  #open(path: string, otherBranches?: number[]): Promise<OpenSession> {
+    const { sources, options } = this.#setup;
+    return openSession(path, sources, {
+      window: windowOf(options),
       maySkim: true,
+      otherBranches,
       secrets: this.#progress.secrets,
     });
   }

@@ -4,17 +4,26 @@ import { join } from 'node:path';
 import which from 'which';
 import type { Agent, Finding } from '../agents/agent.ts';
 import { findExecutable, installAdvice } from '../agents/find-executable.ts';
-import { askVersion } from '../agents/version.ts';
+import { askVersion, isOlder } from '../agents/version.ts';
 import { directories } from '../platform/directories.ts';
 import { messageOf, orUndefined } from '../platform/failure.ts';
+import { isOnNetwork } from '../platform/network-file-system.ts';
 import type { Settings } from '../settings/definitions.ts';
 import { replaceFile } from '../store/files.ts';
 import { HOOK_LOG, readHookLog } from '../store/hook-log.ts';
 import { InstalledHooks } from './installed-hooks.ts';
 import { installedRecallTools } from './installed-tools.ts';
 import { LAUNCHER_NAME } from './launcher.ts';
+import { replacedToolFindings } from './replaced-tools.ts';
 
 const LOG_ENTRIES_SHOWN = 5;
+
+const INDEX_ON_NETWORK: Finding = {
+  subject: 'index',
+  text: 'on a network file system, where a search waits while another copy indexes',
+  fix: 'Name a local folder with XDG_CACHE_HOME.',
+  isOptional: true,
+};
 
 export interface Found {
   executable: string;
@@ -26,14 +35,6 @@ export function lookFor(agent: Agent, settings: Settings): Found | undefined {
     const executable = findExecutable(agent, settings);
     return { executable, version: askVersion(executable) };
   });
-}
-
-export function replacedToolFindings({ replacedTools, path }: InstalledHooks): Finding[] {
-  return replacedTools.map((tool) => ({
-    subject: 'overlap',
-    text: `${tool} is installed, and handoff-tui does its job`,
-    fix: `Remove its hooks from ${path}, or the agent gets two handoffs.`,
-  }));
 }
 
 async function examineInstalledHooks(
@@ -60,7 +61,7 @@ async function examineInstalledHooks(
       subject: 'recall',
       text: `plain ${agent.id} has no recall tools; "handoff-tui hooks install" adds them`,
     };
-    return [findings[hooks.state], ...(lacksTools ? [tools] : []), ...replacedToolFindings(hooks)];
+    return [findings[hooks.state], ...(lacksTools ? [tools] : []), ...replacedToolFindings(setup)];
   } catch (error) {
     return [{ subject, text: 'its settings cannot be read', fix: messageOf(error) }];
   }
@@ -75,10 +76,17 @@ export async function examineAgent(agent: Agent, settings: Settings, needed: boo
   const version: Finding = found.version
     ? { subject: 'version', text: `${found.version} at ${found.executable}` }
     : { subject: 'version', text: `${found.executable} does not say its version`, fix: installAdvice(agent) };
+  const { testedVersion, examine } = await agent.loadSetup();
+  const isNewer = found.version !== undefined && isOlder(testedVersion, found.version);
+  const untested: Finding = {
+    ...{ subject: 'version', text: `newer than ${testedVersion}, the last that was tested`, isOptional: true },
+    fix: 'If a handoff goes wrong, upgrade handoff-tui, or run it with --no-rewrite.',
+  };
   return [
     version,
+    ...(isNewer ? [untested] : []),
     ...hooks,
-    ...(await (await agent.loadSetup()).examine({ ...found, settings, launcherName: LAUNCHER_NAME })),
+    ...(await examine({ ...found, settings, launcherName: LAUNCHER_NAME })),
   ];
 }
 
@@ -108,6 +116,7 @@ export function examineMachine(settings: Settings, warnings: readonly string[]):
     ...warnings.map((text) => ({ subject: 'settings', text, fix: 'See "handoff-tui settings".' })),
     examineFolder('store', directories.data, 'XDG_DATA_HOME'),
     examineFolder('root', settings.root, 'HANDOFF_ROOT'),
+    ...(isOnNetwork(directories.cache) ? [INDEX_ON_NETWORK] : []),
     examineClipboard(),
     { subject: 'hook log', text: log.length > 0 ? `${HOOK_LOG}, which ends:` : 'no hook has given up' },
     ...log.slice(-LOG_ENTRIES_SHOWN).map((text) => ({ subject: '', text })),

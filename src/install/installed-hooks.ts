@@ -14,13 +14,6 @@ import {
 import { installedHookCommand, LAUNCHER, writeLauncher } from './launcher.ts';
 import { ReversibleFile } from './reversible-file.ts';
 
-/** The tools that we replace, by what their hook commands hold. */
-const REPLACED_TOOLS: Record<string, RegExp> = {
-  'claude-code-context-handoff': /context-handoff|pre-compact-handoff|session-(restore|end-handoff)/,
-  'codex-context-handover': /(codex|context)[-_]handover/,
-  'claude-session-handoff': /session-handoff|handoff_cli/,
-};
-
 /** Our hooks in one agent's own settings. Making one throws a `Failure` if the file does not parse. */
 export class InstalledHooks {
   readonly path: string;
@@ -42,13 +35,6 @@ export class InstalledHooks {
   get state(): 'absent' | 'installed' | 'outdated' {
     if (!entriesIn(this.#table).some(isOurs)) return 'absent';
     return holdsExactly(this.#table, this.wanted) && existsSync(LAUNCHER) ? 'installed' : 'outdated';
-  }
-
-  get replacedTools(): string[] {
-    const others = entriesIn(this.#table).filter((entry) => !isOurs(entry));
-    return Object.keys(REPLACED_TOOLS).filter((tool) =>
-      others.some(({ command }) => REPLACED_TOOLS[tool]?.test(command)),
-    );
   }
 
   /** Returns the backup's path, if one was made. */

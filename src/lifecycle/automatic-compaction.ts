@@ -68,6 +68,11 @@ export function onCompacted(step: Transition, { call, trigger }: Asked<'compacte
   }
   step.state.isCompacting = false;
   step.allow(call);
+  // The prompt that sets the agent to work is the one that fetches the supplement.
+  const [continuing] = step.take(({ purpose, continues }) => purpose === 'supplement' && continues === true);
+  if (!continuing) return;
+  step.state.pending = [...step.state.pending, { ...continuing, continues: false }];
+  step.setToWork();
 }
 
 /** Ends the wait, and returns the call that is then still to be answered. */
@@ -104,7 +109,7 @@ export function onAutomaticChoice(step: Transition, asked: Asked<'chosen'>): voi
 export function onAutomaticSaved(step: Transition, call: CallId, delivery: Delivery): void {
   step.allow(call);
   const held = release(step) as HeldCall;
-  if (held.route === 'in-place') step.do({ do: 'claim', delivery, way: { by: 'replacing', held } });
+  if (held.route === 'in-place') step.do({ do: 'verify', delivery, held });
   else {
     step.state.pending = [...step.state.pending, delivery];
     oweSupplement(step, held);

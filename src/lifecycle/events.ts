@@ -18,6 +18,8 @@ export interface Policy extends Pick<Settings, 'onAuto' | 'onClear' | 'review'> 
   hooksAreOff?: boolean;
   /** The agent takes text at any time. */
   canAppend?: boolean;
+  /** What is live now that a /clear would end and a compaction would keep, in words for the user. */
+  clearingEnds?: string[];
 }
 
 /** The review of a /compact or from the pane, and that of a compaction which the agent began. */
@@ -99,6 +101,8 @@ export type Effect =
   | { do: 'measure'; asked: Compaction }
   /** Puts it on the disk, and arms it in the ledger. */
   | { do: 'save'; delivery: Delivery; asked?: Asked<'chosen' | 'added'>; isAgain?: boolean }
+  /** The last look before context goes. Fails if the transcript may not be the whole of this conversation. */
+  | { do: 'verify'; delivery: Delivery; held?: HeldCall }
   /** Fails unless this is the one claim that wins. */
   | { do: 'claim'; delivery: Delivery; way: Way }
   | { do: 'give'; delivery: Delivery; way: Extract<Way, { asked: unknown }> }
@@ -114,6 +118,7 @@ export type Effect =
   | { do: 'send'; input: AgentInput; advice: string }
   | { do: 'follow'; session: SessionRef }
   | { do: 'continue-from'; session: SessionRef; isBackground?: boolean }
+  | { do: 'take-marks'; session: SessionRef }
   | { do: 'set-undo'; wayBack: { session: SessionRef; route: Route } | NoWayBack }
   /** Gives `recalled`, if memory has something for a new session or for this prompt. */
   | { do: 'recall'; prompt?: string }

@@ -1,13 +1,17 @@
 // The life of a /compact under review, and of a review that was opened from the pane.
+
+import type { Route } from '../agents/agent-event.ts';
 import { ANOTHER_CONVERSATION } from '../agents/link/doubt.ts';
 import { dropSupplement, oweSupplement } from './automatic-compaction.ts';
-import type { Asked, Choice, Compaction, Opening, OpenReview } from './events.ts';
+import type { Asked, Choice, Compaction, Effect, Opening, OpenReview } from './events.ts';
 import * as say from './notices.ts';
 import { type CallId, type Delivery, type HeldCall, type Phase, waitingIn } from './state.ts';
 import type { Transition } from './transition.ts';
 
 type Reviewing = Extract<Phase, { name: 'reviewing' }>;
 type Acceptance = Extract<Choice, { type: 'accept' }>;
+
+type Verification = Extract<Effect, { do: 'verify' }>;
 
 const IDLE: Phase = { name: 'idle' };
 
@@ -17,7 +21,7 @@ export function onManualCompaction(step: Transition, asked: Compaction): void {
   const { intercepts } = step.policy;
   dropSupplement(step);
   if (phase.name === 'cleared') step.refuse(call, say.REFUSALS.clearing);
-  else if (phase.name === 'native' && !(phase.askedInPlace && asked.route === 'in-place')) letRun(step, phase, asked);
+  else if (phase.name === 'native') letRun(step, phase, asked);
   else if (phase.name !== 'armed' && !intercepts) step.allow(call);
   else if (phase.name === 'reviewing' && (phase.held || phase.waiting)) {
     // A queued /compact has arrived while the user was already in the review.
@@ -29,8 +33,8 @@ export function onManualCompaction(step: Transition, asked: Compaction): void {
 }
 
 function letRun(step: Transition, phase: Extract<Phase, { name: 'native' }>, asked: Compaction): void {
-  step.state.phase = asked.route === 'clear' ? IDLE : { ...phase, askedInPlace: true };
-  if (asked.route === 'clear' && phase.isSupplemented && !asked.doubt) oweSupplement(step, asked);
+  step.state.phase = IDLE;
+  if (phase.isSupplemented && !asked.doubt) oweSupplement(step, asked);
   else step.allow(asked.call);
 }
 
@@ -43,26 +47,46 @@ export function standAside(step: Transition, call: CallId, why: string): void {
   step.tell(say.standingAside(why, step.policy));
 }
 
+function wouldEndWork({ policy }: Transition, route: Route | undefined): boolean {
+  return route === 'clear' && Boolean(policy.clearingEnds?.length);
+}
+
 function review(step: Transition, asked: Compaction, earlierFocus?: string, because?: string): void {
   const { call, route, trigger, focus = earlierFocus } = asked;
   const waits = step.policy.review === 0 ? 'never' : step.policy.review;
   const isUnseen = waits === 'never' && step.state.phase.name !== 'reviewing';
   // A hook that timed out would let the compaction run, so only the in-place call is held.
   const held = route === 'in-place' ? { call, route, trigger } : undefined;
-  step.state.phase = { name: 'reviewing', held, route, focus, isUnseen };
+  const supplements = wouldEndWork(step, route);
+  step.state.phase = { name: 'reviewing', held, route, focus, isUnseen, supplements };
   if (!held) step.refuse(call, say.REFUSALS.reviewing);
-  const notice = because === undefined ? undefined : say.warning(because);
-  step.do({ do: 'open-review', review: 'manual', occasion: 'replacing', waits, focus, notice });
+  const reason = because ?? (supplements ? say.keepingAlive(step.policy) : undefined);
+  const notice = reason === undefined ? undefined : say.warning(reason);
+  const occasion = supplements ? 'supplementing' : 'replacing';
+  step.do({ do: 'open-review', review: 'manual', occasion, waits, focus, notice });
+}
+
+/** Why an armed handoff cannot go as it is. */
+function obstacleTo(step: Transition, delivery: Delivery, { route, activity }: Compaction): string | undefined {
+  const { policy } = step;
+  if (delivery.purpose === 'replace' && wouldEndWork(step, route)) return say.keepingAlive(policy);
+  if (route === 'clear' && delivery.text.length > policy.limits.capacity) return say.tooLongToClear(policy);
+  return activity === delivery.activity ? undefined : say.grown(policy);
 }
 
 /** The agent compacts only between turns, so its call is the safe moment that an armed handoff waits for. */
 function deliver(step: Transition, delivery: Delivery, asked: Compaction): void {
   const { call, route, trigger, activity } = asked;
-  const isTooLong = route === 'clear' && delivery.text.length > step.policy.limits.capacity;
+  const obstacle = obstacleTo(step, delivery, asked);
   if (activity === undefined) step.do({ do: 'measure', asked });
-  else if (isTooLong || activity !== delivery.activity) {
+  else if (obstacle) {
     step.withdraw(delivery);
-    review(step, asked, delivery.focus, isTooLong ? say.tooLongToClear(step.policy) : say.grown(step.policy));
+    review(step, asked, delivery.focus, obstacle);
+  } else if (delivery.purpose === 'supplement') {
+    step.state.phase = IDLE;
+    step.state.pending = [...step.state.pending, delivery];
+    oweSupplement(step, asked);
+    step.tell(say.plain(say.ARMED));
   } else if (route === 'in-place') replace(step, delivery, { call, route, trigger });
   else {
     step.refuse(call, say.REFUSALS.clearing);
@@ -72,13 +96,31 @@ function deliver(step: Transition, delivery: Delivery, asked: Compaction): void 
 
 function replace(step: Transition, delivery: Delivery, held: HeldCall): void {
   step.state.phase = IDLE;
-  step.do({ do: 'claim', delivery, way: { by: 'replacing', held } });
+  step.do({ do: 'verify', delivery, held });
 }
 
 function arm(step: Transition, waiting: Delivery, command: 'compact' | 'clear'): void {
   step.state.phase = { name: 'armed', waiting };
   step.tell(say.saved(step.policy));
-  step.do({ do: 'send', input: { command }, advice: say.ADVICE.clear });
+  if (command === 'clear') step.do({ do: 'verify', delivery: waiting });
+  else
+    step.do({
+      do: 'send',
+      input: { command },
+      advice: waiting.purpose === 'replace' ? say.ADVICE.clear : say.ADVICE.compact,
+    });
+}
+
+/** The only place from which context is dropped. */
+export function onVerified(step: Transition, { delivery, held }: Verification): void {
+  if (held) step.do({ do: 'claim', delivery, way: { by: 'replacing', held } });
+  else step.do({ do: 'send', input: { command: 'clear' }, advice: say.ADVICE.clear });
+}
+
+export function onUnverified(step: Transition, { delivery, held }: Verification, why: string): void {
+  step.withdraw(delivery);
+  goNative(step, { held, focus: delivery.focus });
+  step.tell(say.standingAside(why, step.policy));
 }
 
 /** The prompt that sets the agent to work is then the one that fetches the handoff, so none follows it. */
@@ -122,10 +164,12 @@ export function cancel(step: Transition): void {
   step.do({ do: 'close-review', review: 'manual' });
 }
 
-function goNative(step: Transition, { held, focus }: Reviewing, briefFailure?: string): void {
-  step.state.phase = { name: 'native', askedInPlace: held !== undefined, isSupplemented: briefFailure !== undefined };
-  if (held) step.allow(held.call);
-  else step.do({ do: 'send', input: { command: 'compact', args: focus }, advice: say.ADVICE.compact });
+function goNative(step: Transition, { held, focus }: Pick<Reviewing, 'held' | 'focus'>, briefFailure?: string): void {
+  const isSupplemented = briefFailure !== undefined;
+  step.state.phase = held ? IDLE : { name: 'native', isSupplemented };
+  if (!held) step.do({ do: 'send', input: { command: 'compact', args: focus }, advice: say.ADVICE.compact });
+  else if (isSupplemented) oweSupplement(step, held);
+  else step.allow(held.call);
   if (briefFailure) step.tell(say.withoutBrief(briefFailure, step.policy));
 }
 
@@ -146,7 +190,7 @@ function accept(step: Transition, phase: Reviewing, asked: Asked<'chosen'>, choi
 }
 
 export function onManualSaved(step: Transition, call: CallId, { delivery, agentIsIdle }: Acceptance): void {
-  const { held, route, waiting } = step.state.phase as Reviewing;
+  const { held, route, waiting, supplements } = step.state.phase as Reviewing;
   if (!route && step.policy.hooksAreOff) {
     step.withdraw(delivery);
     step.refuse(call, say.WITHOUT_HOOKS);
@@ -156,7 +200,19 @@ export function onManualSaved(step: Transition, call: CallId, { delivery, agentI
   step.withdraw(waiting, ...step.take(({ purpose }) => purpose === 'replace'));
   if (waiting) awaitPrompt(step, delivery);
   else if (held) replace(step, delivery, held);
-  else arm(step, delivery, route === 'clear' && agentIsIdle ? 'clear' : 'compact');
+  else if (supplements) arm(step, { ...delivery, purpose: 'supplement' }, 'compact');
+  else arm(step, delivery, route === 'clear' && agentIsIdle && !wouldEndWork(step, route) ? 'clear' : 'compact');
+}
+
+/** Where the review would not wait for a person, neither does a store that refuses its handoff. */
+export function onManualUnsaved(step: Transition, call: CallId, why: string): void {
+  const { phase } = step.state;
+  if (phase.name !== 'reviewing' || !phase.route || step.policy.review === 'always') step.refuse(call, why);
+  else {
+    step.allow(call);
+    goNative(step, phase);
+    step.tell(say.standingAside(why, step.policy));
+  }
 }
 
 /** Esc in the agent. It calls off a /compact that nobody is reviewing. */

@@ -9,6 +9,7 @@ export interface Notice {
 interface Circumstances {
   agentName: string;
   limits: { capacity: number };
+  clearingEnds?: string[];
 }
 
 export const plain = (text: string): Notice => ({ tone: 'plain', text });
@@ -49,6 +50,10 @@ export function saved({ agentName }: Circumstances): Notice {
 
 export function grown({ agentName }: Circumstances): string {
   return `${agentName} took a turn meanwhile. It is folded in: look again, then Enter.`;
+}
+
+export function keepingAlive({ agentName, clearingEnds = [] }: Circumstances): string {
+  return `Clearing would end ${clearingEnds.join(' and ')}, so ${agentName} compacts, and this follows its summary.`;
 }
 
 export function tooLongToClear({ limits }: Circumstances): string {

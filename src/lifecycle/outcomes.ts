@@ -3,7 +3,14 @@ import { onAdded, onAdditionSaved, onGiven } from './additions.ts';
 import { goWithout, letGo, onAutomaticSaved, onKept } from './automatic-compaction.ts';
 import { partsOf } from './collection.ts';
 import type { Effect } from './events.ts';
-import { onManualReviewFailed, onManualSaved, standAside } from './manual-compaction.ts';
+import {
+  onManualReviewFailed,
+  onManualSaved,
+  onManualUnsaved,
+  onUnverified,
+  onVerified,
+  standAside,
+} from './manual-compaction.ts';
 import * as say from './notices.ts';
 import { awaitReceipt, setDoubt } from './receipts.ts';
 import { offerRestoration } from './session-change.ts';
@@ -14,6 +21,7 @@ type Doing<What extends Effect['do']> = Extract<Effect, { do: What }>;
 export function onDone(step: Transition, effect: Effect, at: number): void {
   if (effect.do === 'keep' && effect.asked) onKept(step, effect.asked);
   else if (effect.do === 'save') onSaved(step, effect);
+  else if (effect.do === 'verify') onVerified(step, effect);
   else if (effect.do === 'claim') onClaimed(step, effect, at);
   else if (effect.do === 'give') onGiven(step, effect, at);
 }
@@ -38,9 +46,13 @@ function onClaimed(step: Transition, { delivery, way }: Doing<'claim'>, at: numb
     step.do({ do: 'give', delivery, way });
     return;
   }
-  if (way.by === 'replacing') step.answer(way.held.call, { do: 'replace', text: delivery.text });
-  else if (way.moment === 'summary') state.parts = [delivery.text, ...state.parts];
-  else state.parts = [...state.parts, ...partsOf(delivery, policy.limits)];
+  const { text, instructions } = delivery;
+  if (way.by === 'replacing') step.answer(way.held.call, { do: 'replace', text, instructions });
+  else if (way.moment === 'summary') state.parts = [text, ...state.parts];
+  else {
+    const following = instructions ? partsOf({ id: 'instructions', text: instructions }, policy.limits) : [];
+    state.parts = [...state.parts, ...partsOf(delivery, policy.limits), ...following];
+  }
   if (delivery.follows) step.do({ do: 'continue-from', session: delivery.follows, isBackground: true });
   const trigger = way.by === 'replacing' ? way.held.trigger : undefined;
   if (delivery.purpose === 'replace' && !delivery.isRepeat && trigger !== 'auto') step.tell(say.HANDING_OFF);
@@ -53,6 +65,7 @@ function onClaimed(step: Transition, { delivery, way }: Doing<'claim'>, at: numb
 export function onFailed(step: Transition, effect: Effect, why: string): void {
   if (effect.do === 'keep' && effect.asked) goWithout(step, effect.asked.call, why);
   else if (effect.do === 'measure') standAside(step, effect.asked.call, why);
+  else if (effect.do === 'verify') onUnverified(step, effect, why);
   else if (effect.do === 'open-review' && effect.review === 'manual') onManualReviewFailed(step, effect, why);
   else if (effect.do === 'open-review') letGo(step, why);
   else if (effect.do === 'save' && effect.asked) onUnsaved(step, effect.asked, why);
@@ -65,9 +78,12 @@ export function onFailed(step: Transition, effect: Effect, why: string): void {
 }
 
 function onUnsaved(step: Transition, asked: NonNullable<Doing<'save'>['asked']>, why: string): void {
-  const isNobodyThere = asked.name === 'chosen' && asked.review === 'automatic' && step.state.automatic?.isUnseen;
-  if (isNobodyThere) letGo(step, why);
-  step.answer(asked.call, isNobodyThere ? { do: 'allow' } : { do: 'refuse', reason: why });
+  if (asked.name === 'added') step.refuse(asked.call, why);
+  else if (asked.review === 'manual') onManualUnsaved(step, asked.call, why);
+  else {
+    letGo(step, why);
+    step.allow(asked.call);
+  }
 }
 
 function onUnsent(step: Transition, effect: Doing<'claim' | 'give'>, why: string): void {
@@ -75,8 +91,5 @@ function onUnsent(step: Transition, effect: Doing<'claim' | 'give'>, why: string
   if (way.by === 'hook') step.tell(say.unsent(why));
   else if (way.by === 'append' && effect.do === 'give') onAdded(step, { ...way.asked, appendFailed: true });
   else if ('asked' in way) step.refuse(way.asked.call, why);
-  else {
-    if (way.held.trigger === 'manual') step.state.phase = { name: 'native', askedInPlace: true };
-    goWithout(step, way.held.call, why);
-  }
+  else goWithout(step, way.held.call, why);
 }

@@ -10,6 +10,8 @@ import type { Transition } from './transition.ts';
 /** Only one of these waits at a time. */
 const isRestoration = ({ purpose }: Delivery): boolean => purpose === 'background' || purpose === 'left-over';
 
+const isTakenUp = (how: Beginning): boolean => how === 'resumed' || how === 'forked';
+
 /** If it is of another, the event is put to the machine again once the session has changed. */
 export function isOfThisSession(step: Transition, event: AgentEvent & { call: CallId }): boolean {
   const { session } = event;
@@ -20,8 +22,8 @@ export function isOfThisSession(step: Transition, event: AgentEvent & { call: Ca
     else leaveSession(step, event);
     return false;
   }
-  // A rewind in Codex keeps the session and moves its transcript.
-  if (session.transcript !== step.state.session.transcript && !mayBeLate) {
+  // A rewind in Codex, and a change of directory in Claude Code, keep the session and move its transcript.
+  if (session.transcript !== step.state.session.transcript && event.name !== 'cleared') {
     step.state.session = session;
     step.do({ do: 'follow', session });
   }
@@ -34,7 +36,7 @@ function leaveSession(step: Transition, event: AgentEvent & { call: CallId }): v
   const how: Beginning = 'how' in event && event.how !== 'compacted' ? event.how : 'noticed';
   const stale = waitingIn(step.state);
   // Once it has cleared, the agent may call its next session new. In any doubt the handoff stays in the archive.
-  const continues = stale !== undefined && (how === 'cleared' || (how === 'new' && phase.name !== 'armed'));
+  const continues = stale?.purpose === 'replace' && (how === 'cleared' || (how === 'new' && phase.name !== 'armed'));
   letGo(step);
   dropSupplement(step);
   if (session) step.tell();
@@ -47,7 +49,7 @@ function leaveSession(step: Transition, event: AgentEvent & { call: CallId }): v
     if (how === 'cleared') restoreCleared(step);
     else
       step.withdraw(
-        ...step.take(({ purpose }) => purpose === 'background' || (purpose === 'left-over' && how === 'resumed')),
+        ...step.take(({ purpose }) => purpose === 'background' || (purpose === 'left-over' && isTakenUp(how))),
       );
     step.do({ do: 'remember' });
   }
@@ -65,20 +67,22 @@ export function enterSession(step: Transition, { how, continues, event }: Extrac
   state.phase = { name: 'idle' };
   state.isCompacting = false;
   state.lastCleared = undefined;
-  state.wasResumed ||= how === 'resumed';
+  state.wasResumed ||= isTakenUp(how);
   step.do({ do: 'follow', session });
   if (continues && waiting && previous) {
     state.pending = [...state.pending, { ...waiting, to: session.id, due: ['start', 'prompt'] }];
     step.do({ do: 'continue-from', session: previous });
     step.do({ do: 'set-undo', wayBack: { session: previous, route: 'clear' } });
   } else if (how === 'new') step.do({ do: 'recall' });
+  else if (how === 'forked' && previous) step.do({ do: 'take-marks', session: previous });
   step.next = event;
 }
 
 export function onCleared(step: Transition, { call, lost }: Asked<'cleared'>): void {
-  const { phase } = step.state;
   step.allow(call);
   step.tell();
+  if (waitingIn(step.state)?.purpose === 'supplement') cancel(step);
+  const { phase } = step.state;
   if (phase.name === 'armed') awaitPrompt(step, phase.waiting);
   else if (!waitingIn(step.state)) restoreCleared(step);
   if (lost.length > 0) step.do({ do: 'tell', notice: say.reset(lost), appends: true });

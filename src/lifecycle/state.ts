@@ -11,6 +11,8 @@ export type Moment = 'start' | 'compaction' | 'summary' | 'prompt' | 'notice' | 
 export interface Delivery {
   id: string;
   text: string;
+  /** The skills and instruction files that the conversation had loaded. They follow the text. */
+  instructions?: string;
   /** The session that it was made from. */
   source: string;
   /** A `left-over` was armed in a launch that has ended. An `addition` is any other that the user has asked for. */
@@ -49,14 +51,24 @@ export interface HeldCall {
 /** Where a /compact stands. */
 export type Phase =
   | { name: 'idle' }
-  /** `route` is unknown when the review was opened from the pane. `waiting` is as in `cleared`. */
-  | { name: 'reviewing'; held?: HeldCall; route?: Route; focus?: string; waiting?: Delivery; isUnseen?: boolean }
+  | {
+      name: 'reviewing';
+      held?: HeldCall;
+      /** Unknown when the review was opened from the pane. */
+      route?: Route;
+      focus?: string;
+      /** As in `cleared`. */
+      waiting?: Delivery;
+      isUnseen?: boolean;
+      /** Clearing would end something, so the agent is to compact, and the handoff to follow its summary. */
+      supplements?: boolean;
+    }
   /** Saved, and waiting for the agent to compact or to clear. */
   | { name: 'armed'; waiting: Delivery }
   /** The agent has cleared, and starts its next session only with a prompt. */
   | { name: 'cleared'; waiting: Delivery }
-  /** The user chose the agent's own compaction, which asks us once on each route. */
-  | { name: 'native'; askedInPlace: boolean; isSupplemented?: boolean };
+  /** The user chose the agent's own compaction, and we have sent for it. */
+  | { name: 'native'; isSupplemented?: boolean };
 
 export interface State {
   session?: SessionRef;

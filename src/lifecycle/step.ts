@@ -59,7 +59,8 @@ const HANDLERS: Handlers = {
 export function step(before: State, event: Event, policy: Policy): Step {
   const transition = new Transition(before, policy);
   const handle = HANDLERS[event.name] as (step: Transition, event: Event) => void;
-  if (!('session' in event) || isOfThisSession(transition, event)) handle(transition, event);
+  if ('session' in event && event.isForeign) transition.allow(event.call);
+  else if (!('session' in event) || isOfThisSession(transition, event)) handle(transition, event);
   const { state, effects, next } = transition;
   return { state, effects, next };
 }

@@ -1,19 +1,18 @@
-import { mkdirSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { lock } from 'proper-lockfile';
 import { destinationOf } from '../platform/confined.ts';
 import { directories } from '../platform/directories.ts';
 import { codeOf, Failure, messageOf } from '../platform/failure.ts';
 import { safeText } from '../secrets/redact.ts';
 import { folderNameFor, replaceFile } from '../store/files.ts';
+import { takeLock } from '../store/lock.ts';
 import { formatMemo, type Memo, trimBody } from './memo.ts';
 import type { MemoryStore } from './store.ts';
 
 /** A lock that has not been refreshed for this long was left by a killed process. */
 const STALE_LOCK_MS = 5000;
-const LOCK_RETRIES = { retries: 300, factor: 1.3, minTimeout: 10, maxTimeout: 100, randomize: true };
+const LOCK_TIMEOUT_MS = 30_000;
 /** Sync clients and virus scanners hold a file for a moment. Windows reports that with any of these. */
 const HELD = new Set(['EBUSY', 'EPERM', 'EACCES', 'EAGAIN']);
 const WAITS_MS = [25, 50, 100, 200, 400, 800];
@@ -26,9 +25,8 @@ export async function exclusively<Result>(store: MemoryStore, change: () => Prom
   const name = join(directories.data, 'locks', folderNameFor(destinationOf(store.root)));
   let release: () => Promise<void>;
   try {
-    mkdirSync(dirname(name), { recursive: true, mode: 0o700 });
     // A lock that was lost, as when the machine slept, is no reason to stop: each write is whole by itself.
-    release = await lock(name, { realpath: false, stale: STALE_LOCK_MS, retries: LOCK_RETRIES, onCompromised() {} });
+    release = await takeLock(name, { stale: STALE_LOCK_MS, timeoutMs: LOCK_TIMEOUT_MS, onCompromised() {} });
   } catch (error) {
     const cause = codeOf(error) === 'ELOCKED' ? 'another handoff-tui is still writing to it' : messageOf(error);
     throw new Failure(`Cannot lock ${store.root}: ${cause}.`);

@@ -7,7 +7,7 @@ import { Journal } from '../handoff/edits/journal.ts';
 import { Failure } from '../platform/failure.ts';
 import type { HandoffOptions } from '../settings/handoff-options.ts';
 import { findSession } from '../transcript/find-session.ts';
-import type { SessionSource } from '../transcript/session-source.ts';
+import type { LastMessage, SessionSource } from '../transcript/session-source.ts';
 import { type Digest, findDigest, sessionKey } from './record/digests.ts';
 
 /** A transcript's path, or the digest of a session whose transcript the agent has deleted. */
@@ -34,6 +34,7 @@ export function snapshotOfDigest({ handoff, activity, entry }: Digest): Snapshot
 export async function readRecordedSession(
   target: string | undefined,
   options: HandoffOptions,
+  lastMessage?: LastMessage,
 ): Promise<{ snapshot: Snapshot; annotations: Annotations }> {
   const [sources, { HandoffTracker }] = await Promise.all([loadSources(), import('../handoff/tracker.ts')]);
   const transcript = await locate(target, sources);
@@ -41,12 +42,12 @@ export async function readRecordedSession(
     return { snapshot: snapshotOfDigest(transcript), annotations: Journal.ofSession(transcript.entry.id).annotations };
   }
   let tracker = new HandoffTracker({ transcript, sources, options });
-  await tracker.catchUp();
+  await tracker.catchUp(lastMessage);
   // Only the transcript says which session it is, and only that session's journal says what came before it.
   const { earlier, undone, annotations } = Journal.ofSession(tracker.sessionId);
   if (earlier.length + undone.length > 0) {
     tracker = new HandoffTracker({ transcript, earlier, undone, sources, options });
-    await tracker.catchUp();
+    await tracker.catchUp(lastMessage);
   }
   const handoff = tracker.handoff(await readGitState(tracker.directory));
   return { snapshot: { handoff, status: tracker.status() }, annotations };

@@ -83,6 +83,8 @@ export type EventBody =
   /** No `mode` means the agent's default. */
   | { type: 'mode'; mode?: string }
   | { type: 'skill'; name: string }
+  /** What the agent loaded, and would load again after a compaction of its own. A plan's text is in the file `name`. */
+  | { type: 'instructions'; kind: 'skill' | 'file' | 'plan'; name: string; text: string }
   | { type: 'usage'; tokens?: number; window?: number; model?: string; provider?: string; repliedAt?: number }
   /** `summary` is the agent's own, where it can be read. */
   | { type: 'compaction'; summary?: string }
@@ -100,6 +102,8 @@ export type RawEvent = EventBody & {
   at?: number;
   /** From a subagent's own transcript, or from a turn that was rewound. Only `at` says where it belongs. */
   isAside?: boolean;
+  /** From a turn that was rewound, or was taken in another terminal. */
+  isOffBranch?: boolean;
 };
 declare const isSafe: unique symbol;
 

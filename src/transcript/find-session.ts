@@ -1,5 +1,5 @@
 import { realpath } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import type { Environment, SessionInfo, SessionSource } from './session-source.ts';
 
 /**
@@ -27,4 +27,12 @@ export async function findSession(
 
 async function spellingsOf(directory: string): Promise<string[]> {
   return [resolve(directory), await realpath(directory).catch(() => resolve(directory))];
+}
+
+/** Where a session is now. Agents move their transcripts, and some hooks are given no path at all. */
+export async function whereNow(source: SessionSource, location: string, id?: string): Promise<string> {
+  if (location && source.measure(location)) return location;
+  const isIt = (session: SessionInfo): boolean =>
+    id === undefined ? basename(session.location) === basename(location) : session.id === id;
+  return (await source.list(process.env)).find(isIt)?.location ?? location;
 }

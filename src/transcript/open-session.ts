@@ -22,6 +22,7 @@ const LIMITS: { [Type in EventBody['type']]?: Record<string, number> } = {
   compaction: { summary: CARRIER },
   reply: { text: 12_000 },
   plan: { text: 20_000 },
+  instructions: { text: 20_000 },
   report: { text: 4000 },
   'tool-call': { command: 1000 },
   command: { command: 1000 },
@@ -54,7 +55,17 @@ export async function openSession(
   options: ReadOptions = {},
 ): Promise<OpenSession> {
   const source = await sourceOf(location, sources);
-  return new RedactedSession(source, await source.open(location, options), options);
+  const offBranch = options.otherBranches ?? (await source.otherBranches?.(location));
+  return new RedactedSession(source, withBranches(await source.open(location, options), location, offBranch), options);
+}
+
+function withBranches(cursor: SessionCursor, location: string, offsets: readonly number[] = []): SessionCursor {
+  const offBranch = new Set(offsets);
+  const placed = (event: RawEvent): RawEvent =>
+    offBranch.has(event.source.offset) && event.source.transcript === location
+      ? { ...event, isOffBranch: true }
+      : event;
+  return { advance: (emit) => cursor.advance((event) => emit(placed(event))), progress: () => cursor.progress() };
 }
 
 /** For text of a session's that does not come through `openSession`. If it cannot be read, none are known. */

@@ -14,8 +14,26 @@ export interface SessionInfo {
   title?: string;
 }
 
-/** A `side` session is a subagent's or a reviewer's, and a `headless` one had nobody at a terminal. */
-export type SessionKind = 'main' | 'headless' | 'side';
+/**
+ * A `side` session is a subagent's or a reviewer's, and a `headless` one had nobody at a terminal.
+ * An `attached` one is a chat that the user held beside the conversation.
+ */
+export type SessionKind = 'main' | 'headless' | 'attached' | 'side';
+
+export interface SessionDescription {
+  kind: SessionKind;
+  directory?: string;
+  /** The id of the session that it began as a copy of. */
+  forkOf?: string;
+}
+
+/** Which of a session's branches a conversation is on. */
+export interface LastMessage {
+  /** Ids of messages or of turns, the latest first. The first that has been recorded counts. */
+  ids: string[];
+  /** The session's size when the conversation was seen to end there. Up to this offset, no later turn is its own. */
+  asOf?: number;
+}
 
 /** What tells one session from another in a list. */
 export interface SessionLabels {
@@ -50,6 +68,8 @@ export interface ReadOptions {
   only?: readonly Stretch[];
   /** Shared by the sessions of a chain, so that what is a secret in one is masked in the next. */
   secrets?: KnownSecrets;
+  /** As the source's method of that name gave them. By default, those that the newest record is not on. */
+  otherBranches?: readonly number[];
 }
 
 /** After `rewritten`, what was read no longer describes the session: drop it all, and open the session anew. */
@@ -83,13 +103,15 @@ export interface SessionSource {
   /** Whether this agent wrote it, by its content. */
   owns(location: string): Promise<boolean>;
   /** From a look at its start. One that cannot be read is `main`, so that whoever opens it is told why. */
-  describe(location: string): Promise<{ kind: SessionKind; directory?: string }>;
+  describe(location: string): Promise<SessionDescription>;
   /** Nothing if it is gone or empty. `size` is in bytes, and only says how long reading it will take. */
   measure(location: string): { size: number; modifiedAt: number } | undefined;
   /** Call `openSession` instead, which redacts. */
   open(location: string, options: ReadOptions): Promise<SessionCursor>;
   /** What an event came from. Call `readSourceRecord` instead, which redacts. */
   recordsAt(pointer: SourcePointer): Promise<object[]>;
+  /** For a store that keeps several branches in one session: the offsets of the records in turns that this one lacks. */
+  otherBranches?(location: string, lastMessage?: LastMessage): Promise<number[]>;
   /** Whether a record holds this text as JSON spells it. Far quicker than reading the session. */
   holds(location: string, text: string): Promise<boolean>;
   /** Returns the way to stop. The session need not exist yet. */

@@ -13,6 +13,8 @@ export interface SessionStatus {
   lastReplyAt?: number;
   /** Grows with each prompt, reply and tool call, but not with bookkeeping records or built-in commands. */
   activity: number;
+  /** A /goal has been set, and is neither met nor cleared. */
+  hasGoal?: boolean;
   /** Our handoffs that the transcript shows to have arrived, with every part. */
   received: { id: string; characters: number }[];
   /** The agent's own summary from its latest compaction, if that is readable. */
@@ -29,13 +31,18 @@ export class SessionStats {
 
   take(event: SessionEvent): void {
     const { figures } = this;
+    if (event.isOffBranch) return;
     switch (event.type) {
       case 'user-words':
       case 'reply':
       case 'tool-call':
         this.isBlank = false;
+        if (event.type === 'user-words' && event.channel === 'goal') figures.hasGoal = true;
         // The text after /compact belongs to the compaction, and is no turn that the handoff has missed.
         if (event.type !== 'user-words' || event.channel !== 'focus') figures.activity++;
+        break;
+      case 'goal-ended':
+        figures.hasGoal = false;
         break;
       case 'injected':
         this.isBlank = false;
@@ -51,6 +58,7 @@ export class SessionStats {
       case 'next-session':
       case 'clear':
         figures.contextTokens = undefined;
+        figures.hasGoal &&= event.type === 'compaction';
         figures.summary = event.type === 'compaction' ? event.summary : undefined;
         break;
     }

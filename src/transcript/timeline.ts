@@ -9,8 +9,13 @@ export class Timeline {
   #taken = 0;
   #revised = false;
 
+  get events(): readonly SessionEvent[] {
+    return this.#events;
+  }
+
   add(event: SessionEvent): void {
-    if (event.type === 'clear') this.#undoFrom(0);
+    if (event.isOffBranch) this.#keepIfLasting(event);
+    else if (event.type === 'clear') this.#undoFrom(0);
     else if (event.type === 'rewind') this.#undoFrom(this.#indexOfWords(event.source.transcript, event.to));
     else if (event.type !== 'usage' && event.type !== 'compaction') this.#events.push(event);
   }
@@ -33,7 +38,10 @@ export class Timeline {
   #undoFrom(index: number): void {
     if (index < 0) return;
     this.#revised ||= index < this.#taken;
-    for (const event of this.#events.splice(index))
-      if (LASTING.has(event.type)) this.#events.push({ ...event, isAside: true });
+    for (const event of this.#events.splice(index)) this.#keepIfLasting(event);
+  }
+
+  #keepIfLasting(event: SessionEvent): void {
+    if (LASTING.has(event.type)) this.#events.push({ ...event, isAside: true });
   }
 }

@@ -39,6 +39,15 @@ describe('an installed hook', () => {
     expectOneWholeHandoff(answers.join('\n'));
   });
 
+  it.each([
+    ['is empty', ''],
+    ['names where it no longer is', '/moved/away.jsonl'],
+  ])("finds the transcript by the session's id when its path %s", async (_how, transcript_path) => {
+    const { call } = await installed();
+    await call('PreCompact', { trigger: 'auto', transcript_path });
+    expect(await call('SessionStart', { source: 'compact', transcript_path })).toContain(REQUEST);
+  });
+
   it('writes the handoff at PostCompact where PreCompact did not fire, and delivers at the next call of any kind', async () => {
     const { world, call, sessionId } = await installed();
     await call('PostCompact', { trigger: 'auto' });

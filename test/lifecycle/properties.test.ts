@@ -24,22 +24,59 @@ const WITH_THE_WRAPPER = {
   reviewedAutomatic: ['auto in-place', 'accept automatic', 'summarised', 'auto clear', 'cancel automatic', 'tool'],
   leftInMidCompaction: ['auto clear', 'accept automatic', 'next', 'started resumed', 'prompt'],
   lostTwice: ['manual in-place', 'lose', 'accept', 'overdue', 'lose', 'prompt', 'overdue', 'prompt'],
+  forked: ['manual in-place', 'next', 'started forked', 'accept', 'manual in-place', 'accept'],
+  backAndForth: [
+    'manual clear',
+    'accept',
+    'next',
+    'started resumed',
+    'review',
+    'back',
+    'started resumed',
+    'accept',
+    'manual clear',
+  ],
+  interloper: [
+    'manual in-place',
+    'foreign',
+    'accept',
+    'foreign',
+    'manual clear',
+    'accept',
+    'foreign',
+    'next',
+    'started cleared',
+  ],
   added: ['add', 'turn-ended', 'drop', 'add', 'prompt'],
 };
+
+/** Another conversation's calls, and those of this one in another terminal. */
+const FOREIGN_CALLS = ['elsewhere', 's0'].flatMap((id) =>
+  [
+    { name: 'started', how: 'cleared' },
+    { name: 'compacting', trigger: 'manual', route: 'in-place' },
+    { name: 'prompt', text: 'Go on', byUser: true },
+  ].map((call) => ({ ...call, session: sessionCalled(id), isForeign: true })),
+);
 
 /** Gives each word its event, with the session that it is from. A repeat is the very same event. */
 function eventsOf(words, machine) {
   let sessions = 0;
   let delivery;
+  let left = 0;
+  let current = 0;
   return words.flatMap((word) => {
     const [name, detail] = word.split(' ');
-    if (name === 'next') sessions++;
-    const session = sessionCalled(`s${sessions}`);
+    if (name === 'next') [left, current] = [current, ++sessions];
+    if (name === 'back') [left, current] = [current, left];
+    const session = sessionCalled(`s${current}`);
     if (name === 'accept' || name === 'add')
       delivery = machine.delivery(name === 'add' ? 'addition' : 'replace', session.id);
     const chosen = (choice) => ({ name: 'chosen', review: detail ?? 'manual', choice });
     const events = {
       next: [],
+      back: [],
+      foreign: FOREIGN_CALLS,
       manual: { name: 'compacting', session, trigger: name, route: detail },
       auto: { name: 'compacting', session, trigger: name, route: detail },
       started: { name, session, how: detail },
@@ -94,6 +131,7 @@ function anyRun(stories) {
       review: fc.constantFrom('always', 'never'),
       intercepts: fc.constantFrom(true, true, false),
       canAppend: fc.boolean(),
+      clearingEnds: fc.constantFrom([], [], ['the /goal']),
     }),
   });
 }
@@ -105,6 +143,16 @@ async function play({ words, disturbances, failsAt, crashesAt }, machine, host, 
   let [current, hasCleared, checked] = [undefined, false, 0];
   for (const planned of disturbed(eventsOf(['prompt', ...words], machine), disturbances)) {
     const event = planned.act ? eventNow(planned, machine, host) : planned;
+    if (event?.isForeign) {
+      const [state, effects] = [host.state, machine.effects.length];
+      await host.put(event);
+      // Unless the process crashed just then.
+      if (host.calls.at(-1)?.question === event) {
+        expect([host.state, machine.effects.slice(effects)]).toMatchObject([state, [{ answer: { do: 'allow' } }]]);
+        seen.add('foreign');
+      }
+      continue;
+    }
     const id = event?.session?.id;
     if (id && id !== current && !['turn-ended', 'summarised', 'cleared'].includes(event.name)) {
       const follows = event.how === 'cleared' || (event.how === 'new' && hasCleared);
@@ -141,6 +189,8 @@ test('under the wrapper, a handoff arrives at most once, in its own conversation
     const machine = new Machine();
     const unsaved = [];
     const wrapper = new Wrapper(machine, { ...WRAPPER, ...run.policy }, (effect, state) => {
+      const dropsContext = effect.input?.command === 'clear' || effect.answer?.do === 'replace';
+      if (dropsContext && !machine.effects.slice(-3).some((earlier) => earlier.do === 'verify')) unsaved.push(effect);
       if (effect.input?.command === 'clear' && !machine.ledger.get(waitingIn(state)?.id)?.armed) unsaved.push(effect);
     });
     await play(run, machine, wrapper, seen);
@@ -155,7 +205,7 @@ test('under the wrapper, a handoff arrives at most once, in its own conversation
   await fc.assert(property, { seed: 7, numRuns: 3000 });
   // The runs reach every way out, so none of the above holds for want of a case.
   expect([...seen].sort()).toEqual([
-    ...['addition by add', 'addition by give', 'background by add', 'left-over by add', 'repeat'],
+    ...['addition by add', 'addition by give', 'background by add', 'foreign', 'left-over by add', 'repeat'],
     ...['replace by add', 'replace by replace', 'supplement by add'],
   ]);
 });

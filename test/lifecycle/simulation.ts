@@ -47,6 +47,7 @@ export class Machine {
     } else if (effect.do === 'withdraw') this.ledger.set(id, { ...standing, armed: false });
     else if (effect.do === 'confirm') this.ledger.set(id, { confirmed: true });
     else if (effect.do === 'give') this.send(effect.delivery.text, session?.id, 'give');
+    else if (effect.do === 'verify' && this.doubt) throw new Error(this.doubt);
     else if (effect.do === 'measure') return { ...effect.asked, activity: this.activity };
     else if (effect.do === 'read-back') {
       const hasArrived = this.sendings.some((sending) => sending.id === id && !sending.isLost);

@@ -53,10 +53,10 @@ describe('a /compact', () => {
     expect((await run([compacting('clear'), accepted()])).names).toEqual(['refuse', 'open-review', 'send clear']);
   });
 
-  it('does not reopen the review on the echoes of choosing native', async () => {
-    const events = [compacting('clear'), chosen({ type: 'native' }), compacting('in-place'), compacting('clear')];
+  it('does not reopen the review on the echo of choosing native', async () => {
+    const events = [compacting('clear'), chosen({ type: 'native' }), compacting('clear')];
     const { state, names } = await run(events);
-    expect({ state, last: names.slice(2) }).toEqual({ state: 'idle', last: ['send compact', 'allow', 'allow'] });
+    expect({ state, last: names.slice(2) }).toEqual({ state: 'idle', last: ['send compact', 'allow'] });
   });
 
   it('asks again if the conversation has grown, or the route cannot carry the handoff', async () => {
@@ -86,9 +86,51 @@ describe('a /compact', () => {
     expect(await run([compacting('in-place'), failing(0), accepted()])).toMatchObject({
       ...{ state: 'reviewing', names: ['open-review'], said: 'The disk is full.' },
     });
-    expect((await run([compacting('in-place'), failing(2), accepted(), compacting('clear')])).names).toEqual([
-      ...['open-review', 'allow', 'allow'],
+    expect((await run([compacting('in-place'), failing(3), accepted()])).names).toEqual(['open-review', 'allow']);
+  });
+
+  it('is left to the agent if it cannot be saved and the review would wait for nobody', async () => {
+    const failing = (machine) => machine.failsAt.add(machine.count);
+    const said = 'The disk is full. The agent compacts by itself this time.';
+    expect(await run([compacting('in-place'), failing, accepted()], { review: 'never' })).toMatchObject({
+      names: ['open-review', 'allow'],
+      said,
+    });
+    const automatically = [automatic('in-place'), failing, accepted({}, 'automatic')];
+    expect((await run(automatically, { onAuto: 'review' })).names).toEqual(['open-review', 'allow']);
+  });
+
+  it.each([
+    ['in-place', ['open-review', 'withdraw', 'allow']],
+    ['clear', ['refuse', 'open-review', 'withdraw', 'send compact']],
+  ])('drops no context on the %s route when the last look leaves a doubt', async (route, names) => {
+    const doubting = (machine) => Object.assign(machine, { doubt: 'Unread.' });
+    const said = 'Unread. The agent compacts by itself this time.';
+    expect(await run([compacting(route), doubting, accepted()])).toMatchObject({ names, said, sendings: [] });
+  });
+
+  it('has the agent compact, and adds the handoff, while clearing would end some work', async () => {
+    const policy = { clearingEnds: ['the /goal'] };
+    const compacted = { name: 'compacted', session, trigger: 'manual' };
+    expect((await run([compacting('clear')], policy)).said).toMatch(/^Clearing would end the \/goal/);
+    const events = [
+      compacting('clear'),
+      accepted({ continues: true }),
+      prompt(),
+      compacting('clear'),
+      compacted,
+      prompt(),
+    ];
+    expect(await run(events, policy)).toMatchObject({
+      names: ['refuse', 'open-review', 'send compact', 'allow', 'allow', 'allow', 'send prompt', 'add'],
+      sendings: [{ id: 'x', to: 'a' }],
+    });
+    expect((await run([OPENED, accepted(), compacting('clear')], policy)).names.slice(2)).toEqual([
+      'withdraw',
+      'refuse',
+      'open-review',
     ]);
+    expect((await run([compacting('in-place'), accepted()], policy)).names).toEqual(['open-review', 'replace']);
   });
 
   it('gives its handoff to no session that was resumed instead', async () => {

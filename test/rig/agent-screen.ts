@@ -3,7 +3,7 @@ import { KEY, Screen } from './screen.ts';
 
 /** Between the presses of a key that may go unheard. */
 const KEY_MS = 300;
-export const IS_OLDER = process.env.TEST_AGENTS !== undefined;
+export const IS_OLDER = process.env.TEST_AGENTS?.endsWith('older') === true;
 const PROMPT_SIGNS = { claude: '❯', codex: '›' };
 
 /** A screen with an agent on it, worked as a person would. */
@@ -38,12 +38,7 @@ export class AgentScreen extends Screen {
     await this.until(() => asks() || isReady(), 'Codex to start');
     if (!asks()) return;
     // Codex ignores keys for a moment after it shows a dialog. Going down past the last choice comes round again.
-    await this.until(async () => {
-      this.press(KEY.down);
-      await sleep(KEY_MS);
-      return this.text.includes('› 2. Trust all');
-    }, 'the choice to trust');
-    this.press(KEY.enter);
+    await this.choose('Trust all');
     await this.until(() => !asks() && isReady(), 'Codex to be ready');
   }
 
@@ -93,6 +88,23 @@ export class AgentScreen extends Screen {
     this.press(KEY.hotkey);
     await this.shows('? keys');
     this.press(...keys);
+  }
+
+  /** For a key that the agent may not be ready to hear. */
+  pressUntil(key, condition) {
+    return this.until(async () => {
+      if (condition()) return true;
+      this.press(key);
+      await sleep(KEY_MS);
+      return condition();
+    }, String(condition));
+  }
+
+  /** In a menu of the agent's: moves to the line that matches, and takes it. */
+  async choose(line) {
+    await this.shows(line);
+    await this.pressUntil(KEY.down, () => new RegExp(`^ *[❯›] .*${line}`, 'm').test(this.text));
+    this.press(KEY.enter);
   }
 
   async quit() {

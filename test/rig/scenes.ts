@@ -1,6 +1,6 @@
 // Pieces of a working session that many tests share.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
 import { AGENT_BINARIES } from './world.ts';
 
@@ -87,4 +87,33 @@ exec '${join(AGENT_BINARIES, 'claude')}' "$@"
 /** What the model is given beside the handoff, whose log quotes outputs. */
 export function besideHandoff(text) {
   return text.replace(/# Session handoff - [\s\S]*?\nEnd of handoff\./g, '');
+}
+
+/** Writes a file in a folder, with any folders that it needs. */
+export function put(folder, path, content) {
+  mkdirSync(dirname(join(folder, path)), { recursive: true });
+  writeFileSync(join(folder, path), typeof content === 'string' ? content : JSON.stringify(content), { mode: 0o755 });
+  return join(folder, path);
+}
+
+/** Mounts that give Claude Code these managed settings, in a layer over /etc. */
+export function managedSettings({ root }, settings, name = 'managed-settings.json') {
+  put(root, `etc/claude-code/${name}`, settings);
+  return `mount -t overlay overlay -o lowerdir=${root}/etc:/etc /etc`;
+}
+
+/** Accepts the review of a /compact, and resolves to all that the model is given next. */
+export async function handOff(world, screen) {
+  const before = savedHandoffs(world).length;
+  await screen.review();
+  await screen.leaveReview();
+  await screen.until(() => savedHandoffs(world).length > before, 'the handoff to be saved');
+  await screen.paneShows(/delivered, |armed: /);
+  return nextRequest(world, screen);
+}
+
+/** One short turn. */
+export function mention({ model }, screen, subject) {
+  model.on(`Count the ${subject}`, `The ${subject} are counted.`);
+  return screen.converse(`Count the ${subject}`, `The ${subject} are counted.`);
 }

@@ -7,6 +7,7 @@ export const KEY = {
   tab: '\t',
   up: '\x1b[A',
   down: '\x1b[B',
+  left: '\x1b[D',
   hotkey: '\x1c',
   ctrlC: '\x03',
   ctrlU: '\x15',

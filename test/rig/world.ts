@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
@@ -39,8 +40,14 @@ export async function createWorld(agentId = 'claude', { onEnd = onTestFinished }
     unattended[id] = mockModel.unattendedArguments;
   }
 
-  function open(command, args, { agent = agentId, ...options } = {}) {
-    screens.push(new AgentScreen(agent, command, args, { cwd: project, ...options, env: { ...env, ...options.env } }));
+  function open(command, args, { agent = agentId, mounts, ...options } = {}) {
+    screens.push(
+      new AgentScreen(agent, ...withMounts(mounts, command, args), {
+        cwd: project,
+        ...options,
+        env: { ...env, ...options.env },
+      }),
+    );
     return screens.at(-1);
   }
 
@@ -81,6 +88,13 @@ export async function createWorld(agentId = 'claude', { onEnd = onTestFinished }
       return open(join(AGENT_BINARIES, agent), [...own, ...unattended[agent], ...args], { agent, ...options }).ready();
     },
   };
+}
+
+export const CAN_MOUNT = spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', '/tmp']).status === 0;
+
+/** `mounts` is a shell script. What it mounts is seen by this command alone, and the machine stays as it is. */
+export function withMounts(mounts, command, args) {
+  return mounts ? ['unshare', ['-rm', 'sh', '-c', `${mounts} && exec "$@"`, 'sh', command, ...args]] : [command, args];
 }
 
 function environmentOf(pid) {

@@ -1,9 +1,10 @@
 import type { Agent } from '../agent.ts';
 import { isInteractive } from '../argument-kinds.ts';
+import { hasSubcommand } from '../has-subcommand.ts';
 import { COMMAND_LINE } from './arguments.ts';
 import { claudeDialect } from './hooks.ts';
-import { copyPlugin } from './plugin-copy.ts';
-import { claudeRecall, recallArguments } from './recall.ts';
+import { hosted } from './hosted.ts';
+import { claudeRecall } from './recall.ts';
 
 export const claude: Agent = {
   id: 'claude',
@@ -12,11 +13,11 @@ export const claude: Agent = {
   sessionVariable: 'CLAUDE_CODE_SESSION_ID',
   dialect: () => claudeDialect,
   isInteractive: (args) => isInteractive(args, COMMAND_LINE),
+  hasSubcommand,
   saysHeadless: ({ CLAUDE_CODE_ENTRYPOINT: entry }) => entry?.startsWith('sdk'),
   takesValue: (option) => COMMAND_LINE.needsValue.has(option),
-  hosted: ({ args, socket, skills, recallServer }) => ({
-    args: ['--plugin-dir', copyPlugin(socket.directory, skills), ...recallArguments(recallServer), ...args],
-  }),
+  hosted,
+  refusal: /disableSideloadFlags/,
   recall: claudeRecall,
   resumeArguments: (sessionId) => ['--resume', sessionId],
   connect: async (context) => new (await import('./link.ts')).ClaudeLink(claude, context),

@@ -2,8 +2,9 @@ import { type CommandLine, classifyArguments, setOf } from '../argument-kinds.ts
 
 export const COMMAND_LINE: CommandLine = {
   subcommands: setOf(`
-    accept-program agents attach auth auto-mode config doctor gateway import install kill logs mcp migrate-installer
-    plugin plugins purge remote-control respawn rm setup-token stop ultrareview update upgrade`),
+    accept-program agents attach auth auto-mode bridge config daemon doctor gateway import install kill logs mcp
+    migrate-installer plugin plugins project purge rc remote remote-control respawn rm sandbox self-hosted-runner
+    setup-token stop sync ultrareview update upgrade`),
   // Short ones may be joined, as in -cp.
   notInteractive: /^(-c?[hpv][chpv]*|--(print|help|version|bg|background|desktop))$/,
   connection: setOf('--settings --setting-sources --betas'),

@@ -1,7 +1,11 @@
+import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import * as v from 'valibot';
 import { Failure, messageOf } from '../../platform/failure.ts';
+import { waitUntil } from '../../platform/wait-until.ts';
 import type { Agent, LinkContext } from '../agent.ts';
 import type { Route, SessionRef } from '../agent-event.ts';
+import type { HookEvent } from '../hooks/hook-event.ts';
 import type { HookRelay } from '../hooks/hook-relay.ts';
 import { HookedLink } from '../hooks/hooked-link.ts';
 import type {
@@ -12,27 +16,45 @@ import type {
   LinkListener,
   SessionModel,
 } from '../link/agent-link.ts';
-import { ANOTHER_CONVERSATION, doubtAbout } from '../link/doubt.ts';
+import { doubtAbout } from '../link/doubt.ts';
 import { flagAgainstHooks } from './arguments.ts';
 import { claudeBox } from './box-shape.ts';
+import { blockByUser, gapIn } from './doubts.ts';
 import { claudeDialect } from './hooks.ts';
 import { ModChannel, type ModListener } from './mod-channel.ts';
-import type { Order } from './mod-protocol.ts';
-import { readState, sessionOf } from './state-file.ts';
+import type { Held, Order } from './mod-protocol.ts';
+import { shownJob } from './shown-job.ts';
+import { type ClaudeState, readState, sessionOf, statusIn, watchedJobs } from './state-file.ts';
+import { estimatedUsage } from './threshold.ts';
 
 const STATE_POLL_MS = 500;
 /** SessionStart follows the state file within a second; this allows for a loaded machine. */
 const POLLS_BEFORE_HOOKS_ARE_OFF = 8;
 
-// Claude Code compacts this far short of its window, and treats a larger window as this one.
-const COMPACTION_RESERVE = 33_000;
-const LARGEST_COMPACTION_WINDOW = 400_000;
+const ANOTHER_LAUNCH = 'This background session was started without our hooks, so /compact is left to Claude Code.';
+/** For a conversation that the terminal does not show. Installed hooks see to it, if there are any. */
+const FOREIGN: ModListener = {
+  begins: () => false,
+  compacting: async () => ({ do: 'allow' }),
+  summarised: async () => undefined,
+  measured: () => {},
+};
+/** A mod and the hooks of its process start within a moment of each other. */
+const HOOK_LAG_MS = 3000;
+const ModCall = v.object({ sessionId: v.string() });
 
 /** Reaches Claude Code through its mod where it can, and through classic hooks and the prompt box where it cannot. */
 export class ClaudeLink extends HookedLink implements AgentLink {
-  readonly #mod = new ModChannel();
-  /** A compaction that the mod lets go comes back as PreCompact, which knows less of the conversation. */
-  #seenByMod?: { isAnswered: boolean; doubt?: string };
+  /** By process. Forks, background jobs and teammates load our plugin too. */
+  readonly #mods = new Map<number | undefined, ModChannel>();
+  #shownProcess?: number;
+  /** Where the terminal has been, in the order in which it got there. */
+  readonly #everShown = new Set<number>();
+  /** The mod has told us of this compaction, so its PreCompact is only an echo. */
+  #isModCompacting = false;
+  /** What is known of the conversation at its latest compaction. */
+  #checks?: () => Promise<string | undefined>;
+  #lastTurnId?: string;
   /** As Claude Code names it. The transcript has the provider's name for it, which a gateway may not take. */
   #model?: string;
 
@@ -44,45 +66,35 @@ export class ClaudeLink extends HookedLink implements AgentLink {
     return this.#mod.loaded;
   }
 
+  get #mod(): ModChannel {
+    return this.#modIn(this.#shownProcess);
+  }
+
   listen(listener: LinkListener): void {
-    const { settings, socket } = this.context;
-    const relay = this.relayHooksTo({
-      ...listener,
-      heard: async (event, hungUp) => {
-        if (event.name !== 'compacting') return listener.heard(event, hungUp);
-        const { isAnswered, doubt } = this.#seenByMod ?? {};
-        this.#seenByMod = undefined;
-        if (isAnswered && event.trigger === 'auto') return { do: 'allow' };
-        return listener.heard({ ...event, doubt: event.doubt ?? doubt }, hungUp);
-      },
-    });
-    relay.on('heard', (event) => {
-      if (event.name === 'turn-ended') this.#model = event.model;
-      // The hooks can only estimate what the mod knows.
-      if (event.name !== 'turn-ended' || !event.window || this.#mod.loaded) return;
-      const compactsAt = Math.min(event.window, LARGEST_COMPACTION_WINDOW) - COMPACTION_RESERVE;
-      this.update({ usage: { window: event.window, compactsAt } });
-    });
-    const modListener: ModListener = {
-      compacting: async ({ sessionId, lastRecord, ...compaction }, hungUp) => {
-        const session = relay.session?.id === sessionId ? relay.session : undefined;
-        const lastMessage = lastRecord && `"uuid":"${lastRecord}"`;
-        const doubt = session ? await doubtAbout(this.agent, session, lastMessage) : ANOTHER_CONVERSATION;
-        const isOurs = session !== undefined && !doubt && settings.route !== 'clear';
-        this.#seenByMod = { isAnswered: isOurs && compaction.trigger === 'auto', doubt };
-        if (!isOurs) return { do: 'allow' };
-        return listener.heard({ name: 'compacting', route: 'in-place', session, ...compaction }, hungUp);
-      },
-      summarised: async (summary) =>
-        relay.session && listener.heard({ name: 'summarised', session: relay.session, summary }),
-      measured: (usage) => this.update({ usage }),
+    const heard: LinkListener['heard'] = async (event, hungUp) => {
+      if (event.name !== 'compacting' || event.isForeign) return listener.heard(event, hungUp);
+      if (this.#isModCompacting) return { do: 'allow' };
+      return listener.heard({ ...event, doubt: await super.doubt() }, hungUp);
     };
-    socket.serve('/mod', (request) => this.#mod.handle(request, modListener));
-    void this.#watchWithoutHooks(relay);
+    const relay = this.relayHooksTo({ ...listener, heard }, () => this.#lookAtTerminal());
+    relay.on('heard', (event) => this.#heard(event));
+    this.context.socket.serve('/mod', async (request) => {
+      const { sessionId } = v.parse(ModCall, request.body);
+      await waitUntil(() => relay.latestCallOf(sessionId) !== undefined, AbortSignal.timeout(HOOK_LAG_MS));
+      const call = relay.latestCallOf(sessionId);
+      if (!call) throw new Error('No hook of this session has called.');
+      const isShown = call.caller === (await this.#lookAtTerminal());
+      return this.#modIn(call.caller).handle(request, isShown ? this.#modListener(listener, call) : FOREIGN);
+    });
+    void this.#watch(relay);
   }
 
   async status(): Promise<AgentStatus | undefined> {
-    return (await readState(this.context.keyboard.agentPid, this.relay?.session?.id))?.status;
+    return statusIn(this.#shownState());
+  }
+
+  override async doubt(): Promise<string | undefined> {
+    return this.#checks?.();
   }
 
   send(input: AgentInput, signal: AbortSignal): Promise<void> {
@@ -125,18 +137,115 @@ export class ClaudeLink extends HookedLink implements AgentLink {
     await this.#mod.order(order).catch(() => this.promptBox.submit(typed, signal));
   }
 
-  /** Until a hook speaks: notices that hooks are off, and keeps the pane on the right session without them. */
-  async #watchWithoutHooks(relay: HookRelay): Promise<void> {
+  #modIn(process: number | undefined): ModChannel {
+    const mod = this.#mods.get(process) ?? new ModChannel();
+    this.#mods.set(process, mod);
+    return mod;
+  }
+
+  #heard(event: HookEvent): void {
+    const { session, turnId } = event;
+    if (event.name === 'started') this.#isModCompacting = false;
+    if (event.name === 'compacting' && !this.#isModCompacting) {
+      const blocked = event.trigger === 'manual' && turnId;
+      this.#checks = async () =>
+        (await super.doubt()) ?? (blocked ? blockByUser(session.transcript, blocked) : undefined);
+      this.emit('last-message', { ids: [turnId, this.#lastTurnId].flatMap((id) => id ?? []) });
+    }
+    if (event.name !== 'turn-ended') return;
+    this.#model = event.model;
+    this.#lastTurnId = turnId;
+    if (turnId) this.emit('last-message', { ids: [turnId] });
+    // The hooks can only estimate what the mod knows.
+    if (event.window && !this.#mod.usage) this.update({ usage: estimatedUsage(event.window, process.env) });
+  }
+
+  #modListener(listener: LinkListener, call: HookEvent): ModListener {
+    return {
+      begins: () => {
+        this.#isModCompacting = true;
+        return true;
+      },
+      compacting: async ({ trigger, focus, ...held }, hungUp) => {
+        const session = { ...call.session, transcript: held.transcript || call.session.transcript };
+        const doubt = await this.#takeStock(session, held);
+        const route = this.context.settings.route === 'clear' ? 'clear' : 'in-place';
+        const answer = await listener.heard({ name: 'compacting', session, route, trigger, focus, doubt }, hungUp);
+        this.#isModCompacting &&= answer.do === 'allow';
+        return answer;
+      },
+      summarised: (summary) =>
+        listener.heard({ name: 'summarised', session: this.relay?.session ?? call.session, summary }),
+      measured: () => this.#showUsage(),
+    };
+  }
+
+  /** Resolves to the doubt, if the transcript is not all that Claude Code holds. */
+  async #takeStock(session: SessionRef, { lastIds, replyIds }: Held): Promise<string | undefined> {
+    const lastWork = lastIds.at(-1);
+    const checks = async (): Promise<string | undefined> =>
+      (await doubtAbout(this.agent, session, lastWork && `"uuid":"${lastWork}"`)) ??
+      gapIn(session.transcript, replyIds);
+    // A turn may follow before a review on the clearing route ends, and only its Stop hook tells of that.
+    const turnId = this.#lastTurnId;
+    this.#checks = async () => (await checks()) ?? (this.#lastTurnId === turnId ? undefined : super.doubt());
+    const doubt = await checks();
+    if (session.transcript !== this.relay?.session?.transcript) await this.relay?.found(session, 'noticed');
+    const asOf = (await this.agent.loadSource()).measure(session.transcript)?.size;
+    this.emit('last-message', { ids: lastIds, asOf });
+    return doubt;
+  }
+
+  #showUsage(): void {
+    if (this.#mod.usage) this.update({ usage: this.#mod.usage });
+  }
+
+  /** Behind a launcher script, the process that we started is not Claude Code itself. */
+  #ownState(): ClaudeState | undefined {
+    return readState(this.context.keyboard.agentPid) ?? readState(this.relay?.ownProcess);
+  }
+
+  #shownState(): ClaudeState | undefined {
+    const own = this.#ownState();
+    if (!own?.parkedJobId) return own;
+    const known = { parkedJobId: own.parkedJobId, lastShown: this.#shownProcess };
+    return shownJob(watchedJobs(), this.context.keyboard.agentScreen().lines, known);
+  }
+
+  /** Resolves to the process whose conversation the terminal shows, once the lifecycle has been told of any change. */
+  async #lookAtTerminal(): Promise<number | undefined> {
+    const { parkedJobId } = this.#ownState() ?? {};
+    const job = parkedJobId ? this.#shownState() : undefined;
+    const before = this.#shownProcess;
+    const shown = parkedJobId ? job?.pid : this.relay?.ownProcess;
+    this.#shownProcess = shown;
+    if (!job || job.pid === before) return shown;
+    const isCopy = job.jobId === parkedJobId && !this.#everShown.has(job.pid);
+    this.#everShown.add(job.pid);
+    this.#showUsage();
+    const call = this.relay?.latestCallOf(job.sessionId);
+    this.update({ hooks: call ? { name: 'working' } : { name: 'off', advice: ANOTHER_LAUNCH } });
+    await this.relay?.found(call?.session ?? sessionOf(job), isCopy ? 'forked' : 'resumed');
+    return shown;
+  }
+
+  /** Keeps the pane on the right conversation between calls, and notices if no hook ever speaks. */
+  async #watch(relay: HookRelay): Promise<void> {
     const flag = flagAgainstHooks(this.context.args);
     const cause = flag ? `${flag} turns hooks off` : 'Hooks are off (is disableAllHooks set?)';
-    const advice = `${cause}, so /compact is left to Claude Code.`;
-    let pollsLeft = flag ? 0 : POLLS_BEFORE_HOOKS_ARE_OFF;
+    const advice = this.context.withoutHooks ?? `${cause}, so /compact is left to Claude Code.`;
+    let pollsLeft = flag || this.context.withoutHooks ? 0 : POLLS_BEFORE_HOOKS_ARE_OFF;
     for (;;) {
       await sleep(STATE_POLL_MS);
-      const state = await readState(this.context.keyboard.agentPid);
-      if (this.hooks.name === 'working') return;
-      if ((state || flag) && pollsLeft-- === 0) this.update({ hooks: { name: 'off', advice } });
-      if (state && pollsLeft < 0) await relay.found(sessionOf(state), 'noticed');
+      await this.#lookAtTerminal();
+      const state = this.#shownState();
+      const isSilent = relay.ownProcess === undefined;
+      if (isSilent && (state || flag) && pollsLeft-- === 0) this.update({ hooks: { name: 'off', advice } });
+      if (!state) continue;
+      const session = sessionOf(state);
+      const { id, transcript = '' } = relay.session ?? {};
+      const hasMoved = session.id === id && !existsSync(transcript) && existsSync(session.transcript);
+      if (hasMoved || (isSilent && pollsLeft < 0 && session.id !== id)) await relay.found(session, 'noticed');
     }
   }
 }

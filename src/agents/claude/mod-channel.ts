@@ -4,6 +4,7 @@ import type { Answer } from '../agent-event.ts';
 import type { Usage } from '../link/agent-link.ts';
 import { Mailbox } from './mailbox.ts';
 import type { Calls, NumberedOrder, Order, Verdict } from './mod-protocol.ts';
+import { usageFrom } from './threshold.ts';
 
 /** How long one request is kept before the mod is told to ask again. */
 const HOLD_MS = 30_000;
@@ -14,22 +15,32 @@ const Done = v.object({ id: v.number(), text: v.optional(v.string(), ''), error:
 const Compact = v.object({
   trigger: v.picklist(['manual', 'auto']),
   focus: v.nullish(v.string()),
-  sessionId: v.string(),
-  lastRecord: v.optional(v.string()),
+  transcript: v.string(),
+  lastIds: v.array(v.string()),
+  replyIds: v.array(v.string()),
 });
 const Summarised = v.object({ summary: v.string() });
 const Figure = v.fallback(v.optional(v.number()), undefined);
-const Measured = v.object({ window: Figure, compactsAt: Figure, cacheWarmUntil: Figure });
+const Measured = v.object({
+  window: Figure,
+  threshold: Figure,
+  isSettled: v.boolean(),
+  percent: v.optional(v.string()),
+  cacheWarmUntil: Figure,
+});
 
 export interface ModListener {
+  /** Whether a compaction that is beginning is for us to answer. */
+  begins(): boolean;
   compacting(compaction: Calls['/mod/compact']['request'], hungUp: AbortSignal): Promise<Answer>;
   summarised(summary: string): Promise<Answer | undefined>;
-  measured(usage: Usage): void;
+  measured(): void;
 }
 
-/** The wrapper's end of the conversation with the mod. */
+/** The wrapper's end of the conversation with the mod in one process. */
 export class ModChannel {
   loaded = false;
+  usage?: Usage;
   readonly #orders = new Mailbox<NumberedOrder>();
   readonly #underWay = new Map<number, (outcome: v.InferOutput<typeof Done>) => void>();
   #lastOrderId = 0;
@@ -62,8 +73,11 @@ export class ModChannel {
         this.#finish(v.parse(Done, body));
         return {};
       case '/mod/usage':
-        listener.measured(v.parse(Measured, body));
+        this.usage = usageFrom(v.parse(Measured, body));
+        listener.measured();
         return {};
+      case '/mod/compacting':
+        return { isOurs: listener.begins() };
       case '/mod/compact':
         this.#hold(v.parse(Compact, body), listener);
         return this.#awaitVerdict(hungUp);
@@ -103,5 +117,5 @@ export class ModChannel {
 
 function verdictOf(answer: Answer): Verdict {
   if (answer.do === 'allow') return { do: 'compact', reportsSummary: answer.wantsSummary };
-  return answer.do === 'refuse' ? { do: 'skip', reason: answer.reason } : { do: 'replace', text: answer.text };
+  return answer.do === 'refuse' ? { do: 'skip', reason: answer.reason } : { ...answer, do: 'replace' };
 }

@@ -12,20 +12,40 @@ export type Order =
 export type NumberedOrder = Order & { id: number };
 
 export type Verdict =
-  | { do: 'replace'; text: string }
+  | { do: 'replace'; text: string; instructions?: string }
   | { do: 'skip'; reason: string }
   | { do: 'compact'; reportsSummary?: boolean }
   /** Ask again: one request cannot last as long as a review. */
   | { do: 'wait' };
 
+/** The conversation as Claude Code holds it at a compaction. */
+export interface Held {
+  transcript: string;
+  /** The ids of its messages from the last reply or result on, the latest first. */
+  lastIds: string[];
+  /** And of its replies since the last compaction. */
+  replyIds: string[];
+}
+
+export interface Measure {
+  window?: number;
+  /** Absent if it does not compact by itself. */
+  threshold?: number;
+  /** False while the threshold is only the model's default. */
+  isSettled: boolean;
+  /** The value of CLAUDE_AUTOCOMPACT_PCT_OVERRIDE. */
+  percent?: string;
+  cacheWarmUntil?: number;
+}
+
+/** Each request also has the `sessionId` of the conversation that it is from. */
 export interface Calls {
-  '/mod/orders': { request: Record<string, never>; reply: { orders: NumberedOrder[] } };
+  '/mod/orders': { request: object; reply: { orders: NumberedOrder[] } };
   '/mod/done': { request: { id: number; text?: string; error?: string }; reply: object };
-  '/mod/usage': { request: { window?: number; compactsAt?: number; cacheWarmUntil?: number }; reply: object };
-  '/mod/compact': {
-    request: { trigger: 'manual' | 'auto'; focus?: string; sessionId: string; lastRecord?: string };
-    reply: Verdict;
-  };
+  '/mod/usage': { request: Measure; reply: object };
+  /** Comes first. If it is ours, the PreCompact hooks are run next, and then it is put to us. */
+  '/mod/compacting': { request: object; reply: { isOurs: boolean } };
+  '/mod/compact': { request: Held & { trigger: 'manual' | 'auto'; focus?: string }; reply: Verdict };
   '/mod/summary': { request: { summary: string }; reply: { supplement?: string } };
-  '/mod/verdict': { request: Record<string, never>; reply: Verdict };
+  '/mod/verdict': { request: object; reply: Verdict };
 }

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { JsonObject } from '../../platform/json.ts';
+import { callingAgent } from '../../platform/processes.ts';
 import { MCP_TOOLS, RECALL_SERVER, type RecallRoute, type ServerCommand } from '../recall-tools.ts';
+import { readState } from './state-file.ts';
 
 /** Where this is, Claude Code refuses to start with a server of anybody else's. */
 const MANAGED_SERVERS =
@@ -13,11 +15,7 @@ export const claudeRecall: RecallRoute = {
   isPossible: () => !existsSync(MANAGED_SERVERS),
   // A call does not say whose it is, and the server outlives a /clear. The state file of its process is kept current.
   async callerOf() {
-    const [{ callingAgent }, { readState }] = await Promise.all([
-      import('../../platform/processes.ts'),
-      import('./state-file.ts'),
-    ]);
-    const id = (await readState(callingAgent().pid))?.sessionId;
+    const id = readState(callingAgent().pid)?.sessionId;
     return id ? [id] : [];
   },
 };

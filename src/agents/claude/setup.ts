@@ -4,19 +4,18 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import type { AgentSetup, Finding } from '../agent.ts';
 import { isOlder } from '../version.ts';
-import { inClaudeHome } from './home.ts';
+import { inClaudeHome, MANAGED_SETTINGS } from './home.ts';
 import { INSTALLED_HOOKS } from './hooks.ts';
 import { serverEntry } from './recall.ts';
 
 const HAS_MODS_FROM = '2.1.287';
-const MANAGED_SETTINGS = {
-  darwin: '/Library/Application Support/ClaudeCode/managed-settings.json',
-  other: '/etc/claude-code/managed-settings.json',
-};
 
 export const claudeSetup: AgentSetup = {
+  testedVersion: '2.1.358',
   hooks: {
     hookFile: inClaudeHome('settings.json'),
+    otherHookFiles: (directory) =>
+      ['settings.json', 'settings.local.json'].map((name) => join(directory, '.claude', name)),
     afterInstalling: 'Sessions started from now on have them.',
     hooksToInstall: () => INSTALLED_HOOKS,
     server: {
@@ -40,7 +39,7 @@ export const claudeSetup: AgentSetup = {
     }
     if (refusal) return byClearing(refusal);
     if (settings.route === 'clear') return byClearing('the route setting');
-    if (existsSync(MANAGED_SETTINGS[process.platform === 'darwin' ? 'darwin' : 'other'])) {
+    if (existsSync(MANAGED_SETTINGS)) {
       return byClearing('this machine has managed settings');
     }
     return [{ subject: 'route', text: 'in place (by clearing under a Team or Enterprise login)' }];

@@ -1,7 +1,8 @@
 import type { Agent } from '../agent.ts';
 import { isInteractive } from '../argument-kinds.ts';
+import { hasSubcommand } from '../has-subcommand.ts';
 import { isOlder, rememberedVersion } from '../version.ts';
-import { COMMAND_LINE, hasOption } from './arguments.ts';
+import { COMMAND_LINE, hasOption, REOPENING } from './arguments.ts';
 import { codexDialect, launchHookArguments } from './hooks.ts';
 import { codexRecall, recallArguments } from './recall.ts';
 
@@ -16,6 +17,7 @@ export const codex: Agent = {
   dialect: codexDialect,
   listsSkillsByName: true,
   isInteractive: (args) => isInteractive(args, COMMAND_LINE),
+  hasSubcommand: (executable, word) => !REOPENING.has(word) && hasSubcommand(executable, word),
   takesValue: (option) => COMMAND_LINE.needsValue.has(option),
   hosted({ executable, args, recallServer }) {
     const version = rememberedVersion(executable);

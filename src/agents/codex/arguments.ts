@@ -1,7 +1,9 @@
 import { type CommandLine, classifyArguments, setOf } from '../argument-kinds.ts';
 
+/** The subcommands that open a conversation. */
+export const REOPENING = setOf('resume fork');
+
 export const COMMAND_LINE: CommandLine = {
-  // All but `resume` and `fork`, which open a conversation.
   subcommands: setOf(`
     a agents app app-server apply archive cloud completion debug delete doctor e exec exec-server features help login
     logout mcp mcp-server migrate-nfs-db migrate-rollouts plugin queue remote-control review sandbox unarchive update`),
@@ -20,7 +22,7 @@ export function hasOption(args: readonly string[], option: string): boolean {
 /** The session that a launch reopens, where the command line says which. */
 export function resumedBy(args: readonly string[]): { id: string } | { directory: string } | undefined {
   const [command, id] = classifyArguments(args, COMMAND_LINE).operands;
-  if (command !== 'resume' && command !== 'fork') return undefined;
+  if (!REOPENING.has(command ?? '')) return undefined;
   if (hasOption(args, '--last')) return hasOption(args, '--all') ? undefined : { directory: process.cwd() };
   return id === undefined ? undefined : { id };
 }

@@ -29,3 +29,10 @@ export function isBlankThread(lines: readonly string[]): boolean {
   const box = codexBox.locate(lines);
   return greeting >= 0 && box !== undefined && !lines.slice(greeting, box.top).some((line) => /^[›•] /.test(line));
 }
+
+/** As the line over the box counts them. */
+export function backgroundTerminalsOn(lines: readonly string[]): number {
+  const top = codexBox.locate(lines)?.top ?? lines.length;
+  const over = lines.slice(Math.max(0, top - 4), top).join('\n');
+  return Number(/\b(\d+) background terminals? running/.exec(over)?.[1] ?? 0);
+}

@@ -1,4 +1,4 @@
-// Codex's threshold for compacting by itself, which is either per model in a catalog or one key in config.toml.
+// Sets Codex's threshold for compacting by itself.
 import { dirname, resolve } from 'node:path';
 import { parse, patch } from '@decimalturn/toml-patch';
 import { execa } from 'execa';
@@ -7,30 +7,8 @@ import { Failure, messageOf } from '../../platform/failure.ts';
 import { withHome } from '../../platform/with-home.ts';
 import { UserFile } from '../../store/user-file.ts';
 import { parseUserJson, withValue } from '../../text/json-text.ts';
+import { Catalog, CEILING, CONFIG_KEY, Config, type Model } from './compaction-limit.ts';
 import { inCodexHome } from './home.ts';
-
-const CONFIG_KEY = 'model_auto_compact_token_limit';
-/** Codex compacts at this share of the window at the latest, whatever the limit says. */
-const CEILING = 0.9;
-
-const Catalog = v.object({
-  models: v.array(
-    v.object({
-      slug: v.string(),
-      context_window: v.nullish(v.number()),
-      effective_context_window_percent: v.nullish(v.number(), 95),
-      auto_compact_token_limit: v.nullish(v.number()),
-    }),
-  ),
-});
-type Model = v.InferOutput<typeof Catalog>['models'][number];
-
-const Config = v.object({
-  model: v.optional(v.string()),
-  model_context_window: v.optional(v.number()),
-  model_catalog_json: v.optional(v.string()),
-  [CONFIG_KEY]: v.optional(v.number()),
-});
 
 export interface Goal {
   percent: number;

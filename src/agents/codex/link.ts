@@ -1,5 +1,6 @@
 import { Failure } from '../../platform/failure.ts';
 import { waitUntil } from '../../platform/wait-until.ts';
+import { counted } from '../../text/wording.ts';
 import { findSession } from '../../transcript/find-session.ts';
 import type { Agent, LinkContext } from '../agent.ts';
 import type { SessionRef } from '../agent-event.ts';
@@ -8,7 +9,8 @@ import { HookedLink } from '../hooks/hooked-link.ts';
 import type { AgentInput, AgentLink, AgentStatus, LinkListener } from '../link/agent-link.ts';
 import { rememberedVersion } from '../version.ts';
 import { resumedBy } from './arguments.ts';
-import { codexBox, isBlankThread, modesOn } from './box-shape.ts';
+import { backgroundTerminalsOn, codexBox, isBlankThread, modesOn } from './box-shape.ts';
+import { compactionLimit } from './compaction-limit.ts';
 import { codexDialect, variantOf } from './hooks.ts';
 import { TrustWatch } from './trust-watch.ts';
 
@@ -30,10 +32,21 @@ export class CodexLink extends HookedLink implements AgentLink {
   }
 
   listen(listener: LinkListener): void {
-    const { keyboard } = this.context;
+    const { keyboard, withoutHooks } = this.context;
     this.#listener = listener;
-    const trust = new TrustWatch(keyboard, (hooks) => this.hooks.name === 'working' || this.update({ hooks }));
-    const relay = this.relayHooksTo(listener).on('heard', (event) => this.#heard(event));
+    const trust = new TrustWatch(
+      keyboard,
+      (hooks) => this.hooks.name === 'working' || withoutHooks || this.update({ hooks }),
+    );
+    const relay = this.relayHooksTo({
+      ...listener,
+      heard: async (event, hungUp) =>
+        listener.heard(
+          event.name === 'compacting' && !event.isForeign ? { ...event, doubt: await this.doubt() } : event,
+          hungUp,
+        ),
+    });
+    relay.on('heard', (event) => this.#heard(event));
     relay.once('heard', () => trust.stop());
     keyboard.on('status', ({ state = '' }) => {
       this.#reported = state;
@@ -41,6 +54,7 @@ export class CodexLink extends HookedLink implements AgentLink {
     });
     keyboard.on('typed', ({ submits }) => void (submits && this.#watchForClear()));
     void this.#openResumed();
+    this.#readLimit();
   }
 
   async status(): Promise<AgentStatus | undefined> {
@@ -56,6 +70,11 @@ export class CodexLink extends HookedLink implements AgentLink {
     this.#cleared(modes);
   }
 
+  clearingEnds(): string[] {
+    const terminals = backgroundTerminalsOn(this.#lines());
+    return terminals > 0 ? [counted(terminals, 'background terminal')] : [];
+  }
+
   append(): Promise<never> {
     return Promise.reject(new Failure('Codex takes text only with a prompt.'));
   }
@@ -69,7 +88,12 @@ export class CodexLink extends HookedLink implements AgentLink {
     return this.context.keyboard.agentScreen().lines;
   }
 
+  #readLimit(model?: string): void {
+    this.update({ usage: compactionLimit(this.context.args, model) });
+  }
+
   #heard(event: HookEvent): void {
+    if (event.name === 'turn-ended') this.#readLimit(event.model);
     if (event.name !== 'turn-ended') this.#threadIsFresh = false;
     if (event.name === 'prompt') this.#inferred = event.text.startsWith('/compact') ? 'idle' : 'busy';
     else if (event.name === 'turn-ended' || ('trigger' in event && event.trigger === 'manual')) this.#inferred = 'idle';

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { AgentSetup, Finding } from '../agent.ts';
 import { HOOK_VARIABLES } from '../hooks/hook-protocol.ts';
 import { inCodexHome } from './home.ts';
@@ -11,8 +12,13 @@ const kindsOf = (launcherName: string): { whose: string; sign: string; command: 
 ];
 
 export const codexSetup: AgentSetup = {
+  testedVersion: '0.177.3',
   hooks: {
     hookFile: inCodexHome('hooks.json'),
+    otherHookFiles: (directory) => [
+      inCodexHome('config.toml'),
+      ...['hooks.json', 'config.toml'].map((name) => join(directory, '.codex', name)),
+    ],
     afterInstalling: 'They do nothing until you start codex and trust them when it asks.',
     hooksToInstall: installedHooks,
     server: { file: inCodexHome('config.toml'), format: 'toml', key: 'mcp_servers', entryOf: serverEntry },

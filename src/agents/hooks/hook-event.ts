@@ -15,7 +15,7 @@ export interface HookDialect extends Limits {
 }
 
 export type HookCall =
-  | { name: 'started'; how: 'new' | 'resumed' | 'cleared' | 'compacted' }
+  | { name: 'started'; how: 'new' | 'resumed' | 'forked' | 'cleared' | 'compacted' }
   | { name: 'compacting'; trigger: Trigger; focus?: string }
   | { name: 'compacted'; trigger: Trigger }
   | { name: 'prompt'; text: string; byUser: boolean }
@@ -26,7 +26,16 @@ export type HookCall =
   | { name: 'ended'; cleared: boolean };
 
 /** It goes over the socket, to a wrapper that may be of an earlier release. */
-export type HookEvent = HookCall & { session: SessionRef; nameInAgent: string; model?: string };
+export type HookEvent = HookCall & {
+  /** Its transcript may be empty, or have moved. */
+  session: SessionRef;
+  nameInAgent: string;
+  model?: string;
+  /** The id of the turn that the conversation is in, or has just ended. */
+  turnId?: string;
+  /** The id of the agent's process. */
+  caller?: number;
+};
 
 /** Nothing for a call that is no part of a handoff's life. */
 export function agentEventOf(hook: HookEvent, { prolongsTurns }: HookDialect): AgentEvent | undefined {

@@ -14,6 +14,7 @@ const Payload = v.pipe(
     transcript_path: text,
     cwd: v.string(),
     agent_id: text,
+    prompt_id: text,
     model: v.fallback(text, ''),
     source: text,
     reason: text,
@@ -27,7 +28,7 @@ const Payload = v.pipe(
   }),
 );
 
-const STARTS = { startup: 'new', clear: 'cleared', compact: 'compacted' } as const;
+const STARTS = { startup: 'new', fork: 'forked', clear: 'cleared', compact: 'compacted' } as const;
 
 const LAST_WORDS_LENGTH = 60;
 
@@ -74,11 +75,11 @@ export function parsePayload(input: string): HookEvent | undefined {
   if (!parsed.success) throw new Error(`The input is not a hook's payload (${input.length} characters)`);
   const payload = parsed.output;
   const { session_id: id, transcript_path: transcript, cwd: directory, agent_id, model } = payload;
-  // A subagent's hooks carry its parent's session id. An ephemeral thread has no transcript.
-  if (agent_id || !transcript) return undefined;
+  // A subagent's hooks carry its parent's session id.
+  if (agent_id) return undefined;
   const call = callOf(payload);
   const common = { session: { id, transcript, directory }, nameInAgent: payload.hook_event_name };
-  return call && { ...call, ...common, model: model || undefined };
+  return call && { ...call, ...common, model: model || undefined, turnId: payload.prompt_id || undefined };
 }
 
 export function formatAnswer({ name, nameInAgent: hookEventName }: HookEvent, answer: Answer): object | undefined {

@@ -11,7 +11,7 @@ import type {
 } from '../link/agent-link.ts';
 import { type BoxShape, PromptBox } from '../link/prompt-box.ts';
 import type { HookDialect } from './hook-event.ts';
-import { HookRelay } from './hook-relay.ts';
+import { HookRelay, type RelayParts } from './hook-relay.ts';
 
 /** For an agent that has hooks to hear it by, and a prompt box to type into. */
 export abstract class HookedLink extends EventEmitter<LinkEvents> {
@@ -42,9 +42,18 @@ export abstract class HookedLink extends EventEmitter<LinkEvents> {
     return this.agent.askHeadless({ ...model, executable, launchArguments, prompt: request.withLog(), signal });
   }
 
-  protected relayHooksTo(listener: LinkListener): HookRelay {
-    this.relay = new HookRelay({ agent: this.agent, dialect: this.limits, listener }, this.context.socket);
+  async doubt(): Promise<string | undefined> {
+    return this.relay?.doubt();
+  }
+
+  protected relayHooksTo(listener: LinkListener, shownProcess?: RelayParts['shownProcess']): HookRelay {
+    this.relay = new HookRelay(
+      { agent: this.agent, dialect: this.limits, listener, shownProcess },
+      this.context.socket,
+    );
     this.relay.once('heard', () => this.update({ hooks: { name: 'working' } }));
+    const { withoutHooks: advice } = this.context;
+    if (advice) this.update({ hooks: { name: 'off', advice } });
     return this.relay;
   }
 

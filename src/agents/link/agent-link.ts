@@ -1,12 +1,20 @@
 import type { EventEmitter } from 'node:events';
+import type { LastMessage } from '../../transcript/session-source.ts';
 import type { AgentEvent, Answer, Limits, Route, SessionRef } from '../agent-event.ts';
 
 export interface Usage {
   window?: number;
   /** The tokens at which the agent compacts by itself. */
   compactsAt?: number;
+  /** It compacts at this share of the window that its transcript names, if that is sooner. */
+  ceiling?: number;
   /** Until when a fork reads the conversation from the prompt cache, in milliseconds since the epoch. */
   cacheWarmUntil?: number;
+}
+
+/** The tokens at which the agent compacts by itself, if that is known. */
+export function compactionPoint({ compactsAt, ceiling }: Usage, window: number | undefined): number | undefined {
+  return ceiling && window ? Math.min(compactsAt ?? window, Math.round(ceiling * window)) : compactsAt;
 }
 
 /** `advice` tells the user why no hook runs, and what they can do. */
@@ -20,6 +28,8 @@ export const STATUS_WORDS: Record<AgentStatus, string> = { busy: 'working', wait
 export interface LinkEvents {
   /** `hooks` or `usage` has changed. */
   change: [];
+  /** Comes before the event that it belongs to. */
+  'last-message': [lastMessage: LastMessage];
 }
 
 export interface LinkListener {
@@ -54,6 +64,10 @@ export interface AgentLink extends EventEmitter<LinkEvents> {
   listen(listener: LinkListener): void;
   /** Nothing when in doubt. */
   status(): Promise<AgentStatus | undefined>;
+  /** Why the transcript may not be the whole of the conversation that was last asked about, if there is a reason. */
+  doubt(): Promise<string | undefined>;
+  /** What the agent has running that its /clear would end, in words for the user. */
+  clearingEnds?(): string[];
   /** Has the agent run a slash command or a prompt once it is free, and keeps a half-typed prompt. */
   send(input: AgentInput, signal: AbortSignal): Promise<void>;
   /** Adds text to the agent's next request, mid-turn too. */

@@ -3,7 +3,7 @@ import type { Agent } from '../agent.ts';
 import type { SessionRef } from '../agent-event.ts';
 
 /** An agent tells us of a compaction before its last reply is on disk. It writes about every tenth of a second. */
-const FLUSH_TIMEOUT_MS = 1500;
+export const FLUSH_TIMEOUT_MS = 1500;
 
 export const ANOTHER_CONVERSATION = 'The transcript that we follow is not that of this conversation.';
 

@@ -25,6 +25,8 @@ export class PasteLink extends EventEmitter<LinkEvents> implements AgentLink {
 
   listen(): void {}
 
+  async doubt(): Promise<undefined> {}
+
   async status(): Promise<undefined> {}
 
   async paste(text: string): Promise<void> {

@@ -17,6 +17,7 @@ const FORMAT_VERSION = 1;
 
 const Entry = v.variant('type', [
   v.object({ type: v.literal('continues'), earlier: v.array(v.string()) }),
+  v.object({ type: v.literal('copies'), original: v.string() }),
   v.object({ type: v.literal('undone'), transcripts: v.array(v.string()) }),
   v.object({ type: v.literal('budget'), characters: v.number() }),
   v.object({ type: v.literal('marks'), set: v.array(StoredItem), unset: v.array(v.string()) }),
@@ -51,6 +52,8 @@ export class Journal extends EventEmitter<{ change: [] }> {
   undone: string[] = [];
   /** The budget, where the user has changed it in a review. */
   budget?: number;
+  /** The first transcript of the conversation that this session is a copy of. */
+  #original?: string;
   readonly #path: string;
   #unwritten: Entry[] = [];
 
@@ -70,6 +73,11 @@ export class Journal extends EventEmitter<{ change: [] }> {
 
   get annotations(): Annotations {
     return { marks: this.marks, brief: this.brief, draft: this.draft, budget: this.budget };
+  }
+
+  /** Where the conversation began, if that was in another session. */
+  get firstTranscript(): string | undefined {
+    return this.#original ?? this.earlier[0];
   }
 
   changeMarks(change: MarkChange): void {
@@ -114,6 +122,14 @@ export class Journal extends EventEmitter<{ change: [] }> {
     );
   }
 
+  /** A fork has its history already, and keeps the pins and edits of the session that it is a copy of. */
+  copyFrom(original: Journal, transcript: string): void {
+    this.#record(
+      { type: 'copies', original: original.firstTranscript ?? transcript },
+      { type: 'marks', set: [...original.marks.values()], unset: [] },
+    );
+  }
+
   /** Throws a `Failure` unless every change is on the disk. */
   flush(): void {
     if (this.#unwritten.length === 0) return;
@@ -137,6 +153,9 @@ export class Journal extends EventEmitter<{ change: [] }> {
 
   #apply(entry: Entry): void {
     switch (entry.type) {
+      case 'copies':
+        this.#original = entry.original;
+        break;
       case 'continues':
         this.earlier = sinceLastForgotten(entry.earlier);
         break;

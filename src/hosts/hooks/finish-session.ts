@@ -38,7 +38,7 @@ export async function finishSession(
 async function remember(session: SessionRef, ended: EndedSession, settings: Settings): Promise<void> {
   const store = new MemoryStore(settings);
   await endSession(store, ended, logHookTrouble);
-  const [conversation = session.transcript] = Journal.ofSession(session.id).earlier;
+  const conversation = Journal.ofSession(session.id).firstTranscript ?? session.transcript;
   if (!ended.headless) new Lessons(store, projectAt(session.directory)).notice(ended.handoff, conversation);
 }
 

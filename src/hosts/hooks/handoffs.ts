@@ -16,9 +16,12 @@ import type { HookContext } from './hook-session.ts';
 import { takeCleared } from './predecessor.ts';
 
 /** Nothing if no conversation has begun. */
-async function read({ agent, settings }: HookContext, { transcript }: SessionRef): Promise<Snapshot | undefined> {
+async function read(
+  { agent, settings, lastMessage }: HookContext,
+  { transcript }: SessionRef,
+): Promise<Snapshot | undefined> {
   if (!(await agent.loadSource()).measure(transcript)) return undefined;
-  const { snapshot, annotations } = await readRecordedSession(transcript, settings);
+  const { snapshot, annotations } = await readRecordedSession(transcript, settings, lastMessage);
   return snapshot.status.activity > 0 ? { ...snapshot, handoff: annotate(snapshot, annotations) } : undefined;
 }
 

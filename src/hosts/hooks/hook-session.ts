@@ -1,6 +1,5 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { lock } from 'proper-lockfile';
 import * as v from 'valibot';
 import type { Agent } from '../../agents/agent.ts';
 import type { Limits } from '../../agents/agent-event.ts';
@@ -10,7 +9,9 @@ import { directories } from '../../platform/directories.ts';
 import type { Settings } from '../../settings/definitions.ts';
 import { fileNameFor } from '../../store/files.ts';
 import { logHookTrouble } from '../../store/hook-log.ts';
+import { takeLock } from '../../store/lock.ts';
 import { Records } from '../../store/records.ts';
+import type { LastMessage } from '../../transcript/session-source.ts';
 import { VERSION_1, VERSION_2 } from './stored-state.ts';
 
 /** All that installed hooks remember of one session, from one call to the next. */
@@ -23,6 +24,7 @@ export interface HookContext {
   limits: Limits;
   settings: Settings;
   stored: HookSession;
+  lastMessage: LastMessage;
 }
 
 const StoredEnding = v.object({
@@ -36,8 +38,8 @@ export type Ending = v.InferOutput<typeof StoredEnding>;
 export const endings = new Records<Ending>('endings', { 1: StoredEnding });
 
 const DUE_FOLDER = join(directories.state, 'due');
-/** Outlasts the hook that holds the lock, in steps short enough not to be felt. */
-const LOCK_RETRIES = { retries: 1600, factor: 1, minTimeout: 25 };
+/** Outlasts the hook that holds the lock. */
+const LOCK_TIMEOUT_MS = 40_000;
 
 /** The hooks' shell check starts Node only for a session that has a file here. */
 export function flagDue(sessionId: string, isUp: boolean): void {
@@ -57,9 +59,8 @@ export async function withSession<Result>(
 ): Promise<Result> {
   const { id } = caller.session;
   const path = hookSessions.pathOf(id);
-  mkdirSync(hookSessions.folder, { recursive: true, mode: 0o700 });
   const onCompromised = (error: Error): void => logHookTrouble(error.message);
-  const unlock = await lock(path, { realpath: false, retries: LOCK_RETRIES, onCompromised });
+  const unlock = await takeLock(path, { timeoutMs: LOCK_TIMEOUT_MS, onCompromised });
   try {
     const state = hookSessions.read(id)?.state;
     if (!state && existsSync(path)) logHookTrouble(`${path} was corrupt, and starts afresh`);

@@ -24,7 +24,8 @@ export async function respondUnattended(
   if (event.name === 'started' && event.how === 'resumed') endings.take(session.id);
   // The answer is printed only once the state is saved, so a hook that is killed has given nothing.
   return withSession({ agent: agent.id, session, process: callingAgent() }, async (stored) => {
-    const host = new HookHost({ agent, limits: dialect, settings, stored });
+    const lastMessage = { ids: hook.turnId ? [hook.turnId] : [] };
+    const host = new HookHost({ agent, limits: dialect, settings, stored, lastMessage });
     const lifecycle = new Lifecycle(stored.state, host);
     const output = dialect.format(hook, await lifecycle.ask(event));
     await lifecycle.idle;

@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import { StoredSession } from '../../lifecycle/launches.ts';
 import { INITIAL_STATE, type State } from '../../lifecycle/state.ts';
+import { redactStored } from '../../secrets/redact.ts';
 
 const Owner = {
   agent: v.string(),
@@ -38,6 +39,6 @@ export const VERSION_1 = v.pipe(
       owed: owed ? 'by-hook' : undefined,
       sent: sent ? [{ ...common, id: sent.id, text: sent.text, sentAt: sent.at }] : [],
     };
-    return { ...owner, state };
+    return { ...owner, state: redactStored(state) };
   }),
 );

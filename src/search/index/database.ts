@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { directories } from '../../platform/directories.ts';
 import { codeOf, messageOf } from '../../platform/failure.ts';
+import { isOnNetwork } from '../../platform/network-file-system.ts';
 import { redactionStamp } from '../../secrets/own-rules.ts';
 
 /** In the file's name, so that two versions of us can run side by side. Raise it when words.ts changes, too. */
@@ -59,7 +60,8 @@ export class Database {
   /** The index of that version, and of every one before it. */
   static delete(latest: number = FORMAT_VERSION): void {
     for (let version = 1; version <= latest; version++)
-      for (const suffix of ['-wal', '-shm', '-probe', '']) rmSync(pathOfVersion(version) + suffix, { force: true });
+      for (const suffix of ['-wal', '-shm', '-journal', '-probe', ''])
+        rmSync(pathOfVersion(version) + suffix, { force: true });
   }
 
   constructor() {
@@ -75,7 +77,7 @@ export class Database {
     this.#connection = new DatabaseSync(INDEX_PATH, { timeout: LOCK_TIMEOUT_MS });
     this.#inode = inodeNow();
     try {
-      this.#startWriteAheadLog();
+      this.#chooseJournal();
       const isNew = (): boolean => this.value('PRAGMA user_version') === 0;
       if (isNew()) this.transaction(() => isNew() && this.#create());
     } catch (error) {
@@ -148,10 +150,12 @@ export class Database {
     return statement;
   }
 
-  #startWriteAheadLog(): void {
+  /** A write-ahead log is shared through memory, which two machines do not have in common. Readers then wait for a batch. */
+  #chooseJournal(): void {
+    const mode = isOnNetwork(dirname(INDEX_PATH)) ? 'DELETE' : 'WAL';
     for (const deadline = Date.now() + LOCK_TIMEOUT_MS; ; ) {
       try {
-        this.execute('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8000000');
+        this.execute(`PRAGMA journal_mode = ${mode}; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8000000`);
         return;
       } catch (error) {
         // When two copies make the file at once, SQLite refuses one of them instead of having it wait.

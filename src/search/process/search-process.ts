@@ -15,6 +15,8 @@ const INDEXING_FLAGS = [
   ...['--single-threaded-gc', '--max-inlined-bytecode-size-cumulative=200'],
 ];
 
+const stopped = (): Failure => new Failure('The search has stopped. Open it again.');
+
 export interface SearchProcess {
   remote: BirpcReturn<SearchFunctions, SearchListener>;
   events: EventEmitter<{ status: [IndexStatus] }>;
@@ -40,10 +42,13 @@ export function startSearchProcess(
   if (child.pid && setup.job !== 'search') lowerPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
   const events: SearchProcess['events'] = new EventEmitter();
   const listener: SearchListener = { statusChanged: (status) => void events.emit('status', status) };
+  let hasEnded = false;
   const remote = createBirpc<SearchFunctions, SearchListener>(listener, {
     post: (message) => child.send(message, () => {}),
     on: (handler) => void child.on('message', handler),
     timeout: -1,
+    // Closing the channel instead would have later calls fail in the library's own words.
+    onRequest: (_request, send) => (hasEnded ? Promise.reject(stopped()) : send()),
   });
   const kill = (): void => void child.kill('SIGKILL');
   process.on('exit', kill);
@@ -51,7 +56,8 @@ export function startSearchProcess(
     (resolve) => void child.on('exit', () => resolve()).on('error', () => resolve()),
   ).then(() => {
     process.off('exit', kill);
-    remote.$close(new Failure('The search has stopped. Open it again.'));
+    hasEnded = true;
+    remote.$rejectPendingCalls(({ reject }) => reject(stopped()));
   });
   void remote.open.asEvent(setup);
   return { remote, events, pid: child.pid, ended };

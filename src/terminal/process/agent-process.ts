@@ -1,5 +1,6 @@
 import { readSync, writeSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { familySync, MUSL } from 'detect-libc';
 import type * as NodePty from 'node-pty';
 import { codeOf, Failure, messageOf, orUndefined } from '../../platform/failure.ts';
 import { type Bytes, encodeUtf8 } from '../../text/bytes.ts';
@@ -45,6 +46,8 @@ export class AgentProcess {
     this.#pty.on('close', () => {
       this.#isOpen = false;
     });
+    // A child that lingers keeps the pty open, and node-pty then closes it after a moment, read or not.
+    process.on('SIGCHLD', () => this.drain());
     this.exited = new Promise((resolve) => {
       this.#pty.onExit(({ exitCode, signal }) => resolve(signal ? 128 + signal : exitCode));
     });
@@ -126,6 +129,7 @@ export class AgentProcess {
 }
 
 function spawn(options: TerminalOptions, { columns, rows }: Size): Pty {
+  requireFittingBinary();
   // These two would override the size of the pty.
   const { COLUMNS: _columns, LINES: _lines, ...env } = options.env;
   try {
@@ -133,8 +137,16 @@ function spawn(options: TerminalOptions, { columns, rows }: Size): Pty {
     const nodePty = createRequire(import.meta.url)('node-pty') as typeof NodePty;
     return nodePty.spawn(...withSuspendWatcher(options), { cols: columns, rows, cwd: options.cwd, env }) as Pty;
   } catch (cause) {
-    throw new Failure(`Cannot start ${options.command} in a pseudo-terminal: ${messageOf(cause)}`, { cause });
+    throw new Failure(`Cannot start ${options.command} in a pseudo-terminal: ${messageOf(cause)}.`, { cause });
   }
+}
+
+/** The prebuilt binary is for glibc. Under musl it may load, and then crash the process. */
+function requireFittingBinary(): void {
+  if (process.platform !== 'linux' || familySync() !== MUSL) return;
+  const built = orUndefined(() => createRequire(import.meta.url).resolve('node-pty/build/Release/pty.node'));
+  if (!built)
+    throw new Failure('On musl, node-pty must be compiled: install again with npm_config_build_from_source=true.');
 }
 
 /** False if there is no such process. */

@@ -28,6 +28,7 @@ export interface RecordReader {
   readonly sessionId: string | undefined;
   readonly directory: string | undefined;
   readonly kind: SessionKind | undefined;
+  readonly forkOf?: string;
   readonly labels: SessionLabels;
   /**
    * Most bytes are tool output that nothing needs. Given such a line, returns a small record that `read` treats

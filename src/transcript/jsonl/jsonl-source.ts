@@ -1,9 +1,9 @@
 import { statSync, unwatchFile, watchFile } from 'node:fs';
-import type { SessionKind, SessionSource } from '../session-source.ts';
-import { fileHolds } from './file-holds.ts';
+import type { SessionDescription, SessionSource } from '../session-source.ts';
 import type { JsonlFormat } from './jsonl-format.ts';
 import { parseLine } from './parse-line.ts';
 import { firstRecordOf, openingRecords, readLines } from './read-records.ts';
+import { fileHolds } from './search-backwards.ts';
 import { SessionFollower } from './session-follower.ts';
 import { stretchCursor } from './stretch-cursor.ts';
 
@@ -37,7 +37,7 @@ export function jsonlSource(format: JsonlFormat): SessionSource {
 }
 
 /** From the records: the name of the folder that holds a transcript is shared by different directories. */
-async function describe(path: string, format: JsonlFormat): Promise<{ kind: SessionKind; directory?: string }> {
+async function describe(path: string, format: JsonlFormat): Promise<SessionDescription> {
   const reader = format.createReader(path);
   try {
     for await (const record of openingRecords(path, format.recognises)) {
@@ -47,5 +47,5 @@ async function describe(path: string, format: JsonlFormat): Promise<{ kind: Sess
   } catch {
     // One unreadable transcript must not hide the others.
   }
-  return { kind: reader.kind ?? 'main', directory: reader.directory };
+  return { kind: reader.kind ?? 'main', directory: reader.directory, forkOf: reader.forkOf };
 }

@@ -1,10 +1,16 @@
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { parseObject, stringIn } from '../../../platform/json.ts';
 import { listFiles, newestFirst } from '../../../platform/list-files.ts';
 import type { JsonlFormat } from '../../../transcript/jsonl/jsonl-format.ts';
 import { jsonlSource } from '../../../transcript/jsonl/jsonl-source.ts';
+import { lastLineWith } from '../../../transcript/jsonl/search-backwards.ts';
 import type { SessionSource } from '../../../transcript/session-source.ts';
-import { claudeHome } from '../home.ts';
+import { claudeHome, projectFolderName } from '../home.ts';
+import { otherBranches } from './branches.ts';
 import { ClaudeReader } from './reader.ts';
+
+/** Past this many characters, a project folder's name is cut and given a hash. */
+const UNCUT_NAME = 200;
 
 export const claudeFormat: JsonlFormat = {
   agent: 'claude',
@@ -30,4 +36,22 @@ export const claudeFormat: JsonlFormat = {
   },
 };
 
-export const claudeSource: SessionSource = jsonlSource(claudeFormat);
+const files = jsonlSource(claudeFormat);
+
+export const claudeSource: SessionSource = {
+  ...files,
+  otherBranches,
+  async describe(path) {
+    const described = await files.describe(path);
+    const hasStayed = projectFolderName(described.directory ?? '').startsWith(
+      basename(dirname(path)).slice(0, UNCUT_NAME),
+    );
+    return hasStayed ? described : { ...described, directory: (await movedTo(path)) ?? described.directory };
+  },
+};
+
+/** /cd and a worktree move the transcript to another project's folder, and leave its first records as they were. */
+async function movedTo(path: string): Promise<string | undefined> {
+  const line = await lastLineWith(path, '{"type":"relocated"').catch(() => undefined);
+  return stringIn(parseObject(line ?? '')?.relocatedCwd) || undefined;
+}

@@ -4,6 +4,7 @@ import { listFiles } from '../../../platform/list-files.ts';
 import { concernsParent } from '../../../transcript/events.ts';
 import type { RecordEvent, RecordReader } from '../../../transcript/jsonl/jsonl-format.ts';
 import type { SessionKind } from '../../../transcript/session-source.ts';
+import { instructionsIn, skillBody } from './instructions.ts';
 import { ClaudeLabels } from './labels.ts';
 import { readAttachment, readQueueOperation } from './side-records.ts';
 import { type PendingCalls, skimDistantLine, skimLine } from './skim.ts';
@@ -36,6 +37,8 @@ export class ClaudeReader implements RecordReader {
     needsBody: (id) => needsResultBody(this.#pendingCalls.get(id) ?? UNSEEN_CALL),
   };
   readonly #undone = new UndoneHandoffs();
+  /** Invoked, and their bodies are the next records that nobody sees. */
+  #skillsLoading: string[] = [];
   #userHasSpoken = false;
   #mode: string | undefined;
 
@@ -54,7 +57,7 @@ export class ClaudeReader implements RecordReader {
   read(record: JsonObject, offset: number): RecordEvent[] {
     // A fork starts with copies of its parent's records, so the last id is the file's own.
     this.sessionId = stringIn(record.sessionId) || this.sessionId;
-    this.directory ??= stringIn(record.cwd) || undefined;
+    this.directory = stringIn(record.relocatedCwd) || this.directory || stringIn(record.cwd) || undefined;
     if (record.cwd) this.kind ??= stringIn(record.entrypoint).startsWith('sdk') ? 'headless' : 'main';
     this.labels.take(record);
     const restored = this.#undone.read(record, offset);
@@ -75,7 +78,9 @@ export class ClaudeReader implements RecordReader {
     if (this.#seen.has(uuid)) return [];
     const events = this.#readByType(record, offset, bySubagent);
     if (uuid && events.length > 0) this.#seen.add(uuid);
-    return bySubagent ? events.filter(concernsParent) : events;
+    if (bySubagent) return events.filter(concernsParent);
+    for (const event of events) if (event.type === 'skill') this.#skillsLoading.push(event.name);
+    return events;
   }
 
   #readByType(record: JsonObject, offset: number, bySubagent: boolean): RecordEvent[] {
@@ -85,7 +90,7 @@ export class ClaudeReader implements RecordReader {
       case 'user':
         return this.#readResults(record) ?? (bySubagent ? [] : this.#readUser(record, offset));
       case 'attachment':
-        return readAttachment(objectIn(record.attachment));
+        return [...readAttachment(objectIn(record.attachment)), ...instructionsIn(objectIn(record.attachment))];
       case 'queue-operation':
         return readQueueOperation(record);
       case 'permission-mode':
@@ -103,6 +108,7 @@ export class ClaudeReader implements RecordReader {
 
   #readAssistant(record: JsonObject, offset: number): RecordEvent[] {
     const message = objectIn(record.message);
+    this.#skillsLoading = [];
     if (record.isApiErrorMessage) return [{ type: 'turn-broken', cause: 'error' }];
     if (message.model === SYNTHETIC_MODEL) return [];
     const at = timeIn(record.timestamp);
@@ -144,6 +150,8 @@ export class ClaudeReader implements RecordReader {
   }
 
   #readUser(record: JsonObject, offset: number): RecordEvent[] {
+    const skill = record.isMeta && !record.rowSource ? this.#skillsLoading.shift() : undefined;
+    if (skill) return [skillBody(skill, textIn(objectIn(record.message).content))];
     // A transcript that starts with /clear has nothing to clear, and may continue an earlier one.
     const events = readUserRecord(record).filter(({ type }) => type !== 'clear' || this.#userHasSpoken);
     const mode = this.#readMode(record);

@@ -17,6 +17,7 @@ export class CodexReader implements RecordReader {
   sessionId: string | undefined;
   directory: string | undefined;
   kind: SessionKind | undefined;
+  forkOf?: string;
   readonly labels: SessionLabels = {};
   readonly #transcript: string;
   readonly #tools = new Tools();
@@ -90,6 +91,8 @@ export class CodexReader implements RecordReader {
     this.#tools.directory = this.directory ?? '';
     this.#tools.scriptsAreReported = meta.history_mode === 'paginated';
     this.#isHeadless = meta.source === 'exec';
+    this.forkOf = stringIn(meta.forked_from_id) || undefined;
+    if (meta.thread_source === 'tui_side_chat') this.kind = 'attached';
     if (isSubagent(meta)) {
       this.kind = 'side';
       this.#speaker = meta.forked_from_id && !meta.history_base ? 'user-until-brief' : 'parent';

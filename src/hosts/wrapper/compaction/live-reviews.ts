@@ -29,7 +29,10 @@ export class LiveReviews {
     const { live, window, lifecycle } = this.#context;
     const { review: kind, occasion, focus } = wanted;
     const open = this.#open.get(kind);
-    if (open) {
+    const isOfOtherUse =
+      occasion !== 'pane' && (open?.wanted.occasion === 'supplementing') !== (occasion === 'supplementing');
+    if (open && isOfOtherUse) this.close(kind);
+    else if (open) {
       open.handoff.document.rebase({ snapshot: await live.read({ focus }), focus });
       window.refresh({ wantsBrief: occasion === 'replacing' });
       return;
@@ -73,6 +76,7 @@ export class LiveReviews {
     await window.open({
       ...{ ...opening, document: handoff.document, message: said, closed: closing.signal },
       purpose: isManual ? 'replace' : occasion === 'replacing' ? 'automatic' : 'supplement',
+      enterDoes: isManual && occasion === 'supplementing' ? 'compact, and add this' : undefined,
       subtitle: isManual ? undefined : `${agentName} is about to compact`,
       choose: (choice) => this.#choose(review, choice),
       briefing: handoff.briefing({ replacesSummary: occasion === 'replacing' }),
@@ -97,10 +101,11 @@ export class LiveReviews {
   ): Promise<Choice> {
     const { link, live } = this.#context;
     const [status, { activity }] = await Promise.all([link.status(), live.status()]);
+    const instructions = review.wanted.occasion === 'supplementing' ? undefined : await live.instructions();
     review.accepted = revision;
     return {
       type: 'accept',
-      delivery: deliveryOf(revision, 'replace', continues),
+      delivery: { ...deliveryOf(revision, 'replace', continues), instructions },
       agentIsIdle: status === 'idle',
       activity,
     };

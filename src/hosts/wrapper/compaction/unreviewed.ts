@@ -34,7 +34,7 @@ export async function compose(
     const { revision } = fresh.document;
     if (revision.rendering.text.length > limits.capacity) return undefined;
     fresh.save(revision, 'manual');
-    return deliveryOf(revision, 'replace', continues);
+    return { ...deliveryOf(revision, 'replace', continues), instructions: await live.instructions() };
   }
   if (wanted.purpose === 'supplement') {
     const summary = wanted.summary ?? (limits.summaryComesFirst ? status.summary : undefined);

@@ -3,7 +3,7 @@ import type { Effect, Event, Policy } from '../../../lifecycle/events.ts';
 import { enterInLedger } from '../../../lifecycle/ledger.ts';
 import { type Host, Lifecycle } from '../../../lifecycle/lifecycle.ts';
 import { INITIAL_STATE, isDue, type State, waitingIn } from '../../../lifecycle/state.ts';
-import { messageOf, orUndefined } from '../../../platform/failure.ts';
+import { Failure, messageOf, orUndefined } from '../../../platform/failure.ts';
 import { debug } from '../../../store/debug-log.ts';
 import { message } from '../../../ui/messages.ts';
 import type { SessionContext } from '../live/session-context.ts';
@@ -36,11 +36,13 @@ export class WrapperHost implements Host {
     this.memory = new SessionMemory(this.context);
     this.#launch = launch;
     this.#reviews = new LiveReviews(this.context);
+    parts.link.on('last-message', (lastMessage) => parts.live.followBranch(lastMessage));
     parts.live.on('change', () => void this.context.lifecycle.idle.then(() => this.#reportArrivals()));
   }
 
   policy(): Policy {
-    const { settings, link, window, agentName } = this.context;
+    const { settings, link, live, window, agentName } = this.context;
+    const hasGoal = live.overview?.session?.status.hasGoal;
     const { onAuto, onClear, review } = settings;
     return {
       ...{ onAuto, onClear, review, agentName, limits: link.limits, canAppend: link.canAppend },
@@ -48,6 +50,7 @@ export class WrapperHost implements Host {
       intercepts: this.#launch.intercepts,
       isWindowOpen: window.isOpen,
       hooksAreOff: link.hooks.name === 'off',
+      clearingEnds: [...(link.clearingEnds?.() ?? []), ...(hasGoal ? ['the /goal'] : [])],
     };
   }
 
@@ -86,6 +89,13 @@ export class WrapperHost implements Host {
       }
       case 'measure':
         return { ...effect.asked, activity: (await live.status()).activity };
+      case 'verify': {
+        const doubt = await link.doubt();
+        if (doubt) throw new Failure(doubt);
+        return undefined;
+      }
+      case 'take-marks':
+        return void live.takeMarksOf(effect.session);
       case 'give':
         return void (await link[effect.way.by](effect.delivery.text));
       case 'time':

@@ -1,4 +1,4 @@
-import type { Usage } from '../../../agents/link/agent-link.ts';
+import { compactionPoint, type Usage } from '../../../agents/link/agent-link.ts';
 import type { Size } from '../../../terminal/terminal.ts';
 import { labelOf, PANE_KEYS } from '../../../ui/keys.ts';
 import { type Messages, message } from '../../../ui/messages.ts';
@@ -47,7 +47,7 @@ export function currentView(sources: Sources): View {
       messages: [messages.standing, messages.latest, ...offers, ...notices].filter((said) => said !== undefined),
       hint,
       overview,
-      usage,
+      usage: { ...usage, compactsAt: compactionPoint(usage, status?.contextWindow) },
       // To the second, so that a view in which nothing has changed need not be drawn again.
       now: Math.ceil(Date.now() / 1000) * 1000,
     },

@@ -1,8 +1,13 @@
-import type { Agent } from '../../../agents/agent.ts';
+import { accessSync, constants } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname } from 'node:path';
+import type { Agent, Hosted } from '../../../agents/agent.ts';
 import { HOOK_VARIABLES } from '../../../agents/hooks/hook-protocol.ts';
 import { recallServer } from '../../../agents/recall-tools.ts';
 import { settingVariables } from '../../../agents/settings.ts';
 import { SKILL_PATH, skillText } from '../../../memory/skill.ts';
+import { isWithin } from '../../../platform/confined.ts';
+import { orUndefined } from '../../../platform/failure.ts';
 import { installedPath } from '../../../platform/installation.ts';
 import { HostSocket } from '../../../platform/socket.ts';
 import { hostProgram } from './host-program.ts';
@@ -21,24 +26,36 @@ export function hostAgent(
   const recallTools = settings.recall === 'on' && agent.recall?.isPossible() ? agent.recall.tools : undefined;
   const server = recallTools && recallServer(agent.id, settingVariables());
   const launch = { executable, args, settings, socket, skills, recallServer: server };
-  const hosted = agent.hosted(launch);
-  const program: Program = {
-    name: agent.name,
-    isAgent: true,
-    executable,
-    args: hosted.args,
-    env: {
-      ...process.env,
-      ...hosted.env,
-      [HOOK_VARIABLES.agent]: agent.id,
-      [HOOK_VARIABLES.socket]: socket.path,
-      [HOOK_VARIABLES.due]: socket.dueFlag,
-      [HOOK_VARIABLES.node]: process.execPath,
-      [HOOK_VARIABLES.hook]: installedPath('hook.cjs'),
-    },
-    socket,
-    recallTools,
-    connect: (keyboard) => agent.connect({ ...launch, keyboard }),
+  const hosted: Hosted = socket.path ? agent.hosted(launch) : { args: [...args], withoutHooks: withoutSocket(agent) };
+  const { withoutHooks } = hosted;
+  const variables = {
+    [HOOK_VARIABLES.agent]: agent.id,
+    // Empty, so that not even a wrapper round this one is called.
+    [HOOK_VARIABLES.socket]: withoutHooks ? '' : socket.path,
+    [HOOK_VARIABLES.due]: socket.dueFlag,
+    [HOOK_VARIABLES.node]: process.execPath,
+    [HOOK_VARIABLES.hook]: installedPath('hook.cjs'),
   };
-  return hostProgram(program, options);
+  const program: Program = {
+    ...{ name: agent.name, isAgent: true, executable, socket },
+    args: hosted.args,
+    ownArgs: args,
+    env: { ...process.env, ...hosted.env, ...variables },
+    refusal: withoutHooks ? undefined : agent.refusal,
+    restore: hosted.restore,
+    recallTools: withoutHooks ? undefined : recallTools,
+    connect: (keyboard) => agent.connect({ ...launch, keyboard, withoutHooks }),
+  };
+  const notices = [hosted.notice, socket.path && temporaryFolderNotice(socket)].flatMap((notice) => notice || []);
+  return hostProgram(program, { ...options, warnings: [...options.warnings, ...notices] });
+}
+
+function withoutSocket({ name }: Agent): string {
+  return `No temporary folder can be written to, so /compact is left to ${name}. Set TMPDIR to one.`;
+}
+
+function temporaryFolderNotice({ directory }: HostSocket): string | undefined {
+  if (isWithin(tmpdir(), directory) || orUndefined(() => accessSync(tmpdir(), constants.W_OK) ?? true))
+    return undefined;
+  return `The temporary folder ${tmpdir()} cannot be written to, so ours is in ${dirname(directory)}.`;
 }

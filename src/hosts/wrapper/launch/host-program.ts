@@ -13,19 +13,27 @@ const FINISH_MS = 8000;
 /** The agent's start-up and ours keep about this many cores busy between them. */
 const CORES_FOR_BOTH = 4;
 const HEAD_START_MS = 800;
+/** Later than this, the words of a refusal on its screen are the conversation's. */
+const REFUSED_WITHIN_MS = 15_000;
 
 /** Runs a program beside the pane, and resolves to its exit code. It starts first; the rest of us loads meanwhile. */
 export async function hostProgram(program: Program, options: HostOptions): Promise<number> {
   const { hotkey, paneWidth } = options.settings;
   const layout = new PaneLayout(paneWidth);
-  const terminal = openTerminal({
-    command: program.executable,
-    args: program.args,
-    cwd: process.cwd(),
-    env: program.env,
-    hotkey,
-    paneColumns: (size) => layout.columns(size),
-  });
+  let terminal: Terminal;
+  try {
+    const { executable: command, args, env } = program;
+    terminal = openTerminal({
+      command,
+      args,
+      env,
+      hotkey,
+      cwd: process.cwd(),
+      paneColumns: (size) => layout.columns(size),
+    });
+  } catch (error) {
+    return runAlone(program, messageOf(error));
+  }
   let finish: Finish | undefined;
   try {
     await headStart(terminal);
@@ -37,10 +45,26 @@ export async function hostProgram(program: Program, options: HostOptions): Promi
     terminal.drawNotice(`handoff-tui could not start its pane: ${messageOf(error)}`);
   }
   const exitCode = await terminal.exited;
-  const report = (problem: string): unknown => process.stderr.write(`handoff-tui: ${plainText(problem)}\n`);
+  if (
+    exitCode !== 0 &&
+    performance.now() < REFUSED_WITHIN_MS &&
+    program.refusal?.test(terminal.agentScreen().lines.join(''))
+  ) {
+    return runAlone(program, 'Managed settings forbid our arguments.');
+  }
   const late = setTimeout(FINISH_MS).then(() => report("Gave up on saving this session's state to memory."));
   await Promise.race([finish?.(report), late]);
   return exitCode;
+}
+
+function report(problem: string): void {
+  process.stderr.write(`handoff-tui: ${plainText(problem)}\n`);
+}
+
+async function runAlone({ name, executable, ownArgs }: Program, why: string): Promise<number> {
+  const { runPlainly } = await import('../../../platform/run-plainly.ts');
+  report(`${why} ${name} runs without the pane.`);
+  return runPlainly(executable, ownArgs);
 }
 
 /** Where there are not cores enough for both, the agent draws first: our workers would slow it on its way to the prompt. */

@@ -11,6 +11,11 @@ export interface Program {
   isAgent: boolean;
   executable: string;
   args: readonly string[];
+  /** Without ours, for when it has to run alone. */
+  ownArgs: readonly string[];
+  /** What it prints as it exits if it will not start with ours. */
+  refusal?: RegExp;
+  restore?(): void;
   env: NodeJS.ProcessEnv;
   socket: HostSocket;
   /** Present if its model has them. */

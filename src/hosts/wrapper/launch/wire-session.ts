@@ -27,6 +27,7 @@ import { wirePicker } from '../picker/wire-picker.ts';
 import { wireReader } from '../picker/wire-reader.ts';
 import { currentView } from './current-view.ts';
 import { introduce } from './first-launch.ts';
+import { keepReachable } from './keep-reachable.ts';
 import type { HostOptions, Program } from './program.ts';
 import { keepHeapsSmall } from './small-heaps.ts';
 
@@ -136,6 +137,7 @@ export async function wireSession({ terminal, layout, program, options }: Launch
     commanded: (command, args) => bundles[command](args).catch(messageOf),
   });
   if (program.isAgent) {
+    keepReachable(program, messages);
     recorder.follow(link, live);
     receiveTasks(context, program.socket);
   }

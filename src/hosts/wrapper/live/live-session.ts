@@ -8,6 +8,7 @@ import { Failure, orUndefined } from '../../../platform/failure.ts';
 import { installedPath } from '../../../platform/installation.ts';
 import { WorkerClient } from '../../../platform/worker-client.ts';
 import { debug } from '../../../store/debug-log.ts';
+import type { LastMessage } from '../../../transcript/session-source.ts';
 import type { SessionStatus } from '../../../transcript/session-stats.ts';
 import type { Overview } from '../../../ui/pane/overview.ts';
 import type { DataFunctions, DataListener, DataWorkerSetup } from './protocol.ts';
@@ -29,6 +30,7 @@ export class LiveSession extends EventEmitter<LiveEvents> {
   conversation?: Conversation;
   /** Its journal may hold changes that the disk has refused. */
   #left?: Conversation;
+  #lastMessage: LastMessage = { ids: [] };
   readonly #agentName: string;
   readonly #worker: WorkerClient<DataFunctions, DataListener>;
 
@@ -59,6 +61,15 @@ export class LiveSession extends EventEmitter<LiveEvents> {
       if (this.conversation?.journal === journal) void this.#worker.call((data) => data.annotate(journal.annotations));
     });
     this.#follow();
+  }
+
+  followBranch(lastMessage: LastMessage): void {
+    this.#lastMessage = lastMessage;
+    this.#worker.call((data) => data.followBranch(lastMessage)).catch(() => {});
+  }
+
+  takeMarksOf({ id, transcript }: SessionRef): void {
+    this.requireConversation().journal.copyFrom(Journal.ofSession(id), transcript);
   }
 
   /** The live conversation takes over the history and the marks of an earlier one. */
@@ -98,6 +109,10 @@ export class LiveSession extends EventEmitter<LiveEvents> {
     return this.#worker.call((data) => data.status());
   }
 
+  instructions(): Promise<string | undefined> {
+    return this.#worker.call((data) => data.instructions());
+  }
+
   refreshArchive(): void {
     void this.#worker.call((data) => data.refreshArchive());
   }
@@ -105,7 +120,8 @@ export class LiveSession extends EventEmitter<LiveEvents> {
   #follow(): void {
     if (!this.conversation) return;
     const { session, journal } = this.conversation;
-    const subject = { agent: this.#agentName, session, earlier: journal.earlier, undone: journal.undone };
+    const { earlier, undone } = journal;
+    const subject = { agent: this.#agentName, session, earlier, undone, lastMessage: this.#lastMessage };
     void this.#worker.call((data) => data.follow(subject, journal.annotations));
   }
 }

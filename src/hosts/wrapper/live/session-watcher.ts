@@ -1,10 +1,13 @@
+import { readFile } from 'node:fs/promises';
 import type { SessionRef } from '../../../agents/agent-event.ts';
 import { type GitState, readGitState } from '../../../git/git-state.ts';
 import type { Snapshot } from '../../../handoff/edits/annotations.ts';
 import type { Emphasis } from '../../../handoff/facts/emphasis.ts';
+import { renderInstructions } from '../../../handoff/render/instructions.ts';
 import { HandoffTracker } from '../../../handoff/tracker.ts';
+import { safeText } from '../../../secrets/redact.ts';
 import type { HandoffOptions } from '../../../settings/handoff-options.ts';
-import type { SessionSource } from '../../../transcript/session-source.ts';
+import type { LastMessage, SessionSource } from '../../../transcript/session-source.ts';
 
 /** The working tree can change without the transcript, and asking git costs several processes. */
 const GIT_QUIET_MS = 60_000;
@@ -15,18 +18,28 @@ export interface Subject {
   session: SessionRef;
   earlier: string[];
   undone: string[];
+  lastMessage: LastMessage;
 }
+
+/** Both `exact` and `sure` make sure of the branch, and `exact` never settles for an old git state either. */
+export type Care = 'exact' | 'sure' | 'recent';
 
 /** Follows one session's transcript and working tree. */
 export class SessionWatcher {
+  lastMessage: LastMessage;
   readonly #tracker: HandoffTracker;
   readonly #directory: string;
   #git?: { state: GitState; at: number; behindTranscript: boolean };
   #snapshot?: Snapshot;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor({ agent, session, earlier, undone }: Subject, sources: SessionSource[], options: HandoffOptions) {
+  constructor(
+    { agent, session, earlier, undone, lastMessage }: Subject,
+    sources: SessionSource[],
+    options: HandoffOptions,
+  ) {
     const { id: sessionId, transcript, directory } = session;
+    this.lastMessage = lastMessage;
     this.#directory = directory;
     this.#tracker = new HandoffTracker({
       transcript,
@@ -38,8 +51,8 @@ export class SessionWatcher {
     });
   }
 
-  /** Resolves to the very same object for as long as nothing has changed. `exact` never settles for an old git state. */
-  read(care: 'exact' | 'recent'): Promise<Snapshot> {
+  /** Resolves to the very same object for as long as nothing has changed. */
+  read(care: Care): Promise<Snapshot> {
     const snapshot = this.#queue.then(() => this.#read(care));
     this.#queue = snapshot.catch(() => {});
     return snapshot;
@@ -56,8 +69,19 @@ export class SessionWatcher {
     return this.#tracker.redact(text);
   }
 
-  async #read(care: 'exact' | 'recent'): Promise<Snapshot> {
-    let changed = await this.#tracker.catchUp();
+  /** A plan is edited where it lies, so it is read from there. */
+  async instructions(): Promise<string | undefined> {
+    const planIn = (path: string): Promise<string> => readFile(path, 'utf8').then(safeText, () => '');
+    const loaded = this.#tracker.instructions();
+    return renderInstructions(
+      await Promise.all(
+        loaded.map(async (each) => (each.kind === 'plan' ? { ...each, text: await planIn(each.name) } : each)),
+      ),
+    );
+  }
+
+  async #read(care: Care): Promise<Snapshot> {
+    let changed = await this.#tracker.catchUp(care === 'recent' ? undefined : this.lastMessage);
     if (changed && this.#git) this.#git.behindTranscript = true;
     const maxAge = care === 'exact' ? 0 : this.#git?.behindTranscript ? GIT_BUSY_MS : GIT_QUIET_MS;
     if (!this.#git || Date.now() - this.#git.at >= maxAge) {

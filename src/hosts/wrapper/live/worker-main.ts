@@ -10,7 +10,7 @@ import { serveMainThread } from '../../../platform/worker-server.ts';
 import { readRecordedSession } from '../../../search/recorded-session.ts';
 import { overviewOf } from '../../../ui/pane/overview.ts';
 import type { DataFunctions, DataListener, DataWorkerSetup } from './protocol.ts';
-import { SessionWatcher } from './session-watcher.ts';
+import { type Care, SessionWatcher } from './session-watcher.ts';
 
 /** For what changes without the transcript: subagents' files, the working tree and the other sessions. */
 const SWEEP_MS = 1500;
@@ -41,7 +41,7 @@ function publish(): void {
   void main.overviewChanged({ session, running, archive });
 }
 
-async function read(care: 'exact' | 'recent'): Promise<Snapshot> {
+async function read(care: Care): Promise<Snapshot> {
   const followed = following;
   if (!followed) throw new Error('no conversation has started');
   const snapshot = await (await followed.watcher).read(care);
@@ -73,7 +73,12 @@ const main = serveMainThread<DataFunctions, DataListener>({
     const watcher = own.then((loaded) => new SessionWatcher(subject, loaded, options));
     const unwatch = own.then(([source]) => source?.watch(subject.session.transcript, () => void read('recent')));
     following = { unwatch, watcher, annotations };
-    void read('recent');
+    void read('sure');
+  },
+  async followBranch(lastMessage) {
+    if (!following) return;
+    (await following.watcher).lastMessage = lastMessage;
+    void read('sure');
   },
   annotate(annotations) {
     if (following) following.annotations = annotations;
@@ -84,7 +89,8 @@ const main = serveMainThread<DataFunctions, DataListener>({
     return watcher && (emphasis?.focus || emphasis?.wholeTurns) ? watcher.withEmphasis(snapshot, emphasis) : snapshot;
   },
   redact: async (text) => (await following?.watcher)?.redact(text) ?? text,
-  status: async () => (await read('recent')).status,
+  status: async () => (await read('sure')).status,
+  instructions: async () => (await following?.watcher)?.instructions(),
   async readPast(transcript) {
     const { snapshot, annotations } = await readRecordedSession(transcript, options);
     return snapshot.status.activity > 0 ? annotate(snapshot, annotations) : undefined;

@@ -52,7 +52,7 @@ export class OfferedLessons {
       const { conversation } = live;
       if (session && conversation?.session.id === session.id) {
         const teachings = { ...session.teachings, origin: { sessionId: session.id } };
-        this.#lessons.notice(teachings, conversation.journal.earlier[0] ?? conversation.session.transcript);
+        this.#lessons.notice(teachings, conversation.journal.firstTranscript ?? conversation.session.transcript);
       }
       this.#offered = this.#lessons.offered();
     } catch (error) {
