@@ -4,32 +4,9 @@ import { execa } from 'execa';
 import { expect, it } from 'vitest';
 import { countHandoffs, expectOneWholeHandoff, filesUnder, nextRequest, REQUEST, TASK, work } from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
-import { CLI, createWorld } from '../rig/world.ts';
+import { createWorld } from '../rig/world.ts';
 import { past } from '../search/history.ts';
-
-const CTRL = { o: '\x0f', r: '\x12', s: '\x13', t: '\x14', x: '\x18', y: '\x19' };
-
-const leaving = (task) => (scribe) => scribe.todos([{ text: task, status: 'pending' }]).conclude('Paused for lunch.');
-
-function sessions(world, args = [], options = {}) {
-  return world.open(process.execPath, [CLI, 'sessions', ...args], { columns: 80, rows: 24, ...options });
-}
-
-async function openPicker(screen) {
-  await screen.shows('use this pane');
-  await screen.inPane('/');
-}
-
-/** Looks at the query's line alone, since the progress of indexing is counted in the same words. */
-function lists(screen, count) {
-  return screen.until(() => screen.lines[1].includes(` ${count} `), `a list of ${count}`);
-}
-
-function click(screen, text) {
-  const row = screen.lines.findIndex((line) => line.includes(text));
-  const place = `${screen.lines[row].indexOf(text) + 1};${row + 1}`;
-  screen.press(`\x1b[<0;${place}M\x1b[<0;${place}m`);
-}
+import { CTRL, click, leaving, lists, openPicker, sessions, watchClipboard } from './picking.ts';
 
 it.each([
   ['claude', 'codex'],
@@ -41,7 +18,7 @@ it.each([
   await git('switch', '-c', 'refunds');
   const options = { home, directory: project, agent: other, branch: 'refunds', daysAgo: 3 };
   const { path } = past('Refund partial orders', { ...options, write: leaving('Prorate the shipping') });
-  past('Upgrade the linter', options);
+  past('Upgrade the linter', { ...options, daysAgo: 2 });
   await world.run(['search']);
   rmSync(path);
 
@@ -50,12 +27,16 @@ it.each([
   await lists(screen, '2 of 2');
   screen.press('partail refund');
   await lists(screen, '1 of 2');
-  await screen.shows('[ ] Prorate the shipping');
+  await screen.shows(/Turn 1 · you.*\n.*Refund partial orders/);
   screen.press(KEY.enter + KEY.enter);
   await screen.shows('Review handoff');
   await screen.add('Ask about gift cards');
   screen.press(KEY.escape);
-  await screen.shows(/Sessions[\s\S]*Ask about gift cards/);
+  await screen.shows('Sessions');
+  screen.press(KEY.ctrlU);
+  await lists(screen, '2 of 2');
+  screen.press(KEY.down);
+  await screen.shows(/\[ \] Prorate the shipping[\s\S]*Ask about gift cards/);
   screen.press(KEY.enter);
   await screen.shows('Review handoff');
   await screen.leaveReview();
@@ -143,7 +124,7 @@ it.each([
   await screen.shows('half a thought');
 });
 
-it('is worked by mouse, says what it cannot resume, exports and forgets', async () => {
+it('is worked by mouse, asks where to resume, exports and forgets', async () => {
   const world = await createWorld();
   const { home, root } = world;
   for (let day = 1; day <= 9; day++)
@@ -153,9 +134,11 @@ it('is worked by mouse, says what it cannot resume, exports and forgets', async 
   screen.press('\x1b[<65;5;5M'.repeat(6));
   await screen.shows(/▌ +Chore number 7/);
   click(screen, 'Chore number 5');
-  await screen.shows('Goal: Chore number 5');
+  await screen.shows(/Turn 1 · you.*\n.*Chore number 5/);
   screen.press(CTRL.r);
-  await screen.shows(/! Its directory, [\s\S]*gone/);
+  await screen.shows(/Its directory, [\s\S]*gone[\s\S]*▌ Here: /);
+  screen.press(KEY.escape);
+  await screen.hides('Here: ');
 
   click(screen, 'Chore number 5');
   await screen.shows('export it');
@@ -190,15 +173,11 @@ it('copies a session of Codex, and resumes it there', async () => {
   await work(world, first);
   await first.quit();
   const picker = sessions(world, ['discount', 'kind:session'], { cwd: world.root, columns: 120, rows: 36 });
-  let copied = '';
-  picker.terminal.parser.registerOscHandler(52, (data) => {
-    copied = Buffer.from(data.split(';')[1], 'base64').toString();
-    return true;
-  });
+  const clipboard = watchClipboard(picker);
   await lists(picker, '1 of');
   picker.press(CTRL.y);
   await picker.shows('Copied');
-  expectOneWholeHandoff(copied);
+  expectOneWholeHandoff(clipboard.text);
 
   picker.press(CTRL.r);
   await picker.hides('Sessions');

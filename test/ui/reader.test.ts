@@ -95,8 +95,8 @@ it('moves as less does, and by turns', async () => {
   expect(await press('h')).toContain('down a page');
   await press('q');
   expect(seen.isClosed).toBe(false);
-  await press('q');
-  expect(seen.isClosed).toBe(true);
+  await press('q', 'a');
+  expect([seen.isClosed, seen.added]).toEqual([true, []]);
 });
 
 it('reads only the turns in view, and lets go of those far behind', async () => {
@@ -173,7 +173,7 @@ describe('marked turns', () => {
   });
 
   it('lose their folded calls to fit, and are otherwise refused whole', async () => {
-    const { press, seen } = await open(working(), { budget: 100 });
+    const { press, seen } = await open(working(), { budget: 70 });
     await press('g', 'a');
     expect(seen.added[0].text).toMatch(/^(?![\s\S]*npm test)[\s\S]*Mend the cart[\s\S]*is rounded/);
     expect(await press('m', 'G', 'a')).toMatch(/turns 1 to 2 marked[\s\S]*That is too much/);

@@ -179,7 +179,7 @@ export class Picker {
     } else if (target.startsWith(TARGETS.option)) {
       await this.#perform(this.#menu?.options[place]);
     } else if (target.startsWith(TARGETS.passage)) {
-      await this.#read(place);
+      if (this.#preview.isCurrent) await this.#read(place);
     } else if (target.startsWith(TARGETS.row)) {
       await this.#fetching;
       const distance = place - (this.#list.page?.index ?? 0);

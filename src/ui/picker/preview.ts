@@ -25,6 +25,7 @@ export class Preview {
   #wanted?: string;
   #timer?: NodeJS.Timeout;
   #shown?: Previewed;
+  #shownFor?: string;
   #laidOut?: { size: string; lines: PreviewLine[] };
   #top = 0;
 
@@ -48,6 +49,11 @@ export class Preview {
       this.#show(previewed);
       this.#onChange();
     }, SETTLE_MS);
+  }
+
+  /** False while that of another row, or of another query, is still on show. */
+  get isCurrent(): boolean {
+    return this.#shownFor === this.#wanted;
   }
 
   /** Has the next `follow` load again, as after an edit. */
@@ -77,6 +83,7 @@ export class Preview {
 
   #show(previewed: Previewed | undefined): void {
     this.#shown = previewed;
+    this.#shownFor = this.#wanted;
     this.#laidOut = undefined;
     this.#top = 0;
   }

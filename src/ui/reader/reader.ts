@@ -51,6 +51,7 @@ export class Reader {
   #helpTop?: number;
   #message?: Message;
   #isWaiting = false;
+  #isClosed = false;
   #handled: Promise<unknown> = Promise.resolve();
 
   constructor(parts: ReaderParts) {
@@ -85,8 +86,10 @@ export class Reader {
   /** Inputs take their turns, since each may have to wait for a turn to be read. Resolves when this one is done. */
   async handle(input: Input): Promise<void> {
     const command = input.type === 'key' ? commandFor(READER_KEYS, input) : undefined;
-    if (this.#isWaiting && (command === 'close' || command === 'unmark')) return this.#parts.close();
+    if (this.#isWaiting && (command === 'close' || command === 'unmark')) return this.#close();
     await this.#inTurn(async () => {
+      // What was typed after `q` was not meant for the reader.
+      if (this.#isClosed) return;
       this.#message = undefined;
       if (input.type === 'mouse') await this.#point(input);
       else if (this.#typing) await this.#type(this.#typing, input);
@@ -187,7 +190,7 @@ export class Reader {
     if (distance) await this.#scrollBy(distance);
     else if (this.#helpTop !== undefined) this.#helpTop = undefined;
     else if (command === 'unmark' && (reading?.marked || count !== undefined)) this.#unmark();
-    else if (command === 'close' || command === 'unmark') this.#parts.close();
+    else if (command === 'close' || command === 'unmark') this.#close();
     else if (command && reading) await this.#perform(command, reading, count);
   }
 
@@ -231,6 +234,11 @@ export class Reader {
       case 'help':
         this.#helpTop = 0;
     }
+  }
+
+  #close(): void {
+    this.#isClosed = true;
+    this.#parts.close();
   }
 
   #unmark(): void {

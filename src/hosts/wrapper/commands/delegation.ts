@@ -42,7 +42,7 @@ export function receiveTasks(context: SessionContext, socket: HostSocket): void 
   socket.serve(TASK_PATHS.receipt, async ({ body }): Promise<Receipt> => {
     const { id } = v.parse(TaskQuestion, body);
     await lifecycle.until(({ pending, sent }) => ![...pending, ...sent].some((handoff) => handoff.id === id));
-    return { arrived: isConfirmed(id), calledBack: calledBack.has(id) && !isClaimed(id) };
+    return { arrived: isConfirmed(id), calledBack: (calledBack.has(id) && !isClaimed(id)) || undefined };
   });
   socket.serve(TASK_PATHS.callBack, async ({ body }) => {
     const { id } = v.parse(TaskQuestion, body);

@@ -106,10 +106,8 @@ export class Actions {
     const { snapshot, journal: stored } = compose(recollections, part === 'tasks' ? 'tasks' : 'whole');
     // A second reading of this session's journal would hide its edits from the pane.
     const live = own?.conversation();
-    const journal =
-      snapshot.handoff.origin.sessionId === live?.session.id && part !== 'tasks' && this.#first.kind === 'session'
-        ? live.journal
-        : stored;
+    const isLive = part !== 'tasks' && this.#entries.length === 1 && this.#first.id === live?.session.id;
+    const journal = isLive ? live.journal : stored;
     const purpose = part === 'reference' ? part : undefined;
     const whole =
       this.#first.kind === 'session' ? rollingHandoffPath(settings, snapshot.handoff.origin) : this.#first.path;

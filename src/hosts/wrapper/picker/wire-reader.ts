@@ -6,6 +6,8 @@ import type { SessionContext } from '../live/session-context.ts';
 import { handoffOfItems } from './handoff-of-items.ts';
 import { ReaderWindow } from './reader-window.ts';
 
+const OFFER = 'What you added from the reader goes with your next prompt.';
+
 /** The reader of a running session. */
 export function wireReader(
   context: SessionContext,
@@ -19,7 +21,13 @@ export function wireReader(
       return { id, path: transcript };
     },
     taker: {
-      add: (items, outline) => addToConversation(context, handoffOfItems(items, outline, { purpose: 'reference' })),
+      // Not at once: the reader may lie over the review of a compaction, which would take the turns away again.
+      add: (items, outline) =>
+        addToConversation(context, {
+          ...handoffOfItems(items, outline, { purpose: 'reference' }),
+          due: ['prompt'],
+          offer: OFFER,
+        }),
       pin: (item) => live.requireConversation().journal.changeMarks({ set: [item], unset: [] }),
     },
   });
