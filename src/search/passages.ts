@@ -30,23 +30,21 @@ export function labelFrom(text: string): string {
   return shorten(searchable(text), LONGEST_LABEL);
 }
 
-/** What is worth finding in some turns. A step that only repeats an earlier one is left out. */
+/** What is worth finding in some turns. Of steps that repeat each other, the last stands for all. */
 export function passagesOfTurns(turns: Iterable<RecordedTurn>, { withFiles }: { withFiles: boolean }): Passage[] {
-  const passages: Passage[] = [];
-  const seen = new Set<string>();
-  for (const { number, steps } of turns) {
+  const distinct = new Map<string, Passage[]>();
+  for (const { number: turn, steps } of turns) {
     for (const [index, step] of steps.entries()) {
       const parts = partsOf(step, withFiles).filter(({ text }) => text.trim() !== '');
+      const passages = parts.map(({ voice, text, part }) => {
+        return { voice, text: passageText(text), place: step.isUndone ? undefined : { turn, step: index, part } };
+      });
       const key = JSON.stringify([step.isUndone, parts]);
-      if (seen.has(key)) continue;
-      seen.add(key);
-      for (const { voice, text, part } of parts) {
-        const place = step.isUndone ? undefined : { turn: number, step: index, part };
-        passages.push({ voice, text: passageText(text), place });
-      }
+      distinct.delete(key);
+      distinct.set(key, passages);
     }
   }
-  return passages;
+  return [...distinct.values()].flat();
 }
 
 function partsOf(step: Step, withFiles: boolean): { voice: Voice; text: string; part: Match['part'] }[] {

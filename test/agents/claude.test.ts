@@ -290,3 +290,9 @@ test('an edit whose result is not on record is shown as one that may have been m
   expect(of('step').at(-1)).toBe('Began to edit a.ts (no result yet: look before repeating it): + round()');
   expect([of('changed-file'), of('check')]).toEqual([[], [expect.stringContaining('1 file has changed since')]]);
 });
+
+test("a fork's own prompt, queued ahead of what it copied, is said once and last", async () => {
+  const scribe = session().write({ type: 'queue-operation', operation: 'enqueue', content: 'Now the tax' });
+  const { of } = await read(scribe.prompt('Fix the cart').conclude('Fixed.').prompt('Now the tax'));
+  expect(of('message')).toEqual(['Fix the cart', 'Now the tax']);
+});

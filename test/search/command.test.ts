@@ -1,8 +1,8 @@
-import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { execa } from 'execa';
 import { expect, it } from 'vitest';
-import { linesOf } from '../../src/search/index/lines.ts';
 import { filesUnder } from '../rig/scenes.ts';
 import { scratchFolder } from '../transcript/fixtures.ts';
 import { past } from './history.ts';
@@ -63,11 +63,10 @@ it('still answers when the damage shows only in the search', async () => {
   past('Port the importer', { home, write: (scribe) => scribe.conclude('Semicolons are the trouble.') });
   await run('search');
   const index = filesUnder(home).find((path) => path.endsWith('.sqlite'));
-  const bytes = readFileSync(index);
-  // Indexing never reads the page that holds the texts.
-  const pageSize = bytes.readUInt16BE(16);
-  const page = Math.floor(bytes.indexOf(linesOf([{ voice: 'agent', text: 'Semicolons' }])) / pageSize) * pageSize;
-  writeFileSync(index, bytes.fill(0xff, page, page + 8));
+  // Indexing never reads the texts.
+  const database = new DatabaseSync(index);
+  database.exec('UPDATE texts SET lines = substr(lines, 1, 9)');
+  database.close();
   const { stdout, stderr } = await run('search', 'semicolons');
   expect([stdout, stderr]).toEqual([expect.stringContaining('Semicolons are'), expect.stringContaining('damaged')]);
 });

@@ -48,7 +48,7 @@ export async function indexed(project = DIRECTORY) {
   return { index, notices, hits, find, outcome: await index.refresh() };
 }
 
-/** Every byte of the index and the digests. */
+/** Every byte of the index and the digests. The index has its texts compressed, but not their words. */
 export function allKept() {
   const files = [directories.cache, join(directories.data, 'digests')].flatMap(filesUnder);
   return files.map((path) => (path.endsWith('.gz') ? gunzipSync(readFileSync(path)) : readFileSync(path))).join('\n');

@@ -24,8 +24,8 @@ const SCHEMA = `
     projectId TEXT, projectName TEXT, projectDirectory TEXT, updatedAt INTEGER, firstStep TEXT, trail TEXT, PRIMARY KEY (updatedAt DESC, id)
   ) WITHOUT ROWID;
   CREATE INDEX listings_by_first_step ON listings (firstStep);
-  -- With the turn of each line, as a JSON array.
-  CREATE TABLE texts (id INTEGER PRIMARY KEY, turns TEXT, lines TEXT);
+  -- The lines are compressed, and the turn of each is in a JSON array.
+  CREATE TABLE texts (id INTEGER PRIMARY KEY, turns TEXT, lines BLOB);
   -- Prefixes as long as the verbs that begin thousands of names in code: create, render, update. The shortest are stubs.
   CREATE VIRTUAL TABLE words USING fts5(
     text, tokenize=ascii, content='', contentless_delete=1, detail=none, prefix='3 4 5 6'
@@ -47,7 +47,7 @@ const SCHEMA = `
 const LOCKED = /database is locked/;
 const DAMAGED = /malformed|corrupt|not a database|no such|unsupported file format|invalid fts5|vtable constructor/;
 
-type Parameter = string | number | null;
+type Parameter = string | number | Uint8Array | null;
 
 /** The index's file. It is a cache, and may be deleted at any time. */
 export class Database {
@@ -155,6 +155,8 @@ export class Database {
     const mode = isOnNetwork(dirname(INDEX_PATH)) ? 'DELETE' : 'WAL';
     for (const deadline = Date.now() + LOCK_TIMEOUT_MS; ; ) {
       try {
+        // Merging leaves a fifth of the pages free. Only an empty file can be set to give them back.
+        if (this.value('PRAGMA page_count') === 0) this.execute('PRAGMA auto_vacuum = INCREMENTAL');
         this.execute(`PRAGMA journal_mode = ${mode}; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8000000`);
         return;
       } catch (error) {
@@ -185,6 +187,6 @@ function isWritable(path: string): boolean {
 
 /** Whether an error says that the file does not hold what we wrote. SQLite keeps no checksum of a row's content. */
 export function isDamage(error: unknown): boolean {
-  if (error instanceof SyntaxError) return true;
+  if (error instanceof SyntaxError || codeOf(error)?.startsWith('Z_')) return true;
   return codeOf(error) === 'ERR_SQLITE_ERROR' && DAMAGED.test(messageOf(error));
 }

@@ -1,7 +1,7 @@
 import { type Document, type Entry, type Identity, TRAIL_STEP } from '../entry.ts';
 import { listingOf } from '../query/catalog.ts';
 import type { Database } from './database.ts';
-import { linesOf } from './lines.ts';
+import { linesOf, packLines } from './lines.ts';
 import { IDS_PER_TIER, OPENING, SCOPES, type Scope, TIERS, type Wording, wordingOf } from './tiers.ts';
 
 const PAGES_PER_STEP = 200;
@@ -17,14 +17,14 @@ export interface Indexed {
 /** A source made ready to write, so that the lock is held for the writing alone. */
 export interface Prepared extends Indexed {
   entry: Entry | null;
-  content?: Wording & { lines: string; turns: string };
+  content?: Wording & { lines: Uint8Array; turns: string };
 }
 
 export function prepare(key: string, stamp: string, document: Document | undefined): Prepared {
   if (!document) return { key, stamp, entry: null };
   const { entry, passages } = document;
   const turns = JSON.stringify(passages.map(({ place }) => place?.turn ?? null));
-  return { key, stamp, entry, content: { ...wordingOf(document), lines: linesOf(passages), turns } };
+  return { key, stamp, entry, content: { ...wordingOf(document), lines: packLines(linesOf(passages)), turns } };
 }
 
 /** Every change is one transaction, so any number of copies may write, and any may be killed. */
@@ -89,6 +89,7 @@ export class IndexWriter {
         yield;
       }
     }
+    this.#database.execute('PRAGMA incremental_vacuum');
   }
 
   oweScrub(): void {

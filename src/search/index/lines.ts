@@ -1,4 +1,5 @@
 // A document's text is kept as one string, a line for each passage, so that it can be searched in one pass.
+import { deflateSync, inflateSync } from 'node:zlib';
 import { type Passage, VOICES, type Voice } from '../entry.ts';
 import { fold } from '../words.ts';
 
@@ -24,6 +25,15 @@ export function linesOf(passages: readonly Passage[]): string {
   return passages
     .map(({ voice, text }) => SIGNS.charAt(VOICES.indexOf(voice)) + text.replaceAll('\n', INNER_BREAK))
     .join('\n');
+}
+
+/** Plain, they would be half of the index. */
+export function packLines(lines: string): Uint8Array {
+  return deflateSync(lines);
+}
+
+export function unpackLines(packed: unknown): string {
+  return packed instanceof Uint8Array ? inflateSync(packed, { chunkSize: 4 * packed.length + 64 }).toString() : '';
 }
 
 export function textOf(lines: string): Text {

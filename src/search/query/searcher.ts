@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Entry } from '../entry.ts';
 import type { Database } from '../index/database.ts';
-import { lineNumberAt, type Text, textOf } from '../index/lines.ts';
+import { lineNumberAt, type Text, textOf, unpackLines } from '../index/lines.ts';
 import { Catalog } from './catalog.ts';
 import { excerptOf, type Found, surestOf } from './excerpt.ts';
 import { Highlighter, type Marked, type Snippet } from './highlighter.ts';
@@ -75,7 +75,7 @@ export class Searcher {
   readonly #texts = new LRUCache<number, Text>({
     maxSize: CACHED_CHARACTERS,
     sizeCalculation: ({ lines }) => lines.length + 1,
-    memoMethod: (id) => textOf(String(this.#database.value('SELECT lines FROM texts WHERE id = ?', id) ?? '')),
+    memoMethod: (id) => textOf(unpackLines(this.#database.value('SELECT lines FROM texts WHERE id = ?', id))),
   });
   #moment?: Moment;
 

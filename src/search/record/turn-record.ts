@@ -1,5 +1,5 @@
 // A session's turns as they are kept: in compressed blocks, so that a few can be read without the rest.
-import { constants, gunzipSync, gzipSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import type { SourcePointer } from '../../transcript/events.ts';
 import type { Place, Step } from '../reading/turns.ts';
@@ -51,7 +51,7 @@ export function pack(exchanges: readonly Exchange[]): Block {
 }
 
 export function gzipLine(value: unknown): Buffer {
-  return gzipSync(`${JSON.stringify(value)}\n`, { level: constants.Z_BEST_SPEED });
+  return gzipSync(`${JSON.stringify(value)}\n`);
 }
 
 export function unpack(block: Block): Exchange[] {

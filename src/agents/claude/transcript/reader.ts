@@ -92,7 +92,8 @@ export class ClaudeReader implements RecordReader {
       case 'attachment':
         return [...readAttachment(objectIn(record.attachment)), ...instructionsIn(objectIn(record.attachment))];
       case 'queue-operation':
-        return readQueueOperation(record);
+        // A fork records its own prompt as queued, ahead of all that it has copied.
+        return readQueueOperation(record).filter(({ type }) => type !== 'user-words' || this.#userHasSpoken);
       case 'permission-mode':
         return this.#readMode(record);
       case 'system':
