@@ -1,6 +1,6 @@
 import { loadSettings } from '../agents/settings.ts';
 import type { Query } from '../search/query/parse-query.ts';
-import { addressOf } from '../search/reading/locate.ts';
+import { addressOf } from '../search/reading/address.ts';
 import { OpenConversation } from '../search/reading/open-conversation.ts';
 import type { Excerpt } from '../search/reading/turns.ts';
 import { quotationOf } from '../search/recall/answers.ts';

@@ -1,6 +1,6 @@
 import { loadSettings } from '../agents/settings.ts';
 import { Failure } from '../platform/failure.ts';
-import { addressOf } from '../search/reading/locate.ts';
+import { addressOf } from '../search/reading/address.ts';
 import { markdownOf } from '../search/reading/markdown.ts';
 import { OpenConversation } from '../search/reading/open-conversation.ts';
 import { rangeWithin } from '../search/reading/turn-range.ts';

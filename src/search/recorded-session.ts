@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { loadSources } from '../agents/registry.ts';
 import { readGitState } from '../git/git-state.ts';
 import type { Annotations, Snapshot } from '../handoff/edits/annotations.ts';
@@ -8,18 +6,15 @@ import { Failure } from '../platform/failure.ts';
 import type { HandoffOptions } from '../settings/handoff-options.ts';
 import { findSession } from '../transcript/find-session.ts';
 import type { LastMessage, SessionSource } from '../transcript/session-source.ts';
+import { addressOf } from './reading/address.ts';
 import { type Digest, findDigest, sessionKey } from './record/digests.ts';
 
 /** A transcript's path, or the digest of a session whose transcript the agent has deleted. */
 async function locate(target: string | undefined, sources: SessionSource[]): Promise<string | Digest> {
-  // A path that leads nowhere is left for the reader, which says what is wrong with it.
-  if (target !== undefined && (existsSync(target) || /[\\/.]/.test(target))) return resolve(target);
-  const wanted = target === undefined ? { directory: process.cwd() } : { id: target };
-  const found = await findSession(sources, process.env, wanted);
-  if (found) return found.location;
-  if (target === undefined)
-    throw new Failure(`No session has run in ${process.cwd()}. Name a transcript or a session id.`);
-  const digest = sources.map(({ agent }) => findDigest(sessionKey({ agent, id: target }))).find(Boolean);
+  const { path, id = '' } = await addressOf(target);
+  const location = path ?? (await findSession(sources, process.env, { id }))?.location;
+  if (location) return location;
+  const digest = sources.map(({ agent }) => findDigest(sessionKey({ agent, id }))).find(Boolean);
   if (digest) return digest;
   throw new Failure(`There is no file or session "${target}".`);
 }

@@ -1,11 +1,8 @@
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { loadSources } from '../../agents/registry.ts';
 import { HandoffTracker } from '../../handoff/tracker.ts';
 import { Failure } from '../../platform/failure.ts';
 import { DEFAULT_HANDOFF_OPTIONS } from '../../settings/handoff-options.ts';
 import { someOf } from '../../text/wording.ts';
-import { findSession } from '../../transcript/find-session.ts';
 import { sourceOf } from '../../transcript/open-session.ts';
 import type { SessionSource } from '../../transcript/session-source.ts';
 import { unreadable } from '../../transcript/unreadable.ts';
@@ -26,16 +23,6 @@ export class UnknownSession extends Failure {
   constructor(id: string) {
     super(`There is no session "${id}". \`handoff-tui search\` prints the id of each match.`);
   }
-}
-
-/** What a command is given: a transcript, a session's id, or nothing for this directory's latest. */
-export async function addressOf(target: string | undefined): Promise<ConversationAddress> {
-  // A path that leads nowhere is left for the reader, which says what is wrong with it.
-  if (target !== undefined)
-    return existsSync(target) || /[\\/.]/.test(target) ? { path: resolve(target) } : { id: target };
-  const latest = await findSession(await loadSources(), process.env, { directory: process.cwd() });
-  if (!latest) throw new Failure(`No session has run in ${process.cwd()}. Name a transcript or a session id.`);
-  return { id: latest.id, path: latest.location };
 }
 
 /** The path is tried first, and then the id, since a transcript may have been moved or deleted. */

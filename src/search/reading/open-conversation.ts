@@ -1,7 +1,9 @@
+import { basename } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { Failure } from '../../platform/failure.ts';
 import type { HandoffOptions } from '../../settings/handoff-options.ts';
 import type { SourcePointer } from '../../transcript/events.ts';
+import { whereNow } from '../../transcript/find-session.ts';
 import type { Entry } from '../entry.ts';
 import { passagesOfTurns } from '../passages.ts';
 import { isSameProject } from '../projects.ts';
@@ -104,7 +106,10 @@ export class OpenConversation {
 
   placeOf(pointer: SourcePointer): Place | undefined {
     for (const part of this.#parts) {
-      const place = placeIn(part.session.digest.record, pointer);
+      const { record, entry } = part.session.digest;
+      // An agent may have moved the transcript since the pointer was made.
+      const transcript = basename(pointer.transcript) === basename(entry.path) ? entry.path : pointer.transcript;
+      const place = placeIn(record, { ...pointer, transcript });
       if (place && place.turn <= part.to) return this.#inConversation(place, part);
     }
     return undefined;
@@ -129,7 +134,9 @@ export class OpenConversation {
   /** A handoff can come from anywhere, but a conversation does not run on from another project. */
   async #before(session: RecordedTurns): Promise<RecordedTurns | undefined> {
     const { path, id } = session.digest.continues ?? {};
-    const cleared = path ? await this.#session({ path }).catch(() => undefined) : undefined;
+    const { source } = session.located.transcript ?? {};
+    const now = path && source ? await whereNow(source, path) : path;
+    const cleared = now ? await this.#session({ path: now }).catch(() => undefined) : undefined;
     if (cleared || !id) return cleared;
     const giver = await this.#session({ id }).catch(() => undefined);
     return isSameProject(giver?.entry.project, session.entry.project) ? giver : undefined;

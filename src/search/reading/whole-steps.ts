@@ -53,7 +53,7 @@ export class WholeSteps {
     for (const transcript of new Set(wanted.map((each) => each.transcript))) {
       const only = this.#stretchesOf(wanted.filter((each) => each.transcript === transcript));
       const handoffs = new ReceivedHandoffs(LONGEST_SHOWN);
-      const options = { only, longestText: LONGEST_SHOWN, secrets: this.#secrets };
+      const options = { only, otherBranches: [], longestText: LONGEST_SHOWN, secrets: this.#secrets };
       await (await openSession(transcript, [this.#source], options)).advance((read) => {
         steps.push(...handoffs.sort(read).flatMap((event) => stepOf(event, this.#digest.entry.directory) ?? []));
       });
