@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { namedRepositoryAround } from '../git/environment.ts';
 import type { Settings } from '../settings/definitions.ts';
 import { README, slugOfFolder } from './bundle-format.ts';
 
@@ -20,9 +21,8 @@ export function bundleHome({ root, bundleDir }: BundleSettings, top: string): st
 
 /** Those in the store and those kept in the tree round `directory`, newest first. */
 export function listBundles(settings: BundleSettings, directory: string): ListedBundle[] {
-  const homes = new Set(
-    [settings.bundleDir, 'auto'].map((bundleDir) => bundleHome({ ...settings, bundleDir }, topOf(directory))),
-  );
+  const top = namedRepositoryAround(directory)?.top ?? topOf(directory);
+  const homes = new Set([settings.bundleDir, 'auto'].map((bundleDir) => bundleHome({ ...settings, bundleDir }, top)));
   const bundles = [...homes].filter(isFolder).flatMap((home) =>
     readdirSync(home).flatMap((name) => {
       const slug = slugOfFolder(name);

@@ -59,9 +59,10 @@ test('GIT_DIR and GIT_WORK_TREE move the project, its state and its patch, and n
   });
   expect(await readGitState(inside)).toMatchObject({ branch: 'moved', files: [{ path: 'src/a.txt' }] });
   expect(await readGitState(other)).toMatchObject({ branch: 'main', root: other });
-  const { folder, patched } = await exportFrom(inside);
+  const settings = settingsOf({ bundleDir: 'bundles' });
+  const { patched } = await exportFrom(inside, { settings, slug: 'moved' });
   put(tree, { 'src/a.txt': 'a\n' });
-  await pickUp(loadBundle(folder, settingsOf(), inside), inside, true);
+  await pickUp(loadBundle('moved', settings, inside), inside, true);
   expect([patched, filesUnder(tree)['src/a.txt']]).toEqual([1, 'b\n']);
 
   const before = filesUnder(moved);
