@@ -139,7 +139,9 @@ describe('memory', () => {
       `wrote ${path}`,
     );
     const timeless = (shard) => shard.replace(/\d{4}-\d\d-\d\dT[\d:]{8}[+-]\d\d:\d\d/, 'TIME');
-    expect(timeless(readFileSync(path, 'utf8'))).toBe(timeless(text));
+    // The format allows further flat keys.
+    const placed = text.replace('\n---\n', `\nworktree: ${JSON.stringify(world.project)}\nbranch: "main"\n---\n`);
+    expect(timeless(readFileSync(path, 'utf8'))).toBe(timeless(placed));
   });
 
   test('a lesson on offer is still offered, and answering it keeps the earlier answers and pins', async () => {

@@ -12,7 +12,7 @@ export function forgettingReport(id: string, forgotten: Forgotten): string[] {
     names.length > 0 ? [`${what}: ${someOf(names, MOST_NAMED)}`] : [];
   const unreached = [
     ...named("the agent's own transcript", transcripts),
-    ...named('the transcripts of the sessions that were handed its work', heirs),
+    ...named('the transcripts of the sessions that took over its work (forget a fork by its own id)', heirs),
     ...named('the earlier sessions of the same conversation, each forgotten by its own id', earlier),
     ...named('the bundles that were exported', bundles),
     ...named("the git history of the memory store, and its remote's", repositories),

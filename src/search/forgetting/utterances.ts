@@ -34,6 +34,7 @@ export interface Utterances {
   startedAt: number;
 }
 
+const NOT_ITS_WORDS: SessionEvent['type'][] = ['injected', 'instructions', 'compaction'];
 /** The text of these is what a tool gave back. */
 const OUTPUT_STEPS: StepKind[] = ['command', 'tool', 'read'];
 /** More than any handoff quotes of one text. */
@@ -57,7 +58,7 @@ export async function utterancesOf(id: string, transcripts: Transcript[]): Promi
     for (const event of handoffs.sort(read)) {
       const handoff = event.type === 'injected' && findHandoff(event.text);
       if (handoff) found.received.push(handoff);
-      if (event.type === 'injected' || event.type === 'compaction') continue;
+      if (NOT_ITS_WORDS.includes(event.type)) continue;
       const { type, source, output = '', ...said } = event as SessionEvent & { output?: string };
       found.said.push(...stringsIn(said));
       found[event.type === 'command' && event.outcome !== 'passed' ? 'said' : 'seen'].push(output);

@@ -71,7 +71,9 @@ export function reviewForExport(
       if (index !== undefined) destination.to = RECEIVER_NAMES[index];
     },
     async choose(choice, ask) {
-      if (choice.type === 'accept') await send(exporter, choice.revision.handoff, destination, ask);
+      // The budget may have been changed in the review.
+      const settings = { ...exporter.settings, budget: subject.document.budget };
+      if (choice.type === 'accept') await send({ ...exporter, settings }, choice.revision.handoff, destination, ask);
       return undefined;
     },
   });
