@@ -23,7 +23,7 @@ export interface ModelReply {
 }
 
 export interface ServerEvent {
-  type: string;
+  type?: string;
   [field: string]: unknown;
 }
 
@@ -40,5 +40,7 @@ export interface MockModel {
   unattendedArguments: readonly string[];
   /** Nothing for a request that is not for the model. */
   readRequest(path: string, headers: Record<string, unknown>, body: unknown): ModelRequest | undefined;
+  /** For a provider that does not send each event under the name of its type. */
+  encode?(events: ServerEvent[], request: ModelRequest): { contentType: string; body: string };
   streamReply(reply: ModelReply & { tokens: number }, request: ModelRequest): ServerEvent[];
 }

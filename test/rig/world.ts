@@ -32,17 +32,20 @@ export async function createWorld(agentId = 'claude', { onEnd = onTestFinished }
   const screens = [];
   const servers = [];
   const unattended = {};
+  const drivers = {};
 
   async function addAgent(id) {
     const mockModel = await agentCalled(id).loadMockModel();
     servers.push(await startModelServer(mockModel, model.script));
     Object.assign(env, mockModel.prepare({ home, project, modelUrl: servers.at(-1).url }));
+    drivers[id] = await driverOf(id);
+    Object.assign(env, drivers[id]?.environment?.(env));
     unattended[id] = mockModel.unattendedArguments;
   }
 
   function open(command, args, { agent = agentId, mounts, ...options } = {}) {
     screens.push(
-      new AgentScreen(agent, ...withMounts(mounts, command, args), {
+      new (drivers[agent]?.Screen ?? AgentScreen)(agent, ...withMounts(mounts, command, args), {
         cwd: project,
         ...options,
         env: { ...env, ...options.env },
@@ -88,6 +91,12 @@ export async function createWorld(agentId = 'claude', { onEnd = onTestFinished }
       return open(join(AGENT_BINARIES, agent), [...own, ...unattended[agent], ...args], { agent, ...options }).ready();
     },
   };
+}
+
+/** An agent that is not worked as Claude Code and Codex are has a file in agents/, with its `Screen` and any `environment`. */
+async function driverOf(id) {
+  const path = join(import.meta.dirname, 'agents', `${id}.ts`);
+  return existsSync(path) ? import(path) : undefined;
 }
 
 export const CAN_MOUNT = spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', '/tmp']).status === 0;

@@ -27,8 +27,11 @@ export async function startModelServer(mockModel: MockModel, script: Script): Pr
       request.kind === 'title' ? { say: '{"title":"Scripted session"}' } : await script(request, hangUp.signal);
     const tokens = reply.tokens ?? Math.ceil(request.text.length / CHARACTERS_PER_TOKEN);
     const events = mockModel.streamReply({ ...reply, tokens }, request);
-    response.writeHead(200, { 'content-type': 'text/event-stream' });
-    response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));
+    const { contentType, body } = mockModel.encode?.(events, request) ?? {
+      contentType: 'text/event-stream',
+      body: events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''),
+    };
+    response.writeHead(200, { 'content-type': contentType }).end(body);
   }
 
   const server = createServer((incoming, response) => {
