@@ -50,10 +50,10 @@ export class KnownSecrets {
 
   #remember(value: string): void {
     if (this.#values.has(value) || this.count >= MOST_VALUES || value.length > LONGEST_VALUE) return;
-    // A token is found by its prefix wherever it stands.
-    if (findSecrets(value).some(({ start, end }) => end - start === value.length)) return;
     const shape = shapeOf(value);
     if (value.length < (UNLIKE_WORDS.includes(shape) ? SHORTEST.unlikeWords : SHORTEST.words)) return;
+    // A token is found by its prefix wherever it stands.
+    if (findSecrets(value).some(({ start, end }) => end - start === value.length)) return;
     const countsAnywhere = shape === 'random' || (shape === 'mixed' && value.length >= SHORTEST.words);
     // An address spells the same password in its own way.
     for (const spelling of [value, encodeURIComponent(value.toWellFormed()), JSON.stringify(value).slice(1, -1)]) {

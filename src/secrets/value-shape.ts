@@ -31,6 +31,7 @@ export function piecesOf(text: string): string[] {
 
 export function shapeOf(whole: string): Shape {
   const value = whole.slice(0, JUDGED_LENGTH);
+  if (isGenerated(value)) return 'random';
   if (value.length < 3 || isReference(value) || isCode(value)) return 'none';
   if (/^\d+$/.test(value)) return 'number';
   const isSpaced = /\s/.test(value);
@@ -44,6 +45,22 @@ export function shapeOf(whole: string): Shape {
   if (hasDigits && (!isJoined || /\d$/.test(value)) && !NUMBERED_NAME.test(value)) return 'mixed';
   if (value.includes('-')) return 'phrase';
   return isJoined || hasDigits ? 'name' : 'word';
+}
+
+/** Stricter than the shape `random`, which `getS3KeyV2Url` has too. */
+export function isByChance(whole: string): boolean {
+  const word = whole.slice(0, JUDGED_LENGTH);
+  if (!/[A-Z]/.test(word) || !/[a-z]/.test(word) || !/[\d!#%*^]/.test(word)) return false;
+  const isSayable = (piece: string): boolean =>
+    /^.[a-z]{2}/.test(piece) && /[aeiouy]/i.test(piece) && !/[^aeiouy]{4}/i.test(piece);
+  return piecesOf(word).filter(isSayable).join('').length < word.length * 0.55;
+}
+
+/** A password generator's symbols can make its work look like a variable or a call. */
+function isGenerated(value: string): boolean {
+  const isWhole =
+    value.length >= 12 && /[!#$%&*(?@[^{|<]/.test(value) && !/\s|:\/\/|\$\{|\{\{|\.\.\.|\*\*\*|[)\]}>]$/.test(value);
+  return isWhole && isByChance(value) && oddnessOf(value) >= value.length / 4;
 }
 
 /** Three words or more, none of them the short kind that joins `out-of-date`. */
@@ -60,9 +77,12 @@ function isCode(value: string): boolean {
   return !isRandom(head) && !parts.some((part) => part.length >= 10 && isRandom(part));
 }
 
-/** Words have vowels and several letters. Chance leaves lone letters, and digits between them. */
 function isRandom(value: string): boolean {
-  if (/^[\da-f-]{16,}$/i.test(value)) return true;
+  return /^[\da-f-]{16,}$/i.test(value) || (value.length >= 6 && oddnessOf(value) >= Math.max(2, value.length / 8));
+}
+
+/** Words have vowels and several letters. Chance leaves lone letters, and digits between them. */
+function oddnessOf(value: string): number {
   const pieces = piecesOf(value);
   const hasLowerCase = /[a-z]/.test(value);
   let oddness = 0;
@@ -73,5 +93,5 @@ function isRandom(value: string): boolean {
     else if (piece.length === 2 || !/[aeiouyß-ÿа-яё]/i.test(piece) || (hasLowerCase && /^[A-Z]+$/.test(piece)))
       oddness += 0.5;
   }
-  return value.length >= 6 && oddness >= Math.max(2, value.length / 8);
+  return oddness;
 }

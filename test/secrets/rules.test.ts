@@ -23,6 +23,8 @@ test.each([
   ],
   ['(the password is {words}).', '(the password is [redacted]).'],
   ['{"env":"A=1\\nDB_PW={plain}\\nB=2"}', '{"env":"A=1\\nDB_PW=[redacted]\\nB=2"}'],
+  ["DB_PASSWORD='(q7Z$x9L]m2V!b4'", "DB_PASSWORD='[redacted]'"],
+  ['password: $Kq7mZx2(9Lw4v', 'password: [redacted]'],
   // Only secretlint knows this one.
   ['use shpca_{hex} here', 'use [redacted] here'],
 ])('of %j, only the secret goes', (line, expected) => {

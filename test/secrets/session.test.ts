@@ -7,6 +7,8 @@ import { redact } from '../../src/secrets/redact.ts';
 import { SETTINGS_FILE } from '../../src/settings/settings-file.ts';
 import { readSourceRecord } from '../../src/transcript/source-record.ts';
 import { filesUnder } from '../rig/scenes.ts';
+import { createWorld } from '../rig/world.ts';
+import { past } from '../search/history.ts';
 import { AGENTS, NO_GIT, read, render, SOURCES, save, session, trackerOf } from '../transcript/fixtures.ts';
 
 const VALUE = 'Kq7mZx29Lw4v';
@@ -74,4 +76,18 @@ test('the settings add patterns and exceptions, and a malformed one is passed ov
     '[redacted] door [redacted]\nFIXTURE_PW=hunter2\nDB_PW=[redacted]',
   );
   expect(loadSettings().warnings).toEqual([expect.stringContaining('Ignoring HANDOFF_REDACT_PATTERNS')]);
+});
+
+test('`transcript` and `recall` mask a secret in a turn before the one that shows it', async () => {
+  const world = await createWorld();
+  const write = (scribe) => scribe.prompt('Now the database').run(`mysql -u app -p${VALUE} shop`).conclude('In.');
+  const { id } = past(`Try ${VALUE} on staging`, { home: world.home, directory: world.project, write });
+  // The second reading has the digest, and seeks to the turn.
+  for (const args of [
+    ['transcript', id, '--turn', '1'],
+    ['recall', 'staging'],
+    ['transcript', id, '--turn', '1'],
+  ]) {
+    expect((await world.run(args)).stdout).toContain('Try [redacted] on');
+  }
 });

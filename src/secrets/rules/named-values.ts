@@ -62,12 +62,9 @@ function isSecret(name: string, meaning: Meaning, place: Place, value: Value): b
   const endsField = /^(?:\s*$|;\S|["'&]| +(?:#|-|\w+=|\|))/.test(after);
   if (place === 'beside') return shape === 'phrase' && isPassphrase(text);
   if (shape === 'phrase') return isPassphrase(text) || (endsField && !/secret$/i.test(name));
-  return (
-    shape === 'word' &&
-    text.length >= 6 &&
-    !/^(?:self|this)\.|^\w+\.\w+$/.test(name) &&
-    (endsField || (/^P/.test(name) && after === ';'))
-  );
+  const isMember = /^(?:self|this)\.|^\w+\.\w+$/.test(name);
+  const endsConnectionString = name.startsWith('P') && after === ';';
+  return shape === 'word' && text.length >= 6 && !isMember && (endsField || endsConnectionString);
 }
 
 /** One piece of it is long and random, as is not so of `npm-linux-x64-v2`. */

@@ -2,7 +2,7 @@
 import { isOpenName } from '../names.ts';
 import { endOf, type RuleSet, type Span } from '../rule.ts';
 import { valueIn } from '../value-at.ts';
-import { piecesOf } from '../value-shape.ts';
+import { isByChance } from '../value-shape.ts';
 
 /** How far away on the line that talk may be. */
 const REACH = 70;
@@ -12,20 +12,11 @@ const OPTION = /(?:\s[-/][a-zA-Z]{1,2} |[\s,]p=| using |login[ =])["']?$/;
 const NAME = /([\w-]{1,40})\\?["']? ?[:=]? ?\\?["']?$/;
 const PUBLISHED = /pub(?:lic|lishable)?[ _-]?key|ssh-(?:rsa|ed25519)|ecdsa-|fingerprint|sha-?\d|integrity|base64,/i;
 
-/** Stricter than the shape `random`, which `getS3KeyV2Url` has too. */
-function isByChance(word: string): boolean {
-  if (!/[A-Z]/.test(word) || !/[a-z]/.test(word) || !/[\d!#%*^]/.test(word)) return false;
-  const inWords = piecesOf(word).filter(
-    (piece) => /^.[a-z]{2}/.test(piece) && /[aeiouy]/i.test(piece) && !/[^aeiouy]{4}/i.test(piece),
-  );
-  return inWords.join('').length < word.length * 0.55;
-}
-
 function readWord(match: RegExpExecArray, text: string): Span | undefined {
   const [word] = match;
   // Forty digits are a commit's id.
   const isHex = word.length >= 32 && word.length !== 40 && /^[\da-f]+$/.test(word);
-  if (!isHex && !isByChance(word.slice(0, 200))) return undefined;
+  if (!isHex && !isByChance(word)) return undefined;
   const before =
     text
       .slice(Math.max(0, match.index - REACH), match.index)
