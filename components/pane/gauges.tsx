@@ -1,21 +1,29 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
-import type { Usage } from '../../src/agents/link/agent-link.ts';
 import { cellsOf } from '../../src/text/rows.ts';
 import { grouped, inThousands } from '../../src/text/wording.ts';
-import { theme } from '../../src/ui/kit/theme.ts';
-import type { SessionOverview } from '../../src/ui/pane/overview.ts';
+import { type Colour, TONES, theme } from '../../src/ui/kit/theme.ts';
+import type { GaugesView } from '../../src/ui/view.ts';
 import { Meter } from '../meter.tsx';
 
-export const GAUGE_ROWS = 3;
+export const GAUGE_ROWS = 4;
 /** Shares of the way to the agent's own compaction. */
 const NEAR = 0.8;
 const IMMINENT = 0.95;
 
-interface Props {
-  session: SessionOverview;
-  usage: Usage;
-  width: number;
+export function contextOf({ tokens, limit, compacts }: GaugesView): {
+  used: string;
+  share: number;
+  colour?: Colour;
+  warning: string;
+} {
+  const share = tokens && limit ? tokens / limit : 0;
+  return {
+    share,
+    used: tokens === undefined ? 'no reply yet' : inThousands(tokens) + (limit ? ` of ${inThousands(limit)}` : ''),
+    colour: share >= IMMINENT ? theme.bad : share >= NEAR ? theme.warning : theme.accent,
+    warning: share >= NEAR ? ` ${compacts ? 'compacts soon' : 'nearly full'}` : '',
+  };
 }
 
 function Figure({ label, children }: { label: string; children: ReactElement }): ReactElement {
@@ -27,15 +35,11 @@ function Figure({ label, children }: { label: string; children: ReactElement }):
   );
 }
 
-/** How full the context is, and how large its handoff would be. */
-export function Gauges({ session, usage, width }: Props): ReactElement {
-  const { status, characters, budget } = session;
-  const tokens = status.contextTokens;
-  const limit = usage.compactsAt ?? usage.window ?? status.contextWindow;
-  const share = tokens && limit ? tokens / limit : 0;
-  const colour = share >= IMMINENT ? theme.bad : share >= NEAR ? theme.warning : theme.accent;
-  const warning = share >= NEAR ? ` ${usage.compactsAt ? 'compacts soon' : 'nearly full'}` : '';
-  const used = tokens === undefined ? 'no reply yet' : inThousands(tokens) + (limit ? ` of ${inThousands(limit)}` : '');
+/** How full the context is, how large its handoff would be, and whether that would lose anything. */
+export function Gauges({ gauges, width }: { gauges: GaugesView; width: number }): ReactElement {
+  const { tokens, characters, budget, verdict } = gauges;
+  const { used, share, colour, warning } = contextOf(gauges);
+  const tone = TONES[verdict.tone];
   return (
     <>
       <Figure label="Context">
@@ -51,6 +55,9 @@ export function Gauges({ session, usage, width }: Props): ReactElement {
           {width >= 28 && ' chars'}
         </Text>
       </Figure>
+      <Text color={tone.colour} dimColor={verdict.tone === 'plain'} wrap="truncate">
+        {tone.sign + verdict.text}
+      </Text>
     </>
   );
 }

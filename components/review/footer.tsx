@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { EDITOR_KEYS, REVIEW_KEYS as KEYS } from '../../src/ui/keys.ts';
 import type { Hint } from '../../src/ui/kit/hints.ts';
-import type { ReviewView } from '../../src/ui/view.ts';
+import type { ReviewRow, ReviewView } from '../../src/ui/view.ts';
 import { KeyHints } from '../key-hints.tsx';
 
 const BACK: Hint = [KEYS.cancel, 'back'];
@@ -34,28 +34,75 @@ function listEnds({ purpose, enterDoes, brief, waitsForBrief }: ReviewView): Hin
   return brief.name === 'coming' ? [[KEYS.accept, `${usual[0]?.[1]} when the brief arrives`], ...waysOut] : usual;
 }
 
-function listMoves({ items, index, ticked }: ReviewView): Hint[] {
+/** The keys for what the cursor is on come first, since a narrow line loses those at its end. */
+function listMoves({ header, rows, cursor, ticked, selected, section }: ReviewView): Hint[] {
+  const row = [...header, ...rows].find(({ id }) => id === cursor);
+  const help: Hint = [KEYS.help, 'keys'];
+  const recasts: Hint[] = [
+    [KEYS.makeTask, 'task'],
+    [KEYS.makeRule, 'rule'],
+  ];
+  const move: Hint = [{ keys: [`${KEYS.moveBack.keys[0]}/${KEYS.moveOn.keys[0]}`] }, 'move'];
+  if (selected > 0) {
+    return [
+      [KEYS.drop, 'drop'],
+      [KEYS.pin, 'pin'],
+      move,
+      ...recasts,
+      ...(section === 'A' ? [[KEYS.send, 'send'] as const] : []),
+      help,
+    ];
+  }
+  const drop: Hint = [KEYS.drop, row?.isDropped ? 'restore' : 'drop'];
+  const onRow: Record<ReviewRow['type'], Hint[]> = {
+    header: [[KEYS.edit, 'edit'], drop, [KEYS.pin, row?.isPinned ? 'unpin' : 'pin']],
+    item: [[KEYS.add, 'add'], [KEYS.edit, 'edit'], drop, [KEYS.pin, row?.isPinned ? 'unpin' : 'pin']],
+    turn: [[KEYS.openTurn, row?.isOpen ? 'fold' : 'open'], [KEYS.pin, row?.isPinned ? 'unpin' : 'keep whole'], drop],
+    gone: [
+      [KEYS.add, 'add'],
+      [KEYS.drop, 'bring back'],
+    ],
+  };
   return [
-    ...(ticked.length > 0 ? [[KEYS.send, `send ${ticked.length}`] as const] : []),
+    ...(ticked > 0 ? [[KEYS.send, `send ${ticked}`] as const] : []),
     [KEYS.nextSection, 'section'],
-    [KEYS.add, 'add'],
-    [KEYS.edit, 'edit'],
-    [KEYS.drop, items[index]?.dropped ? 'restore' : 'drop'],
-    [KEYS.pin, items[index]?.pinned ? 'unpin' : 'pin'],
+    ...(row ? onRow[row.type] : [[KEYS.add, 'add'] as const]),
+    [KEYS.filter, 'filter'],
+    [KEYS.range, 'select'],
+    ...recasts,
+    move,
     [KEYS.undo, 'undo'],
+    [KEYS.source, 'source'],
+    [KEYS.mask, 'mask'],
     [KEYS.editAll, 'editor'],
     [KEYS.copy, 'copy'],
     [KEYS.share, 'share'],
-    [KEYS.source, 'source'],
     [KEYS.text, 'exact text'],
-    [KEYS.help, 'keys'],
+    help,
+  ];
+}
+
+/** While Esc would end a selection or a filter, it says so. */
+function withEscape(ends: Hint[], { selected, filter, onlyChanges }: ReviewView): Hint[] {
+  if (selected === 0 && filter === '' && !onlyChanges) return ends;
+  return [
+    ...ends.filter(([binding]) => binding !== KEYS.cancel),
+    [KEYS.cancel, selected > 0 ? 'unselect' : 'show all'],
   ];
 }
 
 function hintsOf(view: ReviewView): { moves: Hint[]; ends: Hint[] } {
   switch (view.mode.name) {
     case 'list':
-      return { moves: listMoves(view), ends: listEnds(view) };
+      return { moves: listMoves(view), ends: withEscape(listEnds(view), view) };
+    case 'typing':
+      return {
+        moves: [[EDITOR_KEYS.deleteToLineStart, 'clear']],
+        ends: [
+          [EDITOR_KEYS.save, view.mode.verb],
+          [EDITOR_KEYS.discard, 'discard'],
+        ],
+      };
     case 'editing':
       return {
         moves: [

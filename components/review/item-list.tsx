@@ -1,19 +1,14 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import { useScroll } from '../../hooks/use-scroll.ts';
-import type { Item, SectionId } from '../../src/handoff/model.ts';
-import { TOPICS, topicOf } from '../../src/handoff/topics.ts';
-import { cellsOf, clipped, wrapIntoLines } from '../../src/text/rows.ts';
-import { GUTTER_COLUMNS, reviewBodyRows, reviewItemColumns, reviewListColumns } from '../../src/ui/geometry.ts';
-import { theme } from '../../src/ui/kit/theme.ts';
+import type { SectionId } from '../../src/handoff/model.ts';
+import { reviewItemColumns, reviewListColumns } from '../../src/ui/geometry.ts';
 import type { ReviewView } from '../../src/ui/view.ts';
-import { type EditorLine, EditorRow, editorLines } from '../editor-row.tsx';
-import { markerOf } from '../item-marker.ts';
 import { Lines } from '../lines.tsx';
-import { Region } from '../region.tsx';
+import { type Line, linesOfEditor, RowLine, rowLines } from './row-lines.tsx';
 
 /** Only the item under the cursor is shown at length. */
-const FOLDED_ROWS = 3;
+const FOLDED_ROWS = 2;
 
 const WHEN_EMPTY: Record<SectionId, string> = {
   A: 'No open tasks. Press a to add one.',
@@ -23,106 +18,51 @@ const WHEN_EMPTY: Record<SectionId, string> = {
   E: 'Nothing yet. Changed files and the conversation will be listed here.',
 };
 
-interface Line extends EditorLine {
-  key: string;
-  item?: Item;
-  first: boolean;
-  current: boolean;
-  tags?: string;
-  isHeading?: boolean;
-}
+type Heading = { key: string; heading: string; isCurrent: boolean };
 
-function tagsOf(item: Item, { rendering, ticked }: ReviewView): string {
-  const fate = rendering.fates[item.id];
-  const tags = [
-    item.origin !== 'extracted' && item.origin,
-    item.edited && item.origin !== 'added' && 'edited',
-    item.pinned && 'pinned',
-    ticked.includes(item.id) && 'ticked',
-    item.dropped && (item.delegatedTo ? `delegated to ${item.delegatedTo}` : 'dropped'),
-    fate && fate !== 'whole' && fate.replace('-', ' '),
-  ];
-  return tags.filter(Boolean).join(', ');
-}
-
-function itemLines(item: Item, current: boolean, view: ReviewView): Line[] {
-  const { size } = view;
-  const width = reviewItemColumns(size);
-  const most = current ? Math.max(1, reviewBodyRows(size) - 1) : FOLDED_ROWS;
-  const spoken = item.log?.speaker ? `${item.log.speaker}: ${item.text}` : item.text;
-  const all = wrapIntoLines(spoken.slice(0, width * (most + 1) * 2).toWellFormed(), width);
-  const texts = all.length > most ? [...all.slice(0, most - 1), clipped(`${all[most - 1]} …`, width)] : all;
-  const tags = tagsOf(item, view);
-  if (tags && cellsOf(`${texts.at(-1)}  ${tags}`) > width) texts.push('');
-  return texts.map((text, row) => ({
-    ...{ key: `${item.id} ${row}`, item, text, current, first: row === 0 },
-    tags: row === texts.length - 1 ? tags : undefined,
-  }));
-}
-
-function labelOf(item: Item): string | undefined {
-  return item.log ? `Turn ${item.log.turn}` : TOPICS[topicOf(item)].label;
-}
-
-/** Stands above the first item of a topic, or of a turn. */
-function headingOver(item: Item, before: Item | undefined, current: boolean): Line[] {
-  const label = labelOf(item);
-  if (!label || (before && labelOf(before) === label)) return [];
-  return [{ key: `heading ${item.id}`, text: label, first: false, current, isHeading: true }];
-}
-
-function linesOf(view: ReviewView): Line[] {
-  const { items, index, mode, size } = view;
-  const listed = (linesFor: (item: Item, at: number) => Line[]): Line[] =>
-    items.flatMap((item, at) => [...headingOver(item, items[at - 1], at === index), ...linesFor(item, at)]);
-  if (mode.name !== 'editing') return listed((item, at) => itemLines(item, at === index, view));
-  const editing = editorLines(mode.editor, reviewItemColumns(size)).map((line, row) => {
-    return { ...line, key: `editor ${row}`, first: row === 0, current: true };
+function linesOf({ rows, header, cursor, mode, size }: ReviewView, height: number): (Line | Heading)[] {
+  const editing = mode.name === 'editing' && !header.some(({ id }) => id === mode.rowId) ? mode : undefined;
+  const lines = rows.flatMap((row, index): (Line | Heading)[] => {
+    const { id, heading } = row;
+    const isCurrent = id === cursor && !editing;
+    const width = reviewItemColumns(size, row);
+    return [
+      ...(heading && heading !== rows[index - 1]?.heading ? [{ key: `heading ${id}`, heading, isCurrent }] : []),
+      ...(id === editing?.rowId
+        ? linesOfEditor(editing.editor, width, row)
+        : rowLines(row, isCurrent, width, isCurrent ? Math.max(1, height - 2) : FOLDED_ROWS)),
+    ];
   });
-  const lines = listed((item) => (item.id === mode.itemId ? editing : itemLines(item, false, view)));
-  return items.some((item) => item.id === mode.itemId) ? lines : [...editing, ...lines];
+  return editing && !editing.rowId ? [...linesOfEditor(editing.editor, reviewItemColumns(size)), ...lines] : lines;
 }
 
-function ItemRow({ line }: { line: Line }): ReactElement {
-  const { item, first, current, text, tags } = line;
-  if (line.isHeading) return <Lines lines={[`  ${text}`]} dimColor />;
-  return (
-    <Region id={item?.id ?? 'editor'} height={1}>
-      <Box width={GUTTER_COLUMNS} flexShrink={0}>
-        <Text color={theme.accent}>{current ? '▌ ' : '  '}</Text>
-        <Text color={item?.pinned || !item ? theme.accent : undefined}>{first && (item ? markerOf(item) : '›')}</Text>
-      </Box>
-      {item ? (
-        <Text wrap="truncate">
-          <Text bold={current && !item.dropped} dimColor={item.dropped} strikethrough={item.dropped}>
-            {text}
-          </Text>
-          {tags && (
-            <Text dimColor italic>
-              {text && '  '}
-              {tags}
-            </Text>
-          )}
-        </Text>
-      ) : (
-        <EditorRow text={text} cursorColumn={line.cursorColumn} />
-      )}
-    </Region>
-  );
+function whenEmpty({ filter, onlyChanges, section }: ReviewView): string {
+  if (filter.trim() !== '') return 'Nothing matches.';
+  return onlyChanges ? 'Nothing here has changed since the last handoff.' : WHEN_EMPTY[section];
 }
 
-export function ItemList({ view }: { view: ReviewView }): ReactElement {
-  const height = reviewBodyRows(view.size);
-  const lines = linesOf(view);
-  const inView = (line: Line): boolean =>
-    view.mode.name === 'editing' ? line.cursorColumn !== undefined : line.current;
-  const top = useScroll({ from: lines.findIndex(inView), to: lines.findLastIndex(inView) }, height, lines.length);
+export function ItemList({ view, height }: { view: ReviewView; height: number }): ReactElement {
+  const lines = linesOf(view, height);
+  const inView = (line: Line | Heading): boolean =>
+    view.mode.name === 'editing' ? 'cursorColumn' in line && line.cursorColumn !== undefined : line.isCurrent;
+  // An open turn is brought into view with its entries.
+  const current = view.mode.name === 'editing' ? undefined : view.rows.find(({ id }) => id === view.cursor);
+  const isWithin = (line: Line | Heading): boolean =>
+    current?.type === 'turn' && 'row' in line && line.row?.turn === current.turn;
+  const to = lines.findLastIndex((line) => inView(line) || isWithin(line));
+  const top = useScroll({ from: lines.findIndex(inView), to }, height, lines.length);
   return (
     <Box flexDirection="column" flexShrink={0} width={reviewListColumns(view.size)}>
-      {lines.length === 0 && <Text dimColor>{WHEN_EMPTY[view.section]}</Text>}
-      {lines.slice(top, top + height).map((line) => (
-        <ItemRow key={line.key} line={line} />
-      ))}
+      {lines.length === 0 && <Text dimColor wrap="truncate">{`  ${whenEmpty(view)}`}</Text>}
+      {lines
+        .slice(top, top + height)
+        .map((line) =>
+          'heading' in line ? (
+            <Lines key={line.key} lines={[`  ${line.heading}`]} dimColor />
+          ) : (
+            <RowLine key={line.key} line={line} />
+          ),
+        )}
     </Box>
   );
 }

@@ -20,7 +20,8 @@ export function SectionTabs({ view, width }: { view: ReviewView; width: number }
         <Region key={id} id={id}>
           <Text inverse={id === view.section} color={id === view.section ? theme.accent : undefined}>
             {` ${labelOf(id)} `}
-            <Text dimColor={id !== view.section}>{view.counts[id]} </Text>
+            <Text dimColor={id !== view.section}>{view.tabs[id].count}</Text>
+            {view.tabs[id].hasChanged ? '•' : ' '}
           </Text>
         </Region>
       ))}

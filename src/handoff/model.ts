@@ -82,6 +82,8 @@ export interface Item {
   text: string;
   /** How many of its first characters say what it is: a task's subject, a command. The rest is cut first. */
   head?: number;
+  /** For where it stands, as inferred: the part that says most, for the few rows of the pane. */
+  gist?: string;
   origin: 'extracted' | 'drafted' | 'added';
   source?: SourcePointer;
   /** For an entry of the log. */
@@ -113,6 +115,9 @@ export interface Item {
 /** The user's copies of the items that they added, edited, pinned or dropped, by id, in the order first touched. */
 export type Marks = ReadonlyMap<string, Item>;
 
+/** A search by the agent for what a handoff left out, or its reading of some turns. */
+export type Recall = ({ query: string } | { from: number; to: number }) & { failed: boolean; source: SourcePointer };
+
 export interface HandoffOrigin {
   machine: string;
   agent: string;
@@ -134,6 +139,8 @@ export interface Handoff {
   mends?: string[];
   /** The ids of the handoffs that its conversation was given, oldest first, less any that was undone. */
   received?: string[];
+  /** For the pane. They are no part of the text. */
+  recalls?: Recall[];
 }
 
 /**

@@ -23,7 +23,7 @@ export function budgetFor(
   return purpose === undefined || purpose === 'continue' ? settings.budget : settings.addedBudget;
 }
 
-export interface Circumstances {
+export interface Circumstances extends Pick<RenderOptions, 'tools'> {
   purpose: 'replace' | 'supplement' | 'background';
   settings: Settings;
   limits: Pick<Limits, 'capacity'>;
@@ -32,11 +32,14 @@ export interface Circumstances {
 }
 
 /** A handoff that goes with nobody looking. */
-export function composeDelivery(handoff: Handoff, { purpose, settings, limits, summary }: Circumstances): Delivery {
+export function composeDelivery(
+  handoff: Handoff,
+  { purpose, settings, limits, summary, tools }: Circumstances,
+): Delivery {
   const id = newHandoffId();
   const wording = purpose === 'replace' ? 'continue' : purpose;
   const { text } = renderHandoff(summary ? missingFrom(handoff, summary) : handoff, {
-    ...{ id, purpose: wording, now: new Date() },
+    ...{ id, tools, purpose: wording, now: new Date() },
     budget: Math.min(budgetFor(wording, settings), limits.capacity),
     savedAt: rollingHandoffPath(settings, handoff.origin),
   });

@@ -6,7 +6,7 @@ import { asksCursorPosition, purposeOf, statusOf } from './output/purpose.ts';
 import { scan, WholeSequences } from './output/scanner.ts';
 import { WindowMarks } from './output/window-marks.ts';
 import type { RealTerminal } from './process/real-terminal.ts';
-import { Compositor, type Layers } from './screen/compositor.ts';
+import { Compositor, type Layers, type Room } from './screen/compositor.ts';
 import { Emulator } from './screen/emulator.ts';
 import { ASK_CURSOR_POSITION, Mode, moveTo, setMode } from './sequences.ts';
 import type { Frame, Point, Size, TerminalEvents } from './terminal.ts';
@@ -25,9 +25,11 @@ interface Wiring {
   resizeAgent(size: Size): void;
 }
 
-export function agentSize({ columns, rows }: Size, paneColumns: number): Size {
-  return { columns: columns - paneColumns, rows };
+export function agentSize({ columns, rows }: Size, { paneColumns, statusRows }: Room): Size {
+  return { columns: columns - paneColumns, rows: rows - statusRows };
 }
+
+const isAny = ({ paneColumns, statusRows }: Room): boolean => paneColumns + statusRows > 0;
 
 /** Gets the agent's output onto the real terminal: unchanged while we have nothing to show, else through the compositor. */
 export class Display {
@@ -45,15 +47,15 @@ export class Display {
   #settling?: NodeJS.Timeout;
   #hasUnpainted = false;
 
-  constructor(wiring: Wiring, size: Size, paneColumns: number, overlay?: Frame) {
+  constructor(wiring: Wiring, size: Size, room: Room, overlay?: Frame) {
     const { real } = wiring;
     this.#wiring = wiring;
     this.#size = size;
-    this.emulator = new Emulator(agentSize(size, paneColumns));
+    this.emulator = new Emulator(agentSize(size, room));
     this.compositor = new Compositor(this.emulator, this.modes, (text) => real.write(text));
     this.#state = new TerminalState(real, this.emulator, this.modes);
-    if (paneColumns > 0 || overlay) {
-      this.show({ paneColumns, overlay });
+    if (isAny(room) || overlay) {
+      this.show({ ...room, overlay });
     } else {
       this.#state.beginDirect();
       this.#askCursor((position) => this.#state.current === 'direct' && this.emulator.startAt(position));
@@ -85,9 +87,9 @@ export class Display {
   }
 
   /** The terminal may have cut or reflowed the screen even if it is back at the same size, so all is painted again. */
-  resize(size: Size, paneColumns: number): void {
+  resize(size: Size, room: Room): void {
     this.#size = size;
-    this.compositor.layers = { ...this.compositor.layers, paneColumns };
+    this.compositor.layers = { ...this.compositor.layers, ...room };
     clearTimeout(this.#settling);
     this.#settling = undefined;
     if (this.isComposed) {
@@ -149,8 +151,9 @@ export class Display {
   /** Brings the terminal, the agent's size and the picture into line with the layers. */
   #arrange(): void {
     if (this.#isAway) return;
-    const { paneColumns, overlay, notice } = this.compositor.layers;
-    const isComposing = paneColumns > 0 || overlay !== undefined || notice !== undefined || !!this.#settling;
+    const { layers } = this.compositor;
+    const isComposing =
+      isAny(layers) || layers.overlay !== undefined || layers.notice !== undefined || !!this.#settling;
     const wanted = isComposing ? 'composed' : 'direct';
     const isChanging = this.#state.current !== wanted;
     if (isChanging) {
@@ -158,7 +161,7 @@ export class Display {
       this.compositor.stop();
       this.#state.vacate();
     }
-    if (!this.#settling) this.#resizeEmulator(agentSize(this.#size, paneColumns));
+    if (!this.#settling) this.#resizeEmulator(agentSize(this.#size, layers));
     if (isChanging && isComposing) {
       this.#state.enterComposed();
       this.compositor.start(this.#size);

@@ -4,6 +4,8 @@ import type { Hosted } from './process/agent-process.ts';
 import { isStopped, stopOwnJob } from './process/job-control.ts';
 import type { RealTerminal } from './process/real-terminal.ts';
 
+import { rewordingOf } from './screen/rewording.ts';
+
 const ENDING_SIGNALS = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM'] as const;
 type EndingSignal = (typeof ENDING_SIGNALS)[number];
 
@@ -22,7 +24,7 @@ export class Lifecycle {
   #loan: Promise<unknown> = Promise.resolve();
   #endedBy?: EndingSignal;
 
-  constructor(agent: Hosted, real: RealTerminal, display: Display) {
+  constructor(agent: Hosted, real: RealTerminal, display: Display, rewordAtExit?: (line: string) => string) {
     this.#agent = agent;
     this.#real = real;
     this.#display = display;
@@ -30,7 +32,7 @@ export class Lifecycle {
     process.on('SIGTSTP', () => this.#suspend());
     process.on('SIGCHLD', () => this.#state === 'running' && isStopped(agent.pid) && this.#suspend());
     process.on('exit', () => this.#abandon());
-    this.exited = this.#outlastAgent();
+    this.exited = this.#outlastAgent(rewordAtExit);
   }
 
   end(signal: EndingSignal): void {
@@ -55,12 +57,13 @@ export class Lifecycle {
     return loan;
   }
 
-  async #outlastAgent(): Promise<number> {
+  async #outlastAgent(reword?: (line: string) => string): Promise<number> {
     const exitCode = await this.#agent.exited;
     this.#agent.signal(this.#endedBy ? 'SIGKILL' : 'SIGHUP');
     // Someone who is typing in an editor gets to finish.
     if (!this.#endedBy) await this.#loan;
     if (this.#display.cursorQuestions.areOpen) await this.#display.answered();
+    if (reword) this.#display.receive(rewordingOf(this.#display.emulator, reword));
     this.#state = 'ended';
     this.#leave('ended');
     return exitCode;

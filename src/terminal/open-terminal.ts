@@ -5,6 +5,7 @@ import { deferSignals, Lifecycle } from './lifecycle.ts';
 import { FirstScreen } from './output/first-screen.ts';
 import { AgentProcess, type Hosted } from './process/agent-process.ts';
 import { RealTerminal, realSize } from './process/real-terminal.ts';
+import type { Room } from './screen/compositor.ts';
 import { PASTE_END, PASTE_START, setClipboard } from './sequences.ts';
 import type { Frame, Size, Terminal, TerminalOptions } from './terminal.ts';
 
@@ -19,23 +20,25 @@ export function openTerminal(options: TerminalOptions): Terminal {
 
 /** The same, round anything that can stand in for a process. */
 export function hostInTerminal(
-  options: Pick<TerminalOptions, 'hotkey' | 'paneColumns'> & { firstOverlay?: Frame },
+  options: Pick<TerminalOptions, 'hotkey' | 'paneColumns' | 'statusRows' | 'rewordAtExit'> & { firstOverlay?: Frame },
   start: (size: Size) => Hosted,
 ): Terminal {
-  const paneColumnsAt = (size: Size): number =>
-    Math.max(0, Math.min(options.paneColumns(size), size.columns - MIN_AGENT_COLUMNS));
+  const roomAt = (size: Size): Room => ({
+    paneColumns: Math.max(0, Math.min(options.paneColumns(size), size.columns - MIN_AGENT_COLUMNS)),
+    statusRows: options.statusRows?.(size) ?? 0,
+  });
   const firstSize = realSize();
-  const firstPaneColumns = paneColumnsAt(firstSize);
+  const firstRoom = roomAt(firstSize);
   deferSignals();
-  const agent = start(agentSize(firstSize, firstPaneColumns));
+  const agent = start(agentSize(firstSize, firstRoom));
 
   const { events, on } = hostEvents();
   const real = new RealTerminal();
   real.take();
   const wiring = { real, events, resizeAgent: (size: Size): void => agent.resize(size) };
-  const display = new Display(wiring, firstSize, firstPaneColumns, options.firstOverlay);
+  const display = new Display(wiring, firstSize, firstRoom, options.firstOverlay);
   const input = new InputRouter({ hotkey: options.hotkey, display, events, send: (bytes) => agent.write(bytes) });
-  const lifecycle = new Lifecycle(agent, real, display);
+  const lifecycle = new Lifecycle(agent, real, display, options.rewordAtExit);
 
   const firstScreen = new FirstScreen();
   agent.onOutput((bytes) => {
@@ -48,7 +51,7 @@ export function hostInTerminal(
   );
   process.on('SIGWINCH', () => {
     const size = realSize();
-    display.resize(size, paneColumnsAt(size));
+    display.resize(size, roomAt(size));
     events.emit('resize', size);
   });
 
@@ -61,7 +64,7 @@ export function hostInTerminal(
     exited: lifecycle.exited,
     on,
 
-    layOut: () => display.show({ paneColumns: paneColumnsAt(display.size) }),
+    layOut: () => display.show(roomAt(display.size)),
     drawPane: (pane) => display.show({ pane }),
     drawOverlay: (overlay) => display.show({ overlay }),
     drawNotice: (notice) => display.show({ notice }),

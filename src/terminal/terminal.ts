@@ -67,6 +67,10 @@ export interface TerminalOptions {
   hotkey: string;
   /** The pane's width for a terminal of this size; 0 hides it. Asked at start, on resize and by `layOut`. */
   paneColumns: (size: Size) => number;
+  /** 1 takes the bottom row from the agent, and gives it to the notice. Asked as `paneColumns` is. */
+  statusRows?: (size: Size) => number;
+  /** Is given each of the last lines that the program leaves on the screen, and may change it. */
+  rewordAtExit?: (line: string) => string;
 }
 
 /** The real terminal with an agent running in it, and room for a pane, an overlay and a notice of ours. */
@@ -80,13 +84,13 @@ export interface Terminal {
 
   on<Name extends keyof TerminalEvents>(name: Name, listener: (...args: TerminalEvents[Name]) => void): void;
 
-  /** Asks `paneColumns` again. With no pane, overlay or notice, the agent's bytes pass through unchanged. */
+  /** Asks `paneColumns` and `statusRows` again. With neither, no overlay and no notice, the agent's bytes pass through unchanged. */
   layOut(): void;
   /** The pane stands at the right edge, at full height, and draws its own border. */
   drawPane(frame: Frame): void;
   /** Covers the whole terminal without resizing the agent. */
   drawOverlay(frame: Frame | undefined): void;
-  /** One line over the top row of the agent's area. */
+  /** One line in the status row, or without that, over the top row of the agent's area. */
   drawNotice(line: string | undefined): void;
   /** Takes effect from the next key, even within one read. */
   setFocus(focus: Focus): void;

@@ -73,6 +73,6 @@ export class Screen {
     this.#shown = pictures;
     if (pictures.pane) this.#terminal.drawPane(pictures.pane);
     this.#terminal.drawOverlay(pictures.reader ?? pictures.review ?? pictures.picker);
-    this.#terminal.drawNotice(pictures.notice?.lines[0]);
+    this.#terminal.drawNotice((pictures.notice ?? pictures.status)?.lines[0]);
   }
 }

@@ -1,8 +1,7 @@
 // All that the components draw, as plain data. The main thread holds the state; the screen worker holds none.
-import type { Usage } from '../agents/link/agent-link.ts';
-import type { Item, Rendering, SectionId } from '../handoff/model.ts';
+import type { Change } from '../handoff/changes.ts';
+import type { Rendering, SectionId } from '../handoff/model.ts';
 import type { Frame, Point, Size } from '../terminal/terminal.ts';
-import type { Overview } from './pane/overview.ts';
 import type { PickerView } from './picker/picker-view.ts';
 import type { Typed } from './text-editor.ts';
 
@@ -16,9 +15,49 @@ export type PaneDialogView =
   /** `verb` is what Enter does. */
   | { type: 'prompt'; title: string; verb: string; editor: Typed };
 
+export interface PaneEntryView {
+  id: string;
+  marker: string;
+  text: string;
+  /** Stands at the right edge, where no cut takes it. */
+  note?: string;
+  tone?: Message['tone'] | 'bad';
+  isPath?: boolean;
+}
+
 export interface PaneListView {
   title: string;
-  entries: { id: string; marker: string; text: string; dismissible: boolean }[];
+  /** Stands at the right of the title. It may be all that the list has to say. */
+  aside?: string;
+  entries: PaneEntryView[];
+  total: number;
+  whenEmpty?: string;
+  /** Who gets rows first: `prose` and `work` say where the work stands, and the `rest` have what is left. */
+  claim: 'prose' | 'work' | 'rest';
+}
+
+/** How full the context is, and what a handoff would be. */
+export interface GaugesView {
+  tokens?: number;
+  limit?: number;
+  /** Whether the agent compacts by itself at the limit. */
+  compacts: boolean;
+  characters: number;
+  budget: number;
+  /** Whether a handoff would lose anything that matters. */
+  verdict: Message;
+}
+
+/** The one line that can stay under the agent while the pane is hidden. */
+export interface StatusView {
+  columns: number;
+  hotkey: string;
+  gauges?: GaugesView;
+  tasks: number;
+  /** `offered` is a handoff that goes unless the user drops it. */
+  waiting?: 'armed' | 'offered';
+  /** A condition that lasts. */
+  warning?: string;
 }
 
 export interface PaneView {
@@ -29,27 +68,69 @@ export interface PaneView {
   agentName?: string;
   messages: Message[];
   hint?: string;
-  overview?: Overview;
-  usage: Usage;
-  /** The id of an item or of an archived handoff. */
-  selected?: string;
+  gauges?: GaugesView;
+  /** With what Enter and x would do to it. */
+  selected?: { id: string; open: string; dismiss?: string };
   lists: PaneListView[];
   dialog?: PaneDialogView;
   help: boolean;
   canUndo: boolean;
-  now: number;
+  /** In a narrow terminal it is hidden again as soon as it is left. */
+  isVisiting: boolean;
+  hasStatusLine: boolean;
 }
 
 export type BriefStatus = { name: 'unavailable' | 'offered' | 'coming' | 'arrived' } | { name: 'failed'; why: string };
 
 export type ReviewMode =
   | { name: 'list' }
-  /** Without an item, a new one is being typed. */
-  | { name: 'editing'; itemId?: string; editor: Typed }
+  /** Without a row, a new item is being typed. */
+  | { name: 'editing'; rowId?: string; editor: Typed }
+  /** One line is being typed under the list. `verb` is what Enter does. */
+  | { name: 'typing'; label: string; verb: string; editor: Typed }
   | { name: 'choosing'; title: string; options: string[]; verb: string; index: number }
   | { name: 'reading'; title: string; lines: string[]; top: number };
 
-export interface ReviewView {
+export interface ReviewRow {
+  id: string;
+  /** A `turn` stands for all its entries, and what is `gone` was in the last handoff. */
+  type: 'header' | 'item' | 'turn' | 'gone';
+  /** Stands above the first of the rows that share it. In the header, it leads the text. */
+  heading?: string;
+  marker: string;
+  text: string;
+  turn?: number;
+  /** How a turn ended. */
+  outcome?: string;
+  tags: string[];
+  change?: Change;
+  isPinned: boolean;
+  isDropped: boolean;
+  isOpen: boolean;
+  /** Under its turn's row. */
+  isNested: boolean;
+  isSelected: boolean;
+}
+
+/** What the review lists, and where the user is in it. */
+export interface ListingView {
+  /** The goal, and where it stands. */
+  header: ReviewRow[];
+  tabs: Record<SectionId, { count: number; hasChanged: boolean }>;
+  section: SectionId;
+  rows: ReviewRow[];
+  cursor?: string;
+  filter: string;
+  onlyChanges: boolean;
+  /** Absent unless an earlier handoff of the conversation was reviewed. */
+  changes?: Record<Change | 'turns', number>;
+  /** How many rows are selected. */
+  selected: number;
+  /** How many tasks are to be sent. */
+  ticked: number;
+}
+
+export interface ReviewView extends ListingView {
   size: Size;
   /**
    * `replace` is the live conversation's handoff; `add` is another, to join the conversation. When the agent compacts
@@ -59,13 +140,9 @@ export interface ReviewView {
   /** For a handoff that goes to no conversation of ours, in place of what the purpose says. */
   enterDoes?: string;
   subtitle?: string;
-  counts: Record<SectionId, number>;
-  section: SectionId;
-  /** The items of that section. */
-  items: Item[];
-  index: number;
-  /** The ids of the tasks that are to be sent. */
-  ticked: string[];
+  warnings: string[];
+  /** How many values are masked in the text. */
+  masked: number;
   rendering: Rendering;
   budget: number;
   mode: ReviewMode;
@@ -82,6 +159,7 @@ export interface View {
   picker?: PickerView;
   /** Comes drawn, so that its code need not be loaded until it is opened. */
   reader?: Picture;
+  status?: StatusView;
   notice?: { message: Message; columns: number };
 }
 

@@ -165,6 +165,7 @@ describe.each(AGENTS)('%s', (agent) => {
     const next = session(agent).inject(text).prompt('Write the notes. TODO: proofread them.').conclude('Written.');
     const { tasks, of } = await read(next, { earlier });
     expect([tasks, of('opening'), of('rule')]).toEqual([['proofread them'], [], ['Never use floats.']]);
+    expect(of('goal')).toEqual(['Write the notes. TODO: proofread them.']);
   });
 
   test('of a reference, nothing stays but that it was given', async () => {

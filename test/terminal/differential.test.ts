@@ -163,7 +163,7 @@ test('after any mix of output, resizes and changes of layout, the real screen sh
         if (typeof each === 'number') ours.show({ paneColumns: each });
         if (typeof each === 'object') {
           ours.terminal.resize(each.columns, each.rows);
-          ours.display.resize(each, ours.display.compositor.layers.paneColumns);
+          ours.display.resize(each, ours.display.compositor.layers);
         }
       }
       ours.settle();

@@ -169,7 +169,7 @@ test('a storm of resizes tells the agent one size, and leaves no ghost', () => {
   ]) {
     ours.terminal.resize(columns, rows);
     writeNow(ours.terminal, '\x1b[2;1Hghost');
-    ours.display.resize({ columns, rows }, columns < 40 ? 0 : 20);
+    ours.display.resize({ columns, rows }, { paneColumns: columns < 40 ? 0 : 20 });
     vi.advanceTimersByTime(10);
   }
   ours.settle();
@@ -180,7 +180,7 @@ test('a storm of resizes tells the agent one size, and leaves no ghost', () => {
 test('an alternate screen entered after the window has shrunk survives an overlay', () => {
   const ours = assemble({ paneColumns: 0 });
   ours.terminal.resize(60, 2);
-  ours.display.resize({ columns: 60, rows: 2 }, 0);
+  ours.display.resize({ columns: 60, rows: 2 }, { paneColumns: 0 });
   ours.print('\x1b[?1049hone\r\ntwo\r\nthree');
   ours.show({ overlay: { lines: [] } });
   ours.show({ overlay: undefined });

@@ -23,10 +23,6 @@ export function withPinToggled(item: Item): Item {
   return { ...item, pinned: !item.pinned, dropped: false };
 }
 
-export function withDropToggled(item: Item): Item {
-  return { ...item, dropped: !item.dropped, delegatedTo: undefined };
-}
-
 /** A goal, or where it stands, for a handoff that has none. */
 export function newHeaderItem(topic: 'goal' | 'standing', text: string): Item {
   return { ...newItem('E', text), topic, kind: TOPICS[topic].kind };

@@ -1,4 +1,5 @@
 import type { HandoffOptions } from '../../settings/handoff-options.ts';
+import type { Recall } from '../model.ts';
 import { type ChangedFile, changedFilesOf } from './changed-files.ts';
 import { type Checks, checksOf } from './checks.ts';
 import type { Conversation } from './conversation.ts';
@@ -12,6 +13,7 @@ import { type LogEntry, logOf } from './log.ts';
 import { filesReadOf, type Names, skillsOf } from './lookups.ts';
 import { type OwedGit, owedGitOf } from './owed-git.ts';
 import { type Plan, planOf } from './plan.ts';
+import { recallsOf } from './recalls.ts';
 import { type Rule, rulesOf } from './rules.ts';
 import { type Standing, standingOf } from './standing.ts';
 import { type TaskBoard, taskBoardOf } from './task-board.ts';
@@ -35,6 +37,7 @@ export interface Facts extends Aims {
   mends: FixedFailure[];
   /** The ids of the handoffs that the conversation was given. */
   received: string[];
+  recalls: Recall[];
 }
 
 /** A function of the conversation alone, however its events were batched. */
@@ -61,6 +64,7 @@ export function factsOf(
     skills: skillsOf(conversation),
     log: logOf(conversation, options.dedupThreshold, emphasis),
     inherited: inheritedOf(conversation, directory),
+    recalls: recallsOf(conversation),
     mends: fixedFailuresOf(conversation),
     received: conversation.all('carried').flatMap(({ id }) => id ?? []),
   };

@@ -39,7 +39,7 @@ export interface Aims {
 }
 
 export function aimsOf(conversation: Conversation, hasRecordedTasks: boolean): Aims {
-  const { conclusions } = conversation;
+  const conclusions = conversation.conclusions.filter(({ reply }) => conversation.isOwn(reply));
   const declared = conversation.all('message').findLast(({ channel }) => channel === 'goal');
   const isMet = declared && conversation.all('goal-ended').some(({ order }) => order > declared.order);
   const instructions = conversation

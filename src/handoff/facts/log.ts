@@ -1,3 +1,4 @@
+import { recallToolCalled } from '../../agents/recall-tools.ts';
 import type { Steer } from '../language/focus.ts';
 import { type Likeness, likenessOf, nearlySame } from '../language/similarity.ts';
 import type { LogRole } from '../model.ts';
@@ -127,6 +128,8 @@ function isOutcome(entry: Entry): entry is Step {
 }
 
 function isStep(entry: Entry, { pendingCall }: Conversation): entry is Step {
+  // What it looked up is in the conversation already.
+  if (entry.type === 'service-call' && recallToolCalled(entry.name)) return false;
   // A call is shown by its result. Only the very last can still be waiting for one.
   return entry === pendingCall || STEP_TYPES.some((type) => type === entry.type);
 }

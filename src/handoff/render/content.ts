@@ -44,6 +44,7 @@ export function contentOf(facts: Facts, git: GitState, options: HandoffOptions):
     position: { turn: standing.turn, record: recordOf(standing.latest ?? {}) ?? '' },
     finished,
     received: facts.received,
+    recalls: facts.recalls,
     mends: facts.mends.map((mend) => mendText(mend, directory)),
   };
 }

@@ -1,5 +1,6 @@
 // The lines at the top: the goal, where it stands, the latest instruction and how it began.
 import { win32 } from 'node:path';
+import { safeText } from '../../secrets/redact.ts';
 import { counted, someOf } from '../../text/wording.ts';
 import type { Entry, EntryOf } from '../facts/conversation.ts';
 import type { Facts } from '../facts/facts.ts';
@@ -14,6 +15,7 @@ import { bothEnds, clipped, commandLine, inlineCode, messageText, quoted, quoted
 type Message = EntryOf<'message'>;
 
 const REQUEST_LENGTH = 500;
+const GIST_LENGTH = 130;
 
 /** Notes what an item quotes, as its text is put together. */
 class Quotations {
@@ -79,16 +81,16 @@ function standingItem(standing: Standing, latest: Entry): Item {
   const quotations = new Quotations();
   const { conclusion, isWaiting, next } = standing;
   const { reply } = conclusion ?? {};
-  const parts = [
+  const ending =
     reply &&
-      `Turn ${reply.turn.number} ended with ${quotations.of(reply, quotedToItsEnd(spoken(reply), isWaiting ? 500 : 240))}.`,
-    ...(isWaiting && reply
-      ? ['The agent is waiting for the user.', next && `It named as next: ${quotations.of(reply, quoted(next, 200))}.`]
-      : workUnderWay(standing, quotations)),
-  ];
-  const key = `${standing.turn} ${latest.turn.entries.lastIndexOf(latest)}`;
-  return makeItem('standing', parts.filter(Boolean).join(' '), {
-    key,
+    `Turn ${reply.turn.number} ended with ${quotations.of(reply, quotedToItsEnd(spoken(reply), isWaiting ? 500 : 240))}.`;
+  const isOver = isWaiting && reply !== undefined;
+  const since = isOver
+    ? ['The agent is waiting for the user.', next && `It named as next: ${quotations.of(reply, quoted(next, 200))}.`]
+    : workUnderWay(standing, quotations);
+  return makeItem('standing', [ending, ...since].filter(Boolean).join(' '), {
+    key: `${standing.turn} ${latest.turn.entries.lastIndexOf(latest)}`,
+    gist: safeText(isOver ? quotedToItsEnd(spoken(reply), GIST_LENGTH) : since.filter(Boolean).join(' ')),
     source: latest.source,
     quotations: quotations.all,
   });

@@ -1,5 +1,5 @@
 import { counted } from '../../text/wording.ts';
-import type { Item } from '../model.ts';
+import type { Handoff, Item, Rendering } from '../model.ts';
 import { TOPICS, topicOf } from '../topics.ts';
 
 /** Says what some items are, such as "1 rule, 2 checks, parts of turns 3 to 8". */
@@ -18,4 +18,13 @@ export function inventoryOf(items: readonly Item[]): string {
 function folderNote(items: readonly Item[]): string {
   const folders = [...new Set(items.flatMap(({ path = '' }) => /^(?:[^\s/]+\/){1,2}/.exec(path)?.[0] ?? []))];
   return folders.length > 0 ? ` (under ${folders.slice(0, 3).join(', ')}${folders.length > 3 ? ' and more' : ''})` : '';
+}
+
+/** The rules and tasks that the budget leaves out, and the rules that it cuts: half of one may say the opposite. */
+export function lostToBudget({ items }: Handoff, fates: Rendering['fates']): Item[] {
+  return items.filter(({ id, kind }) =>
+    kind === 'rule'
+      ? fates[id] === 'left-out' || fates[id] === 'shortened'
+      : kind === 'task' && fates[id] === 'left-out',
+  );
 }

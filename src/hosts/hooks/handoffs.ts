@@ -4,6 +4,7 @@ import type { SessionRef } from '../../agents/agent-event.ts';
 import { annotate, type Snapshot } from '../../handoff/edits/annotations.ts';
 import { Journal } from '../../handoff/edits/journal.ts';
 import type { Handoff } from '../../handoff/model.ts';
+import { installedRecallTools } from '../../install/installed-tools.ts';
 import { composeDelivery, keepRolling } from '../../lifecycle/compose.ts';
 import type { Effect, Event } from '../../lifecycle/events.ts';
 import { prune } from '../../lifecycle/prune.ts';
@@ -42,17 +43,19 @@ export async function keep(
 }
 
 export async function supplement(context: HookContext): Promise<Delivery | undefined> {
-  const { settings, limits, stored } = context;
+  const { agent, settings, limits, stored } = context;
+  const tools = await installedRecallTools(agent, settings);
   const snapshot = await read(context, stored.session);
   const summary = limits.summaryComesFirst ? snapshot?.status.summary : undefined;
-  return snapshot && composeDelivery(snapshot.handoff, { purpose: 'supplement', settings, limits, summary });
+  return snapshot && composeDelivery(snapshot.handoff, { purpose: 'supplement', settings, limits, summary, tools });
 }
 
 export async function background(context: HookContext): Promise<Delivery | undefined> {
-  const { settings, limits } = context;
+  const { agent, settings, limits } = context;
+  const tools = await installedRecallTools(agent, settings);
   const follows = (await takeCleared(context))?.session;
   const handoff = follows && (await keep(context, follows, 'clear'));
-  return handoff && { ...composeDelivery(handoff, { purpose: 'background', settings, limits }), follows };
+  return handoff && { ...composeDelivery(handoff, { purpose: 'background', settings, limits, tools }), follows };
 }
 
 export function continueFrom(session: SessionRef, earlier: SessionRef, isBackground?: boolean): void {

@@ -33,15 +33,15 @@ export class Answers {
     }
   }
 
-  /** The answer of a terminal that is only as wide as the agent's area, and in the modes that the agent set. */
-  correct(bytes: Bytes, terminal: Size, agentColumns: number): Bytes {
-    const [report, height, width = 0, pixelHeight, pixelWidth = 0] = windowReport(bytes);
-    const narrowed = (pixels: number): number => Math.round((pixels * agentColumns) / terminal.columns);
-    if (report === Report.areaCells) return `${CSI}${report};${height};${agentColumns}t`;
-    if (report === Report.areaPixels) return `${CSI}${report};${height};${narrowed(width)}t`;
-    if (report === Report.resized) {
-      return `${CSI}${report};${height};${agentColumns};${pixelHeight ?? 0};${narrowed(pixelWidth)}t`;
-    }
+  /** The answer of a terminal that is only as large as the agent's area, and in the modes that the agent set. */
+  correct(bytes: Bytes, terminal: Size, agent: Size): Bytes {
+    const [report, height = 0, width = 0, pixelHeight = 0, pixelWidth = 0] = windowReport(bytes);
+    const cells = `${height - (terminal.rows - agent.rows)};${agent.columns}`;
+    const pixels = (high: number, wide: number): string =>
+      `${Math.round((high * agent.rows) / terminal.rows)};${Math.round((wide * agent.columns) / terminal.columns)}`;
+    if (report === Report.areaCells) return `${CSI}${report};${cells}t`;
+    if (report === Report.areaPixels) return `${CSI}${report};${pixels(height, width)}t`;
+    if (report === Report.resized) return `${CSI}${report};${cells};${pixels(pixelHeight, pixelWidth)}t`;
     const mode = Number(/^\[\?(\d+);[12]\$y$/.exec(bytes.slice(1))?.[1]);
     return isKeptFromTerminal(mode) ? `${CSI}?${mode};${this.#stateOf(mode)}$y` : bytes;
   }

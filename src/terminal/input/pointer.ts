@@ -40,7 +40,8 @@ export class Pointer {
       this.#events.emit('agent-clicked');
       return '';
     }
-    const at = { ...report.at, column: Math.min(report.at.column, this.#compositor.agentColumns - 1) };
+    const { agentColumns, agentRows } = this.#compositor;
+    const at = { column: Math.min(report.at.column, agentColumns - 1), row: Math.min(report.at.row, agentRows - 1) };
     const tracking = this.#modes.mouseTracking;
     if (tracking === undefined) return isWheel(report) ? this.#scroll(report) : this.#select({ ...report, at });
     return isTracked(report, tracking) ? encodeMouse({ ...report, at }, this.#modes.mouseEncoding, cell) : '';

@@ -1,6 +1,6 @@
 import type { EventEmitter } from 'node:events';
 import { type Bytes, decodeUtf8, toBuffer } from '../../text/bytes.ts';
-import type { Display } from '../display.ts';
+import { agentSize, type Display } from '../display.ts';
 import { ESC, Mode } from '../sequences.ts';
 import type { Focus, TerminalEvents } from '../terminal.ts';
 import { Answers, decodeCursorPosition } from './answers.ts';
@@ -99,7 +99,7 @@ export class InputRouter {
     } else {
       const { isComposed, size, compositor } = display;
       this.#answers.overhear(bytes, size);
-      this.#forAgent += isComposed ? this.#answers.correct(bytes, size, compositor.agentColumns) : bytes;
+      this.#forAgent += isComposed ? this.#answers.correct(bytes, size, agentSize(size, compositor.layers)) : bytes;
     }
   }
 

@@ -9,9 +9,14 @@ import { Viewport } from './viewport.ts';
 
 export type Region = 'agent' | 'pane' | 'overlay';
 
-/** What we have to show besides the agent. */
-export interface Layers {
+/** What we take of the terminal from the agent. */
+export interface Room {
   paneColumns: number;
+  statusRows: number;
+}
+
+/** What we have to show besides the agent. */
+export interface Layers extends Room {
   pane: Frame;
   overlay?: Frame;
   notice?: string;
@@ -20,7 +25,7 @@ export interface Layers {
 
 /** Puts the agent's cells and ours together on the real screen. */
 export class Compositor {
-  layers: Layers = { paneColumns: 0, pane: { lines: [] }, focus: 'agent' };
+  layers: Layers = { paneColumns: 0, statusRows: 0, pane: { lines: [] }, focus: 'agent' };
   readonly pacer = new Pacer(() => this.#paint());
   readonly viewport: Viewport;
   readonly #emulator: Emulator;
@@ -40,6 +45,10 @@ export class Compositor {
     return (this.#canvas?.painter.size.columns ?? 0) - this.layers.paneColumns;
   }
 
+  get agentRows(): number {
+    return (this.#canvas?.painter.size.rows ?? 0) - this.layers.statusRows;
+  }
+
   /** Takes a screen of this size, whatever it holds now. The next paint fills it. */
   start(size: Size): void {
     this.#canvas = { painter: new Painter(size), typesetter: new Typesetter(size.columns) };
@@ -56,8 +65,10 @@ export class Compositor {
     this.pacer.hostDrew();
   }
 
-  regionAt({ column }: Point): Region {
+  /** A click on the status line leads to the pane. */
+  regionAt({ column, row }: Point): Region {
     if (this.layers.overlay) return 'overlay';
+    if (this.layers.statusRows > 0 && row >= this.agentRows) return 'pane';
     return column < this.agentColumns || this.layers.paneColumns === 0 ? 'agent' : 'pane';
   }
 
@@ -75,27 +86,29 @@ export class Compositor {
     if (!this.#canvas) return;
     const { painter, typesetter } = this.#canvas;
     const { columns, rows } = painter.size;
-    const { overlay, pane, paneColumns } = this.layers;
-    const { agentColumns } = this;
+    const { overlay, pane, paneColumns, notice = '' } = this.layers;
+    const { agentColumns, agentRows } = this;
     this.viewport.dropStaleSelection();
     for (let row = 0; row < rows; row++) {
       if (overlay) {
         painter.span(row, 0, columns, typesetter.cellsOf(overlay.lines[row] ?? ''));
         continue;
       }
-      if (row === 0) this.#paintTopRow(painter, typesetter);
+      if (row >= agentRows) painter.span(row, 0, agentColumns, typesetter.cellsOf(notice));
+      else if (row === 0) this.#paintTopRow(painter, typesetter);
       else painter.span(row, 0, agentColumns, this.viewport.lineAt(row) ?? typesetter.cellsOf(''));
       painter.span(row, agentColumns, paneColumns, typesetter.cellsOf(pane.lines[row] ?? ''));
     }
     const { at, visible } = this.#cursor();
-    const isOnScreen = at !== undefined && at.column < columns && at.row < rows;
+    const isOnScreen = at !== undefined && at.column < columns && at.row < (overlay ? rows : agentRows);
     const output = painter.finish(isOnScreen ? at : undefined, isOnScreen && visible);
     if (output) this.#write(output);
   }
 
   #paintTopRow(painter: Painter, typesetter: Typesetter): void {
     const { agentColumns, layers, viewport } = this;
-    const line = layers.notice === undefined ? viewport.lineAt(0) : typesetter.cellsOf(layers.notice);
+    const notice = layers.statusRows > 0 ? undefined : layers.notice;
+    const line = notice === undefined ? viewport.lineAt(0) : typesetter.cellsOf(notice);
     const label = viewport.linesBack > 0 ? ` ↑ ${viewport.linesBack} `.slice(0, agentColumns) : '';
     painter.span(0, 0, agentColumns - label.length, line ?? typesetter.cellsOf(''));
     if (label) painter.span(0, agentColumns - label.length, label.length, typesetter.cellsOf(inverse(label)));

@@ -14,12 +14,25 @@ export class PaneLayout {
   hidden = false;
   focused = false;
 
-  constructor(width: number) {
+  /** Whether a row stays for a line of status while it is hidden. */
+  hasStatusLine: boolean;
+
+  constructor(width: number, hasStatusLine: boolean) {
     this.width = width;
+    this.hasStatusLine = hasStatusLine;
   }
 
-  columns({ columns }: Size): number {
-    if (!this.focused && (this.hidden || columns < SHOWN_FROM_COLUMNS)) return 0;
+  staysAt({ columns }: Size): boolean {
+    return !this.hidden && columns >= SHOWN_FROM_COLUMNS;
+  }
+
+  statusRows(size: Size): number {
+    return Number(this.hasStatusLine && size.rows > 1 && this.columns(size) === 0);
+  }
+
+  columns(size: Size): number {
+    const { columns } = size;
+    if (!this.focused && !this.staysAt(size)) return 0;
     return Math.min(
       Math.max(MIN_PANE_WIDTH, Math.min(this.width, columns - MIN_AGENT_COLUMNS)),
       Math.max(0, columns - 2),

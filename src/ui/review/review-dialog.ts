@@ -1,5 +1,6 @@
 import { marksFromMarkdown } from '../../handoff/edits/edited-markdown.ts';
 import type { HandoffOrigin, Item, SourcePointer } from '../../handoff/model.ts';
+import { countMasked } from '../../secrets/redact.ts';
 import type { Input, Terminal } from '../../terminal/terminal.ts';
 import { counted } from '../../text/wording.ts';
 import { copyAndTell } from '../clipboard.ts';
@@ -7,10 +8,12 @@ import { message, problem } from '../messages.ts';
 import type { Screen } from '../screen.ts';
 import type { Message, ReviewView } from '../view.ts';
 import { editExternally } from './external-editor.ts';
+import { maskTypedValue } from './masking.ts';
 import { type Request, Review } from './review.ts';
 import { type Briefing, ReviewBrief } from './review-brief.ts';
 import type { ReviewDocument, Revision } from './review-document.ts';
 import { type SendTasks, sendChosenTasks } from './task-sending.ts';
+import { type Warning, warningsOf } from './warnings.ts';
 
 export type ReviewChoice =
   | { type: 'accept'; revision: Revision; continues: boolean }
@@ -88,10 +91,12 @@ export class ReviewDialog {
   view(): ReviewView {
     const { document, purpose, enterDoes, subtitle } = this.#options;
     const { size } = this.#terminal;
-    const { rendering, focus } = document.revision;
+    const { rendering, budget, focus } = document.revision;
     return {
       ...this.#review.view(size),
-      ...{ size, purpose, enterDoes, rendering, budget: document.budget, secondsLeft: this.#secondsLeft },
+      ...{ size, purpose, enterDoes, rendering, budget, secondsLeft: this.#secondsLeft },
+      warnings: this.#warnings().map(({ text }) => text),
+      masked: countMasked(rendering.text),
       brief: this.#brief.status,
       waitsForBrief: this.#waiting !== undefined,
       subtitle: typeof subtitle === 'function' ? subtitle() : (subtitle ?? (focus && `focus: ${focus}`)),
@@ -114,10 +119,11 @@ export class ReviewDialog {
     this.#secondsLeft = undefined;
     this.#attempt(async () => {
       const clicked = input.type === 'mouse' && input.action === 'click' && this.#screen.targetAt('review', input.at);
-      const request = clicked ? void this.#review.goTo(clicked) : this.#review.handle(input, this.#terminal.size);
+      const request = clicked ? void this.#review.click(clicked) : this.#review.handle(input, this.#terminal.size);
       // Whoever goes back to the text is no longer done with it.
       if (request !== 'accept' && request !== 'continue') this.#waiting = undefined;
-      if (request) await this.#serve(request);
+      if (typeof request === 'string') await this.#serve(request);
+      else await request;
     });
   }
 
@@ -165,7 +171,23 @@ export class ReviewDialog {
         return this.#options.changeReceiver?.(this.#ask);
       case 'brief':
         return this.#fetchBrief();
+      case 'mask':
+        return maskTypedValue(this.#review, this.#options.document);
+      case 'warning':
+        return this.#goToWarning();
     }
+  }
+
+  #warnings(): Warning[] {
+    const { revision, briefOutdatedSince } = this.#options.document;
+    return warningsOf(revision, { status: this.#brief.status, outdatedSince: briefOutdatedSince });
+  }
+
+  #goToWarning(): void {
+    const ids = [...new Set(this.#warnings().flatMap(({ items }) => items.map(({ id }) => id)))];
+    const next = ids[(ids.indexOf(this.#review.selected?.id ?? '') + 1) % ids.length];
+    if (next) this.#review.goTo(next);
+    else this.#review.message = message('plain', 'No item has a warning.');
   }
 
   async #accept(continues: boolean): Promise<void> {

@@ -8,7 +8,14 @@ import { emulated, watchModes, writeNow } from './emulated.ts';
 export const bytesOf = (text) => Buffer.from(text).toString('latin1');
 
 /** `before` is what the shell had printed. Needs fake timers. */
-export function assemble({ columns = 60, rows = 10, paneColumns = 20, hotkey = 'ctrl+\\', before = '' } = {}) {
+export function assemble({
+  columns = 60,
+  rows = 10,
+  paneColumns = 20,
+  statusRows = 0,
+  hotkey = 'ctrl+\\',
+  before = '',
+} = {}) {
   const terminal = emulated(columns, rows);
   const changedModes = watchModes(terminal);
   writeNow(terminal, before);
@@ -26,7 +33,7 @@ export function assemble({ columns = 60, rows = 10, paneColumns = 20, hotkey = '
   };
   const real = { write: (text) => writeBytes(bytesOf(text)), writeBytes, passNewlinesUnchanged() {} };
   const resizeAgent = (size) => seen.sizes.push(size);
-  const display = new Display({ real, events, resizeAgent }, { columns, rows }, paneColumns);
+  const display = new Display({ real, events, resizeAgent }, { columns, rows }, { paneColumns, statusRows });
   const send = (bytes) => {
     seen.sent += bytes.toString('latin1');
   };

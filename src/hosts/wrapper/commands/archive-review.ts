@@ -8,11 +8,19 @@ import { addToConversation } from './add-to-conversation.ts';
 
 /** Opens a saved handoff for editing. Accepting it adds it to the running conversation, which loses nothing. */
 export async function reviewArchived(context: SessionContext, entry: ArchiveEntry): Promise<void> {
-  const { settings, window } = context;
+  const { settings, window, tools } = context;
   const { id, handoff, focus, savedAt } = await readSavedHandoff(entry.path);
   const madeAt = new Date(savedAt);
   const snapshot = snapshotOf(handoff);
-  const document = new ReviewDocument({ snapshot, journal: Journal.ofSavedHandoff(id), focus, settings, madeAt });
+  const document = new ReviewDocument({
+    snapshot,
+    journal: Journal.ofSavedHandoff(id),
+    focus,
+    settings,
+    madeAt,
+    tools,
+    isForAnother: true,
+  });
   await window.open({
     document,
     purpose: 'add',

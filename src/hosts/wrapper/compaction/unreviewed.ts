@@ -24,7 +24,7 @@ export async function compose(
   context: SessionContext,
   wanted: Extract<Effect, { do: 'compose' }>,
 ): Promise<Delivery | undefined> {
-  const { live, link, settings } = context;
+  const { live, link, settings, tools } = context;
   const { limits } = link;
   const status = await live.status();
   if (wanted.purpose === 'replace') {
@@ -38,11 +38,11 @@ export async function compose(
   }
   if (wanted.purpose === 'supplement') {
     const summary = wanted.summary ?? (limits.summaryComesFirst ? status.summary : undefined);
-    return composeDelivery(await live.annotated(), { purpose: 'supplement', settings, limits, summary });
+    return composeDelivery(await live.annotated(), { purpose: 'supplement', settings, limits, summary, tools });
   }
   if (status.activity === 0) return undefined;
   const handoff = await live.annotated();
-  const delivery = composeDelivery(handoff, { purpose: 'background', settings, limits });
+  const delivery = composeDelivery(handoff, { purpose: 'background', settings, limits, tools });
   keepRolling(handoff, settings, 'clear');
   archive(context, handoff, delivery);
   return { ...delivery, follows: live.conversation?.session };

@@ -6,6 +6,7 @@ import type { Terminal } from '../../../terminal/terminal.ts';
 import { plainText } from '../../../text/plain-text.ts';
 import { PaneLayout } from '../../../ui/pane/pane-layout.ts';
 import type { HostOptions, Program } from './program.ts';
+import { resumingWithUs } from './resume-hint.ts';
 import type { Finish } from './wire-session.ts';
 
 /** Outlasts a lock that a killed process left on the store. A stalled disk must not keep the user from their shell. */
@@ -18,8 +19,8 @@ const REFUSED_WITHIN_MS = 15_000;
 
 /** Runs a program beside the pane, and resolves to its exit code. It starts first; the rest of us loads meanwhile. */
 export async function hostProgram(program: Program, options: HostOptions): Promise<number> {
-  const { hotkey, paneWidth } = options.settings;
-  const layout = new PaneLayout(paneWidth);
+  const { hotkey, paneWidth, statusLine } = options.settings;
+  const layout = new PaneLayout(paneWidth, statusLine === 'on');
   let terminal: Terminal;
   try {
     const { executable: command, args, env } = program;
@@ -30,6 +31,8 @@ export async function hostProgram(program: Program, options: HostOptions): Promi
       hotkey,
       cwd: process.cwd(),
       paneColumns: (size) => layout.columns(size),
+      statusRows: (size) => layout.statusRows(size),
+      rewordAtExit: (line) => resumingWithUs(line, program),
     });
   } catch (error) {
     return runAlone(program, messageOf(error));

@@ -11,6 +11,7 @@ import { Keyboard } from '../../../ui/keyboard.ts';
 import { Messages, message, problem } from '../../../ui/messages.ts';
 import { Pane } from '../../../ui/pane/pane.ts';
 import type { PaneLayout } from '../../../ui/pane/pane-layout.ts';
+import { entryIdOf } from '../../../ui/picker/result-list.ts';
 import { ReviewWindow } from '../../../ui/review/review-window.ts';
 import { Screen } from '../../../ui/screen.ts';
 import { reviewArchived } from '../commands/archive-review.ts';
@@ -48,6 +49,7 @@ interface Launch {
 export async function wireSession({ terminal, layout, program, options }: Launch): Promise<Finish> {
   const { settings } = options;
   const project = process.cwd();
+  const tools = program.recallTools;
   startDebugLog(settings.debugLog);
   const { platform, version: node, env } = process;
   debug('launch', {
@@ -69,11 +71,11 @@ export async function wireSession({ terminal, layout, program, options }: Launch
 
   const keyboard = new Keyboard(terminal);
   const link = await program.connect({ ...terminal, withInputHeld: (work) => keyboard.withInputHeld(work) });
-  const live = new LiveSession(program.name, { project, options: settings });
+  const live = new LiveSession(program.name, { project, options: settings, tools });
   const screen: Screen = new Screen(terminal, () =>
     currentView({
-      ...{ program, options, messages, size: terminal.size, paneColumns: layout.columns(terminal.size) },
-      ...{ overview: live.overview, usage: link.usage, pane: pane.view(), review: window.view() },
+      ...{ program, options, messages, layout, pane, size: terminal.size },
+      ...{ overview: live.overview, usage: link.usage, review: window.view() },
       picker: picker.view(),
       reader: reader.picture(),
       handingOff: waitingIn(lifecycle.state) !== undefined,
@@ -87,7 +89,7 @@ export async function wireSession({ terminal, layout, program, options }: Launch
   const agentName = program.name;
   const recorder = new LaunchRecorder({ agentName, project, socket: program.socket.path });
   const { context, undo, memory } = new WrapperHost(
-    { agentName, project, settings, link, live, window, messages, recorder },
+    { agentName, project, settings, tools, link, live, window, messages, recorder },
     { intercepts: options.intercepts, dueFlag: program.socket.dueFlag },
   );
   const { lifecycle } = context;
@@ -99,11 +101,11 @@ export async function wireSession({ terminal, layout, program, options }: Launch
   const picker = wirePicker(context, { terminal, keyboard, screen, reader });
   const sent = new SentList(context, () => screen.redraw());
   const bundles = bundleCommands(context, terminal);
-  const pane = new Pane({
+  const pane: Pane = new Pane({
     ...{ layout, terminal, keyboard, screen, live, messages, undo },
     review: (itemId) => review({ itemId }),
     reviewArchived: (entry) => reviewArchived(context, entry),
-    search: () => picker.open(),
+    search: (launch) => picker.open('', undefined, launch && entryIdOf(launch)),
     showSummaryLoss: async () => review({ page: await summaryLoss(context) }),
     withdraw: () => void lifecycle.ask({ name: 'chosen', review: 'manual', choice: { type: 'cancel' } }),
     lists: () => [...sent.lists(), ...memory.lists()],

@@ -1,6 +1,8 @@
 import type { Trigger } from '../../../agents/agent-event.ts';
 import { ANOTHER_CONVERSATION } from '../../../agents/link/doubt.ts';
 import type { Snapshot } from '../../../handoff/edits/annotations.ts';
+import type { Handoff } from '../../../handoff/model.ts';
+import { type ArchiveEntry, readSavedHandoff } from '../../../lifecycle/archive.ts';
 import { Failure } from '../../../platform/failure.ts';
 import { message } from '../../../ui/messages.ts';
 import { type Briefing, ReviewBrief } from '../../../ui/review/review-brief.ts';
@@ -14,18 +16,18 @@ export class LiveHandoff {
   readonly #snapshot: Snapshot;
 
   static async read(context: SessionContext, wording: Pick<DocumentSource, 'focus' | 'purpose'>): Promise<LiveHandoff> {
-    const { journal, session } = context.live.requireConversation();
-    const snapshot = await context.live.read({ focus: wording.focus });
+    const { live, settings, tools } = context;
+    const { journal, session } = live.requireConversation();
+    const snapshot = await live.read({ focus: wording.focus });
     const { activity, notices, recordedId = session.id } = snapshot.status;
     if (recordedId !== session.id) throw new Failure(ANOTHER_CONVERSATION);
     // An empty handoff in place of a conversation that we failed to read would lose all of it.
     if (activity === 0 && notices[0]) throw new Failure(notices[0]);
     const document = new ReviewDocument({
-      ...wording,
-      snapshot,
-      journal,
-      settings: context.settings,
+      ...{ ...wording, snapshot, journal, settings, tools },
       madeAt: new Date(),
+      last: await lastReviewed(snapshot.handoff, live.overview?.archive ?? []),
+      read: (emphasis) => live.read(emphasis),
     });
     return new LiveHandoff(context, snapshot, document);
   }
@@ -64,4 +66,16 @@ export class LiveHandoff {
     this.document.save(revision, this.#context.project, trigger);
     this.#context.live.refreshArchive();
   }
+}
+
+/** Of the handoffs that the conversation was given, the latest that went through a review. */
+async function lastReviewed(
+  { received = [] }: Handoff,
+  archive: readonly ArchiveEntry[],
+): Promise<Handoff | undefined> {
+  for (const { path } of archive.filter(({ id }) => received.includes(id))) {
+    const saved = await readSavedHandoff(path).catch(() => undefined);
+    if (saved && !saved.unreviewed) return saved.handoff;
+  }
+  return undefined;
 }

@@ -1,3 +1,4 @@
+import type { RecallTools } from '../../../agents/recall-tools.ts';
 import type { Annotations, Snapshot } from '../../../handoff/edits/annotations.ts';
 import type { Emphasis } from '../../../handoff/facts/emphasis.ts';
 import type { Handoff } from '../../../handoff/model.ts';
@@ -10,6 +11,7 @@ import type { Subject } from './session-watcher.ts';
 export interface DataWorkerSetup {
   project: string;
   options: Settings;
+  tools?: RecallTools;
 }
 
 export interface DataFunctions {

@@ -3,12 +3,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { workerData } from 'node:worker_threads';
 import { loadSources } from '../../../agents/registry.ts';
+import { checkoutAt } from '../../../git/project.ts';
 import { type Annotations, annotate, type Snapshot } from '../../../handoff/edits/annotations.ts';
 import { type ArchiveEntry, listArchive } from '../../../lifecycle/archive.ts';
 import { runningSessions } from '../../../lifecycle/launches.ts';
 import { serveMainThread } from '../../../platform/worker-server.ts';
 import { readRecordedSession } from '../../../search/recorded-session.ts';
-import { overviewOf } from '../../../ui/pane/overview.ts';
+import { type Overview, overviewOf } from '../../../ui/pane/overview.ts';
 import type { DataFunctions, DataListener, DataWorkerSetup } from './protocol.ts';
 import { type Care, SessionWatcher } from './session-watcher.ts';
 
@@ -16,10 +17,10 @@ import { type Care, SessionWatcher } from './session-watcher.ts';
 const SWEEP_MS = 1500;
 const ARCHIVE_LENGTH = 30;
 
-const { project, options } = workerData as DataWorkerSetup;
+const { project, options, tools } = workerData as DataWorkerSetup;
 const sources = loadSources();
 let archive: ArchiveEntry[] = [];
-let running = runningSessions();
+let running = runningElsewhere();
 let following:
   | {
       unwatch: Promise<(() => void) | undefined>;
@@ -29,15 +30,13 @@ let following:
     }
   | undefined;
 
+function runningElsewhere(): Overview['running'] {
+  return runningSessions().map((launch) => ({ ...launch, branch: checkoutAt(launch.project).branch }));
+}
+
 function publish(): void {
   const snapshot = following?.shown;
-  const session =
-    following &&
-    snapshot &&
-    overviewOf(annotate(snapshot, following.annotations), snapshot.status, {
-      ...options,
-      budget: following.annotations.budget ?? options.budget,
-    });
+  const session = following && snapshot && overviewOf(snapshot, following.annotations, { settings: options, tools });
   void main.overviewChanged({ session, running, archive });
 }
 
@@ -60,7 +59,7 @@ async function refreshArchive(): Promise<void> {
 
 function sweep(): void {
   if (following) void read('recent');
-  const now = runningSessions();
+  const now = runningElsewhere();
   if (isDeepStrictEqual(now, running)) return;
   running = now;
   publish();

@@ -1,4 +1,4 @@
-import type { Item } from '../src/handoff/model.ts';
+import type { Item } from '../../handoff/model.ts';
 
 /** One cell that says what an item is, and what the user has done to it. */
 export function markerOf(item: Item): string {
