@@ -1,4 +1,4 @@
-import { isForgotten } from '../store/exclusion-log.ts';
+import { isForgotten, withoutForgottenLines } from '../store/exclusion-log.ts';
 import { shortenMiddle } from '../text/shorten.ts';
 import type { SessionEvent } from '../transcript/events.ts';
 import { findParts, type Part } from '../transcript/parts.ts';
@@ -42,7 +42,9 @@ export class ReceivedHandoffs {
     const events = handoffs.flatMap(({ id, text, origin }): SessionEvent[] => {
       if (id) this.#charactersById.set(id, Math.max(text.length, this.#charactersById.get(id) ?? 0));
       // It has arrived, but the words of a session that is forgotten must not live on in this one.
-      return isForgotten(origin.sessionId) ? [] : [{ ...event, type: 'injected', text, at: undefined }];
+      return isForgotten(origin.sessionId)
+        ? []
+        : [{ ...event, type: 'injected', text: withoutForgottenLines(text), at: undefined }];
     });
     // One hook may carry several handoffs.
     if (event.type === 'injected')
