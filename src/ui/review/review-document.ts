@@ -62,6 +62,10 @@ export class ReviewDocument {
     this.revision = this.#revise();
   }
 
+  get budget(): number {
+    return this.revision.budget;
+  }
+
   get changes(): Changes | undefined {
     const { revision } = this;
     const { last } = this.#source;
