@@ -287,6 +287,6 @@ test('the picker forgets a real session as the command does, and the next one is
   expect(holding(THEIRS, world.home)).toEqual([]);
 
   git(world.project, 'clean', '--force');
-  await (await world.wrapped()).submit('Where were we');
+  await (await world.wrapped()).converse('Where were we', 'Noted.');
   expect((await world.model.hears('Where were we')).text).not.toMatch(THEIRS);
 });

@@ -148,7 +148,7 @@ test("a session in a worktree is told its own state, and another worktree's only
   const opening = async (cwd, shown, prompt) => {
     const screen = await world.wrapped([], { cwd });
     await screen.paneShows(shown);
-    await screen.submit(prompt);
+    await screen.converse(prompt, 'Noted.');
     return (await world.model.hears(prompt)).text;
   };
   const atHome = await opening(own, /Memory +\S+ Round the tax/, 'Where were we');
