@@ -106,6 +106,8 @@ export interface Agent {
   name: string;
   /** Its default name is the id, and so are its setting, flag and variable made of that. */
   executable: { npmPackage: string; otherVariables?: string[] };
+  /** Why the executable cannot start on this machine, and the mend, where its own words would not say. */
+  obstacle?(executable: string): string | undefined;
   /** The variable in which its shell has the session's id. */
   sessionVariable?: string;
   /** For an agent that has hooks. Older versions may speak a variant, which their hooks name. */

@@ -1,12 +1,24 @@
 import { realpathSync } from 'node:fs';
 import which from 'which';
-import { Failure } from '../platform/failure.ts';
+import { Failure, orUndefined } from '../platform/failure.ts';
 import { installedPath } from '../platform/installation.ts';
 import type { Settings } from '../settings/definitions.ts';
 import type { Agent } from './agent.ts';
 import { executableNames } from './settings.ts';
 
+/** One that can start. */
 export function findExecutable(agent: Agent, settings: Settings): string {
+  const executable = locateExecutable(agent, settings);
+  const obstacle = agent.obstacle?.(executable);
+  if (obstacle) throw new Failure(obstacle);
+  return executable;
+}
+
+export function isInstalled(agent: Agent, settings: Settings): boolean {
+  return orUndefined(() => findExecutable(agent, settings)) !== undefined;
+}
+
+export function locateExecutable(agent: Agent, settings: Settings): string {
   const name = settings[executableNames(agent).setting] ?? agent.id;
   // People link the agent's name to us, and we must not then start ourselves.
   const ourselves = realpathSync(installedPath('bin.cjs'));

@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
 import type { Agent, Finding } from '../agents/agent.ts';
-import { findExecutable, installAdvice } from '../agents/find-executable.ts';
+import { installAdvice, locateExecutable } from '../agents/find-executable.ts';
 import { askVersion, isOlder } from '../agents/version.ts';
 import { directories } from '../platform/directories.ts';
 import { messageOf, orUndefined } from '../platform/failure.ts';
@@ -32,7 +32,7 @@ export interface Found {
 
 export function lookFor(agent: Agent, settings: Settings): Found | undefined {
   return orUndefined(() => {
-    const executable = findExecutable(agent, settings);
+    const executable = locateExecutable(agent, settings);
     return { executable, version: askVersion(executable) };
   });
 }
@@ -73,6 +73,12 @@ export async function examineAgent(agent: Agent, settings: Settings, needed: boo
   const hooks = await examineInstalledHooks(agent, settings, found?.version);
   if (!found)
     return [{ subject: 'version', text: 'not found', ...(needed && { fix: installAdvice(agent) }) }, ...hooks];
+  const obstacle = agent.obstacle?.(found.executable);
+  if (obstacle)
+    return [
+      { subject: 'version', text: `${found.executable} cannot start`, fix: obstacle, isOptional: !needed },
+      ...hooks,
+    ];
   const version: Finding = found.version
     ? { subject: 'version', text: `${found.version} at ${found.executable}` }
     : { subject: 'version', text: `${found.executable} does not say its version`, fix: installAdvice(agent) };

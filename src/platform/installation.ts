@@ -10,6 +10,7 @@ export function installedPath(
     | 'search-process.cjs'
     | 'reader-worker.cjs'
     | 'plugin'
+    | 'pi/handoff-tui.ts'
     | `skills/${string}`,
 ): string {
   return fileURLToPath(new URL(name, import.meta.url));

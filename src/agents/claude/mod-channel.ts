@@ -2,16 +2,11 @@ import * as v from 'valibot';
 import type { SocketRequest } from '../../platform/socket.ts';
 import type { Answer } from '../agent-event.ts';
 import type { Usage } from '../link/agent-link.ts';
-import { Mailbox } from './mailbox.ts';
-import type { Calls, NumberedOrder, Order, Verdict } from './mod-protocol.ts';
+import { Mailbox } from '../link/mailbox.ts';
+import { HOLD_MS, Orders } from '../link/orders.ts';
+import type { Calls, Order, Verdict } from './mod-protocol.ts';
 import { usageFrom } from './threshold.ts';
 
-/** How long one request is kept before the mod is told to ask again. */
-const HOLD_MS = 30_000;
-/** A live mod collects an order at once; one that Claude Code has unloaded never does. */
-const COLLECTION_MS = 2000;
-
-const Done = v.object({ id: v.number(), text: v.optional(v.string(), ''), error: v.optional(v.string()) });
 const Compact = v.object({
   trigger: v.picklist(['manual', 'auto']),
   focus: v.nullish(v.string()),
@@ -41,36 +36,22 @@ export interface ModListener {
 export class ModChannel {
   loaded = false;
   usage?: Usage;
-  readonly #orders = new Mailbox<NumberedOrder>();
-  readonly #underWay = new Map<number, (outcome: v.InferOutput<typeof Done>) => void>();
-  #lastOrderId = 0;
+  readonly #orders = new Orders<Order>('the mod');
   /** A compaction outlasts the requests that wait for it. */
   #held?: { verdict: Mailbox<Verdict>; hangUp: AbortController };
 
   /** Resolves when the mod has carried the order out, and rejects with its reason if it could not. */
   order(order: Order, signal?: AbortSignal): Promise<string> {
-    if (!this.loaded) return Promise.reject(new Error('the mod is not loaded'));
-    const numbered = { ...order, id: ++this.#lastOrderId };
-    const { id } = numbered;
-    return new Promise((resolve, reject) => {
-      this.#underWay.set(id, ({ text, error }) => (error === undefined ? resolve(text) : reject(new Error(error))));
-      this.#orders.put(numbered);
-      setTimeout(() => {
-        if (this.#orders.takeBack(numbered)) this.#finish({ id, text: '', error: 'the mod does not answer' });
-      }, COLLECTION_MS);
-      signal?.addEventListener('abort', () => {
-        if (this.#underWay.has(id)) this.order({ do: 'abort', order: id }).catch(() => {});
-      });
-    });
+    return this.loaded ? this.#orders.give(order, signal) : Promise.reject(new Error('the mod is not loaded'));
   }
 
   async handle({ path, body, hungUp }: SocketRequest, listener: ModListener): Promise<object> {
     this.loaded = true;
     switch (path) {
       case '/mod/orders':
-        return { orders: await this.#orders.collect(HOLD_MS, hungUp) };
+        return { orders: await this.#orders.collect(hungUp) };
       case '/mod/done':
-        this.#finish(v.parse(Done, body));
+        this.#orders.finish(body);
         return {};
       case '/mod/usage':
         this.usage = usageFrom(v.parse(Measured, body));
@@ -90,11 +71,6 @@ export class ModChannel {
       default:
         throw new Error(`Unknown request: ${path}`);
     }
-  }
-
-  #finish(outcome: v.InferOutput<typeof Done>): void {
-    this.#underWay.get(outcome.id)?.(outcome);
-    this.#underWay.delete(outcome.id);
   }
 
   #hold({ focus, ...compaction }: v.InferOutput<typeof Compact>, listener: ModListener): void {
