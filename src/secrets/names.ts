@@ -10,8 +10,8 @@ export type Meaning = 'password' | 'key' | 'hint';
 export const FOREIGN_PASSWORD =
   /contraseña|wachtwoord|hasło|lösenord|şifre|mot de passe|[Пп]ароль|密码|密碼|口令|パスワード|비밀번호/.source;
 /** Every name that has a meaning holds one of these. */
-export const NAME_PART = /pass|pw|secret|token|key|cred|auth|psk|salt|pepper|cookie|sess|pin\b|pat\b|jwt|kennwort|senha/
-  .source;
+export const NAME_PART =
+  /pass|pw|secret|token|key|cred|auth|psk|salt|pepper|cookie|sess(?:ion)?id|pin\b|pat\b|jwt|kennwort|senha/.source;
 
 const PASSWORD =
   /(?:passw(?:or)?d|passphrase|passcode|passwort|kennwort|secret|pwd)$|^(?:(?:root|bind|db|admin|user)?pw|psk|senha|(?!by|com|encom|sur|over|under|tres|multi|low|high|band|sub|render|get)[a-z]{2,12}pass|masterauth)$/;

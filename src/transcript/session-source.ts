@@ -1,7 +1,7 @@
 // Everything that the rest of the program knows of an agent's store. Nothing here is a file, a byte or a row.
 // A session's `location` is any text by which its source finds it again; `SourcePointer.transcript` holds it.
 import type { KnownSecrets } from '../secrets/known-secrets.ts';
-import type { RawEvent, SourcePointer } from './events.ts';
+import type { RawEvent } from './events.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -108,8 +108,6 @@ export interface SessionSource {
   measure(location: string): { size: number; modifiedAt: number } | undefined;
   /** Call `openSession` instead, which redacts. */
   open(location: string, options: ReadOptions): Promise<SessionCursor>;
-  /** What an event came from. Call `readSourceRecord` instead, which redacts. */
-  recordsAt(pointer: SourcePointer): Promise<object[]>;
   /** For a store that keeps several branches in one session: the offsets of the records in turns that this one lacks. */
   otherBranches?(location: string, lastMessage?: LastMessage): Promise<number[]>;
   /** Whether a record holds this text as JSON spells it. Far quicker than reading the session. */

@@ -5,11 +5,10 @@ import { directories } from '../../src/platform/directories.ts';
 import { maskValue, redactionStamp, unmaskValue } from '../../src/secrets/own-rules.ts';
 import { redact } from '../../src/secrets/redact.ts';
 import { SETTINGS_FILE } from '../../src/settings/settings-file.ts';
-import { readSourceRecord } from '../../src/transcript/source-record.ts';
 import { filesUnder } from '../rig/scenes.ts';
 import { createWorld } from '../rig/world.ts';
 import { past } from '../search/history.ts';
-import { AGENTS, NO_GIT, read, render, SOURCES, save, session, trackerOf } from '../transcript/fixtures.ts';
+import { AGENTS, NO_GIT, read, render, save, session, trackerOf } from '../transcript/fixtures.ts';
 
 const VALUE = 'Kq7mZx29Lw4v';
 
@@ -35,7 +34,6 @@ describe.each(AGENTS)('in a session of %s', (agent) => {
     const { handoff, text } = await read(scribe);
     expect(text).toContain('Try [redacted] on staging');
     expect(JSON.stringify(handoff)).not.toContain(VALUE);
-    expect(await readSourceRecord(handoff.items.find(({ source }) => source).source, SOURCES)).not.toContain(VALUE);
   });
 
   test('a secret that shows later is taken out of what has been read', async () => {

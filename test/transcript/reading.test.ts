@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { SyntheticSession } from '../../bench/transcripts/generate.ts';
 import { MAX_LINE_BYTES } from '../../src/transcript/jsonl/line-splitter.ts';
 import { TranscriptTail } from '../../src/transcript/jsonl/transcript-tail.ts';
-import { readSourceRecord } from '../../src/transcript/source-record.ts';
+import { openSession } from '../../src/transcript/open-session.ts';
 import {
   AGENTS,
   contentOf,
@@ -36,6 +36,13 @@ function zstd(bytes) {
     blocks.push(header, block);
   }
   return Buffer.concat([Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x38]), ...blocks]);
+}
+
+async function eventsAt({ transcript, offset }) {
+  const events = [];
+  const opened = await openSession(transcript, SOURCES, { only: [{ from: offset, to: offset + 1 }] });
+  await opened.advance((event) => events.push(event));
+  return events;
 }
 
 async function eventsOf(path, format, limits) {
@@ -109,7 +116,7 @@ describe.each(AGENTS)('%s', (agent) => {
     const lasting = (events) =>
       events
         .filter(({ type, final }) => final || ['user-words', 'file-change', 'task-list'].includes(type))
-        .map(({ lines, at, offset, source, ...event }) => event);
+        .map(({ lines, diff, at, offset, source, ...event }) => event);
     const distant = await eventsOf(path, format, { distantEnd: (size) => size });
     expect(lasting(distant)).toEqual(lasting(await eventsOf(path, format)));
     expect(distant.filter(({ type }) => type === 'command')).toEqual([]);
@@ -126,12 +133,12 @@ describe.each(AGENTS)('%s', (agent) => {
     const { handoff } = await read(path.replace('.zst', ''));
     expect(contentOf(handoff)).toEqual(contentOf((await read(save(plain))).handoff));
     const latest = handoff.items.findLast(({ log }) => log?.role === 'request');
-    expect(await readSourceRecord(latest.source, SOURCES)).toContain(latest.text);
+    expect(await eventsAt(latest.source)).toContainEqual(expect.objectContaining({ text: latest.text }));
   });
 
   test('each item leads to the record that it came from, with secrets redacted', async () => {
     const { handoff } = await read(session(agent).prompt('Fix it').run('DB_PASSWORD=hunter22 ./migrate'));
-    const record = await readSourceRecord(handoff.items.find(({ log }) => log?.role === 'call').source, SOURCES);
+    const record = JSON.stringify(await eventsAt(handoff.items.find(({ log }) => log?.role === 'call').source));
     expect(record).toContain('DB_PASSWORD=[redacted] ./migrate');
     expect(record).not.toContain('hunter22');
   });

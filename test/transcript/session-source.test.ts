@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, onTestFinished, test } from 'vitest';
 import { findSession } from '../../src/transcript/find-session.ts';
-import { readSourceRecord } from '../../src/transcript/source-record.ts';
 import { NO_GIT, render, SOURCES, scratchFolder, trackerOf } from './fixtures.ts';
 
 function databaseAgent() {
@@ -19,7 +18,6 @@ function databaseAgent() {
     list: async () => [{ id: 'one', location: `${path}#one`, modifiedAt: 1 }],
     owns: async (location) => location.startsWith(`${path}#`),
     describe: async () => ({ kind: 'main', directory: '/shop' }),
-    recordsAt: async ({ transcript, offset }) => [JSON.parse(rowsOf(transcript).find(({ id }) => id === offset).body)],
     async open(location) {
       const seen = [];
       const known = { sessionId: idIn(location), directory: '/shop', labels: {}, ancestors: [], notices: [] };
@@ -60,6 +58,4 @@ test('a session in a database is found, followed through an update in place, cut
   expect(text).toMatch(/Rotate API_KEY=\[redacted\] today[\s\S]*`npm test` failed.*Error: tax/);
   expect(text).not.toMatch(/no clear result|hunter22/);
   expect(text.length).toBeLessThan(6000);
-  const { source } = handoff.items.find(({ kind }) => kind === 'goal');
-  expect(await readSourceRecord(source, sources)).toContain('DB_PASSWORD=[redacted]');
 });

@@ -11,6 +11,9 @@ type Place = 'variable' | 'literal' | 'assigned' | 'beside';
 const LONGEST_NAME = 60;
 const NAME_START = /(?<![\w.-])(?:(?<=\\)[nt])?([\w.-]*)$/;
 
+/** Most such words stand in a sentence, with a plain word after them. */
+const RUNS_ON = /^ (?!string|or |value)[a-z]{1,5}[ .,\n]|^[.;)]/;
+
 /** The ways of joining a name to its value, tried in this order where the name ends. */
 const JOINTS = {
   /** `name: X` and then `value: …`, in YAML, JSON, XML and Terraform. */
@@ -25,12 +28,13 @@ const JOINTS = {
   gap: /`?(?: {0,40}\| {1,40}|[ \t]{1,40})/y,
 };
 type Joint = keyof typeof JOINTS;
+const JOINT_PATTERNS = Object.entries(JOINTS) as [Joint, RegExp][];
 
 function jointAt(text: string, index: number): { joint: Joint; written: string } | undefined {
-  for (const [joint, pattern] of Object.entries(JOINTS)) {
+  for (const [joint, pattern] of JOINT_PATTERNS) {
     pattern.lastIndex = index;
     const written = pattern.exec(text)?.[0];
-    if (written) return { joint: joint as Joint, written };
+    if (written) return { joint, written };
   }
   return undefined;
 }
@@ -78,7 +82,7 @@ function isMadeByMachine(value: Value, shortest: number): boolean {
 
 function readNamedValue(match: RegExpExecArray, text: string): Span | undefined {
   const nameEnd = endOf(match);
-  const found = jointAt(text, nameEnd);
+  const found = !RUNS_ON.test(text.slice(nameEnd, nameEnd + 20)) && jointAt(text, nameEnd);
   if (!found) return undefined;
   const name =
     (NAME_START.exec(text.slice(Math.max(0, match.index - LONGEST_NAME), match.index))?.[1] ?? '') + match[0];

@@ -34,7 +34,7 @@ export const RANDOM_WORDS: RuleSet = {
   rules: [
     {
       kind: 'a random word beside talk of credentials',
-      sign: /(?<![\w+/!#%*@^.-])[A-Za-z\d+/][A-Za-z\d+/!#%*@^]{11,}={0,2}/g,
+      sign: /(?<![\w+/!#%*@^.-])(?=[A-Za-z+/@]{0,80}[\d!#%*^])[A-Za-z\d+/][A-Za-z\d+/!#%*@^]{11,}={0,2}/g,
       read: readWord,
     },
   ],

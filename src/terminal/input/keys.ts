@@ -30,7 +30,7 @@ const OTHER_KEY = 27;
 
 const Held = { shift: 1, alt: 2, ctrl: 4, superHyperOrMeta: 8 | 16 | 32, capsLock: 64 } as const;
 const PHASES: Record<number, Keystroke['phase']> = { 2: 'repeat', 3: 'release' };
-const PRINTABLE = /^[^\p{Cc}\p{Cs}\p{Co}]$/u;
+const PRINTABLE = /^[^\p{Cc}\p{Cs}\p{Co}\u202a-\u202e\u2066-\u2069]$/u;
 
 /** Reads one whole key, in the legacy, modifyOtherKeys or kitty encoding. Undefined if the bytes are no key. */
 export function decodeKey(bytes: Bytes): Keystroke | undefined {

@@ -1,8 +1,7 @@
 import { statSync, unwatchFile, watchFile } from 'node:fs';
 import type { SessionDescription, SessionSource } from '../session-source.ts';
 import type { JsonlFormat } from './jsonl-format.ts';
-import { parseLine } from './parse-line.ts';
-import { firstRecordOf, openingRecords, readLines } from './read-records.ts';
+import { firstRecordOf, openingRecords } from './read-records.ts';
 import { fileHolds } from './search-backwards.ts';
 import { SessionFollower } from './session-follower.ts';
 import { stretchCursor } from './stretch-cursor.ts';
@@ -23,11 +22,6 @@ export function jsonlSource(format: JsonlFormat): SessionSource {
     },
     open: async (path, options) =>
       options.only ? stretchCursor(path, format, options.only) : SessionFollower.open(path, format, options),
-    async recordsAt({ transcript, offset }) {
-      for await (const { bytes } of readLines(transcript, offset))
-        return bytes ? parseLine(bytes, () => true).records : [];
-      return [];
-    },
     holds: fileHolds,
     watch(path, changed) {
       watchFile(path, { interval: POLL_MS }, changed);
