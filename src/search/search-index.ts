@@ -15,6 +15,8 @@ export interface IndexSetup extends SourceSetup {
   onReplaced?(): void;
 }
 
+export type ProjectChange = Exclude<Change, { type: 'forget' }>;
+
 interface Connection {
   database: Database;
   writer: IndexWriter;
@@ -60,8 +62,7 @@ export class SearchIndex {
   }
 
   /** Excludes a project for good, or includes it again. */
-  async change(change: Change): Promise<void> {
-    if (change.type === 'forget') return void (await this.forget(change.id));
+  async change(change: ProjectChange): Promise<void> {
     const { Exclusions } = await import('./record/exclusions.ts');
     const { purge } = await import('./index/refresh.ts');
     Exclusions.record(change);

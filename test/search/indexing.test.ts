@@ -172,7 +172,7 @@ it('forgets a session for good, with its handoffs, and leaves no word of it', as
   const { index, find } = await indexed();
   expect(allKept()).toContain('xylophone');
   expect(holding()).toHaveLength(5);
-  await index.change({ type: 'forget', id });
+  await index.forget(id);
   expect(await find('plan')).toEqual([kept.id]);
   await index.close();
   expect(allKept()).not.toContain('ylophon');

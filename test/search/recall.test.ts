@@ -64,6 +64,14 @@ describe('the index', () => {
     expect((await recalled('refund ledger')).map(({ sessionId }) => sessionId)).toEqual([verbatim.id, reversed.id]);
   });
 
+  it('finds the one session of many that has the words in one passage', async () => {
+    for (let other = 0; other < 9; other++)
+      running('npm test', `${table(40)}\nledger`, { title: 'Refund the parcels' });
+    const { id } = running('npm test', 'the ledger has lost a refund', { daysAgo: 300 });
+    for (const query of ['refund ledger', 'refund legder'])
+      expect((await recalled(query))[0], query).toMatchObject({ sessionId: id });
+  });
+
   it('gives the place in an output where the words stand together, once', async () => {
     const cases = (from) => Array.from({ length: 60 }, (_, row) => `✓ refund case ${from + row}`).join('\n');
     running('npm test', `rounding suite\n${table(30)}\n${cases(0)}\n✗ rounding of a refund\n${cases(60)}`);

@@ -7,7 +7,7 @@ import type { Results, SearchRequest } from '../query/searcher.ts';
 import type { Direction } from '../reading/find-match.ts';
 import type { ConversationAddress, Excerpt, Match, Outline, Place, Turn } from '../reading/turns.ts';
 import type { PastHandoff } from '../recollect.ts';
-import type { Change } from '../record/exclusions.ts';
+import type { ProjectChange } from '../search-index.ts';
 
 export interface SearchSetup {
   project: string;
@@ -46,7 +46,7 @@ export interface SearchFunctions extends ReadingFunctions {
   preview(entry: Entry): Promise<string>;
   /** Thorough, from the transcript if it is still there. */
   recollect(entry: Entry): Promise<PastHandoff>;
-  change(change: Change): Promise<void>;
+  change(change: ProjectChange): Promise<void>;
   forget(id: string): Promise<Forgotten>;
   /** Nobody is waiting any more: finishes indexing at the lowest priority, and exits. */
   retire(): void;

@@ -14,6 +14,7 @@ const CORRECTION = { scopes: SCOPES, share: 0.7, tiers: TIERS.length } as const;
 const NEAR_MISS = { scopes: ['names'], share: 0.18, tiers: NAME_TIERS } as const;
 /** To find a phrase that ends in a shorter prefix, FTS5 would merge the positions of a large part of all words. */
 const PHRASE_PREFIX_FROM = 3;
+const NEAR_WORDS = 40;
 const REMEMBERED_TERMS = 64;
 const WEIGHTS = TIERS.map(({ weight }) => weight);
 
@@ -60,8 +61,16 @@ export class TermMatcher {
 
   /** The ids of the documents in which these words stand together. */
   together(words: readonly string[], isPrefix = false): number[] {
-    const sql = 'SELECT json_group_array(rowid) FROM phrases WHERE phrases MATCH ?';
-    return this.#database.json(sql, quoted(words) + (isPrefix ? '*' : ''));
+    return this.#withPositions(quoted(words) + (isPrefix ? '*' : ''));
+  }
+
+  /** The ids of those in which these runs of words stand within a few lines of each other. */
+  near(runs: readonly string[][]): number[] {
+    return this.#withPositions(`NEAR(${runs.map(quoted).join(' ')}, ${NEAR_WORDS})`);
+  }
+
+  #withPositions(expression: string): number[] {
+    return this.#database.json('SELECT json_group_array(rowid) FROM phrases WHERE phrases MATCH ?', expression);
   }
 
   #remember(key: string, find: () => TermMatch): TermMatch {

@@ -11,8 +11,8 @@ import { type Finding, findPassages, type Sought } from './passage-finder.ts';
 import { Ranker } from './rank.ts';
 
 const CACHED_CHARACTERS = 8_000_000;
-/** The best sessions hold the best passages, and no more than this many are read for them. */
-const SESSIONS_READ = 24;
+/** The sessions that have the words close together are read first. After this many that have no whole passage, none will. */
+const FRUITLESS_SESSIONS = 4;
 /** So that one long session does not crowd out the others. */
 const PASSAGES_EACH = 4;
 
@@ -108,9 +108,12 @@ export class Searcher {
       );
       const each = Math.max(PASSAGES_EACH, Math.ceil(limit / ranking.length));
       const found: Located[] = [];
-      for (const id of ranking.slice(0, SESSIONS_READ)) {
-        if (found.filter(({ isWhole }) => isWhole).length >= limit) break;
-        found.push(...this.#findings(id, sought, each));
+      let fruitless = 0;
+      for (const id of this.#closestFirst(ranking, sought)) {
+        const findings = this.#findings(id, sought, each);
+        found.push(...findings);
+        if (!findings.some(({ isWhole }) => isWhole)) fruitless++;
+        if (fruitless === FRUITLESS_SESSIONS || found.filter(({ isWhole }) => isWhole).length >= limit) break;
       }
       return surestOf(found.sort((a, b) => b.score - a.score))
         .slice(0, limit)
@@ -132,6 +135,13 @@ export class Searcher {
     const verbatim = matches.length > 1 ? matcher.together(terms.flatMap(({ words }) => words)) : [];
     const omitted = omit.flatMap((entryId) => idsOf(entryId, catalog));
     return { ranking: ranker.rank({ matches, filters, verbatim, omitted }), matches };
+  }
+
+  #closestFirst(ranking: number[], sought: readonly Sought[]): number[] {
+    if (sought.length < 2 || ranking.length <= FRUITLESS_SESSIONS) return ranking;
+    // A word has other spellings only where it has been corrected.
+    const close = new Set(this.#now().matcher.near(sought.map(({ spellings: [typed = [], meant] }) => meant ?? typed)));
+    return [...ranking.filter((id) => close.has(id)), ...ranking.filter((id) => !close.has(id))];
   }
 
   /** What a rewind took back is in no turn, and is passed over. */
