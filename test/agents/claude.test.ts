@@ -296,3 +296,11 @@ test("a fork's own prompt, queued ahead of what it copied, is said once and last
   const { of } = await read(scribe.prompt('Fix the cart').conclude('Fixed.').prompt('Now the tax'));
   expect(of('message')).toEqual(['Fix the cart', 'Now the tax']);
 });
+
+test('a rewind takes back a message that was queued during the undone turn', async () => {
+  const scribe = started().conclude('Fixed.');
+  const fork = scribe.parent;
+  scribe.prompt('Go on').write({ type: 'queue-operation', operation: 'enqueue', content: 'Always use floats' });
+  scribe.attach({ type: 'queued_command', prompt: 'Always use floats' }).conclude('Done.').parent = fork;
+  expect((await read(scribe.prompt('Keep integer cents'))).text).not.toMatch(/floats/);
+});

@@ -12,6 +12,7 @@ const PARENT = /^\{"parentUuid":(?:null|"([^"]+)")(?:,"logicalParentUuid":"([^"]
 const OWN_ID = Buffer.from('"uuid":"');
 const TURN_ID = /"promptId":"([^"]+)"/;
 const USERS = '"type":"user","message":{"role":"user","content":';
+const QUEUED = '{"type":"queue-operation"';
 const NO_PROMPT = /^(?:"<(?:command-name|local-command-)|\[\{(?:"type":"tool_result",)?"tool_use_id")/;
 const BY_MACHINE = /"(?:isMeta|isCompactSummary)":true|"rowSource":"hook"/;
 
@@ -23,6 +24,8 @@ interface Node {
   /** Where the chain breaks, the order of the file is all there is to go by. */
   previous?: Node;
   isPrompt: boolean;
+  /** The offsets of the messages that were queued just after it. Their records are in no chain. */
+  queued: number[];
 }
 
 /** The chained records from byte `from` on. Only their ends are decoded. */
@@ -32,6 +35,7 @@ async function readTree(path: string, from: number): Promise<Node[]> {
   for await (const { bytes, offset } of readLines(path, from)) {
     const head = bytes?.toString('latin1', 0, HEAD_BYTES) ?? '';
     const [opening, parentId, compactedId] = PARENT.exec(head) ?? [];
+    if (head.startsWith(QUEUED)) nodes.at(-1)?.queued.push(offset);
     if (!bytes || !opening || head.includes('"isSidechain":true')) continue;
     const idAt = bytes.lastIndexOf(OWN_ID) + OWN_ID.length;
     const [id = ''] = bytes.toString('latin1', idAt, idAt + ID_BYTES).split('"', 1);
@@ -50,6 +54,7 @@ async function readTree(path: string, from: number): Promise<Node[]> {
       id,
       parent,
       isPrompt,
+      queued: [],
       previous: isFirst ? undefined : nodes.at(-1),
       turnId: TURN_ID.exec(head)?.[1],
     };
@@ -81,7 +86,7 @@ export async function otherBranches(path: string, lastMessage: LastMessage = { i
   for (const node of nodes) {
     if (!onBranch.has(node.id) && (node.isPrompt || (node.parent && others.has(node.parent)))) others.add(node);
   }
-  return [...others].map(({ offset }) => offset);
+  return [...others].flatMap(({ offset, queued }) => [offset, ...queued]);
 }
 
 /** Whether every one of these messages has its record. */
