@@ -43,7 +43,11 @@ export async function offerTasks(from: string, { handoff, tasks, to }: Sending):
   });
   sentTasks.write(id, {
     ...{ id, source, receiver, sender: process.pid, sentAt: Date.now(), socket: to.socket },
-    tasks: tasks.map((task) => ({ id: task.id, text: task.text, isDone: false })),
+    tasks: tasks.map((task) => ({
+      id: task.id,
+      text: task.edited ? task.text : task.text.slice(0, task.head),
+      isDone: false,
+    })),
   });
 }
 

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { basename, dirname, relative } from 'node:path';
 import * as v from 'valibot';
-import { projectAt, projectName } from '../git/project.ts';
+import { projectAt } from '../git/project.ts';
 import { isWithin } from '../platform/confined.ts';
 import { isAlive } from '../platform/processes.ts';
 import { SOCKET_FOLDER_PREFIX } from '../platform/socket.ts';
@@ -57,9 +57,9 @@ export function runningSessions(): LaunchRecord[] {
 
 /** Its repository, and its worktree unless that is the main one: `shop`, or `shop (trees/1)`. */
 export function placeOf({ project: directory }: Pick<LaunchRecord, 'project'>): string {
-  const { id, directory: main, checkout } = projectAt(directory);
-  if (checkout.top === main) return projectName(id);
-  return `${projectName(id)} (${isWithin(main, checkout.top) ? relative(main, checkout.top) : basename(checkout.top)})`;
+  const { directory: main, checkout } = projectAt(directory);
+  if (checkout.top === main) return basename(main);
+  return `${basename(main)} (${isWithin(main, checkout.top) ? relative(main, checkout.top) : basename(checkout.top)})`;
 }
 
 export function nameOf(launch: Pick<LaunchRecord, 'agentName' | 'project'>): string {

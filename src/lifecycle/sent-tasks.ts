@@ -16,7 +16,7 @@ const StoredTasks = v.object({
   sentAt: v.number(),
   receiver: v.string(),
   socket: v.string(),
-  /** Only the receiver sets `isDone`. */
+  /** Each by its subject. Only the receiver sets `isDone`. */
   tasks: v.array(v.object({ id: v.string(), text: v.pipe(v.string(), v.transform(redact)), isDone: v.boolean() })),
 });
 

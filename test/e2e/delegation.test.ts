@@ -1,7 +1,9 @@
 import { expect, it } from 'vitest';
-import { expectOneWholeHandoff, gate, TASK, work } from '../rig/scenes.ts';
+import { expectOneWholeHandoff, gate, nextRequest, TASK, work } from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
 import { createWorld } from '../rig/world.ts';
+import { past } from '../search/history.ts';
+import { ALT, addWorktree, CTRL, click, lists, openPicker } from './picking.ts';
 
 it.each([
   ['codex', 'claude', 'Claude Code'],
@@ -32,7 +34,82 @@ it.each([
   expect(text).toContain('Tidy the shelves');
   expect(text).toContain(TASK);
   expect(text).not.toContain('Document the codes');
+  expect(text).toMatch(/ Goal: .*Add discount codes[\s\S]*## B\.[^#]*Never use floats for money/);
   await sender.paneShows(`1 task delivered to ${name} in shop`);
   expect(sender.pane).not.toContain(`☐ ${TASK}`);
   await receiver.paneShows(/Goal Tidy the shelves/);
+});
+
+it('reads a session in a worktree, sends it tasks, calls them back, and sees one done', async () => {
+  const world = await createWorld();
+  past('Upgrade the linter', { home: world.home, directory: world.root });
+  const tree = await addWorktree(world, 'trees/1', 'shelves');
+  const [sender, receiver] = await Promise.all([world.wrapped(), world.wrapped([], { cwd: tree })]);
+  await work(world, sender);
+  world.model.on('Tidy the shelves', 'They are tidy.');
+  await receiver.converse('Tidy the shelves', 'They are tidy.');
+  await sender.paneShows('Tidy the shelves');
+  const name = 'Claude Code in shop (trees/1)';
+
+  await openPicker(sender);
+  await sender.shows(`${name}, on shelves`);
+  await lists(sender, '3 of 3');
+  sender.press('project:.');
+  await sender.shows(/› project:\. +2 of 3/);
+  sender.press(KEY.ctrlU, 'project:1');
+  await sender.shows(/› project:1 +0 of 3/);
+  sender.press(KEY.ctrlU, 'project:shop shelves');
+  await sender.shows(/▌ .* shop \(trees\/1\) · shelves · claude · ● idle/);
+  sender.press(CTRL.l);
+  await sender.shows(/Conversation[\s\S]*They are tidy/);
+  sender.press('q');
+  await sender.shows('Alt+S send');
+  sender.press(ALT.s);
+  await sender.shows(`▌ ${TASK}`);
+  sender.press('Dust the till', KEY.enter);
+  await sender.shows(`Sent to ${name}`);
+  sender.press(KEY.escape);
+  await receiver.paneShows('Tasks from Claude Code in shop');
+  await sender.paneShows('○ waiting · Dust the till');
+  click(sender, 'waiting · Dust');
+  await sender.shows('x call back');
+  sender.press('x');
+  await sender.paneShows(`Called back 1 task from ${name}`);
+  await receiver.paneShows('called back');
+
+  sender.press('r');
+  await sender.shows('Review handoff');
+  const send = async (task) => {
+    click(sender, `☐ ${task}`);
+    sender.press('t');
+    await sender.shows('Send 1 task to');
+    sender.press(KEY.enter);
+    await sender.shows('t calls it back');
+  };
+  await send('Document the codes');
+  sender.press('t');
+  await sender.shows('Called back 1 task.');
+  await send('Dust the till');
+  await receiver.paneShows('Tasks from');
+  sender.press(' ');
+  await receiver.until(() => !receiver.pane.includes('Tasks from'), 'restoring it to call it back');
+  await send(TASK);
+  await sender.leaveReview(KEY.escape);
+
+  const text = await nextRequest(world, receiver);
+  expectOneWholeHandoff(text);
+  expect(text).toContain(TASK);
+  expect(text).not.toMatch(/Dust the till|Document the codes/);
+  await sender.paneShows(`● taken · ${TASK.slice(0, 14)}`);
+  expect(sender.pane).toContain('☐ Document the codes');
+  world.model.on('Do the rest', { run: 'true' }, `Done: ${TASK}.`);
+  await receiver.converse('Do the rest', 'Done: ');
+  await sender.paneShows(new RegExp(`✓ done · .*has done: ${TASK}`));
+
+  await sender.inPane('r');
+  await sender.shows('Review handoff');
+  await send('Document the codes');
+  await sender.leaveReview(KEY.escape);
+  await receiver.quit();
+  await sender.paneShows(/☐ Document the codes.*1 task did not reach .* Back in section A/);
 });

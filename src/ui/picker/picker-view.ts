@@ -10,6 +10,8 @@ import type { Message } from '../view.ts';
 export interface Row extends Hit {
   /** `place` names its worktree. `isOwn` is for the session that the picker was opened from. */
   running?: Pick<LaunchRecord, 'status' | 'contextTokens'> & { place: string; branch?: string; isOwn: boolean };
+  /** Its snippet names its worktree and branch, so its facts need not. */
+  saysWhere?: boolean;
 }
 
 export interface PreviewLine {

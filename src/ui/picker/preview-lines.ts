@@ -55,6 +55,7 @@ function handoffLines(handoff: string, words: readonly string[], columns: number
       const text = line.replace(/^## |^\*\*(.*)\*\*$/, '$1');
       const whole = [run(text, line.startsWith('## ') ? 'bold' : 'plain')];
       const runs = words.reduce((marked, word) => withMatches(marked, occurrencesOf(word, text)), whole);
-      return wrapParagraph({ runs }, columns).map((wrapped) => ({ runs: wrapped }));
+      const hang = /^(?:- | {2})/.test(text) ? [run('  ')] : [];
+      return wrapParagraph({ runs, hang }, columns).map((wrapped) => ({ runs: wrapped }));
     });
 }

@@ -90,7 +90,7 @@ export function entryIdOf({ session, pid }: LaunchRecord): string {
 /** The session that the picker was opened from, once something has been asked in it. */
 function ownLaunch(): LaunchRecord[] {
   const own = launches.read(String(process.pid));
-  return own?.session && own.title && isRunning(own) ? [own] : [];
+  return own?.session && (own.title || own.contextTokens) && isRunning(own) ? [own] : [];
 }
 
 /** From what its wrapper says of it, since the index may not have heard of it yet. */
@@ -106,5 +106,11 @@ function rowOf(launch: LaunchRecord): Row {
     lead: oneLine(plainText(`${agentName} in ${place}${branch ? `, on ${branch}` : ''}`)),
   };
   const running = { status, contextTokens, place, branch, isOwn: pid === process.pid };
-  return { entry, running, title: { text: entry.title, spans: [] }, snippets: [{ text: entry.lead, spans: [] }] };
+  return {
+    entry,
+    running,
+    saysWhere: true,
+    title: { text: entry.title, spans: [] },
+    snippets: [{ text: entry.lead, spans: [] }],
+  };
 }

@@ -95,7 +95,7 @@ function hintsOf(view: ReaderView): (Hint | false)[] {
     [KEYS.copy, 'copy'],
     [{ keys: ['[ ]'] }, 'turns'],
     hasSearch && [KEYS.search, 'search'],
-    [KEYS.foldAll, 'open all'],
+    [KEYS.foldAll, view.isAllOpen ? 'fold all' : 'open all'],
     [KEYS.close, 'back'],
   ];
 }

@@ -31,6 +31,7 @@ export interface ReaderView {
   marked?: TurnRange;
   typing?: { direction: Direction; typed: Typed };
   hasSearch: boolean;
+  isAllOpen: boolean;
   /** The first line in view of the list of keys, while that is on show. */
   helpTop?: number;
   message?: Message;

@@ -70,6 +70,7 @@ export class Reader {
       marked: reading?.marked,
       typing: this.#typing && { direction: this.#typing.direction, typed: this.#typing.editor },
       hasSearch: reading?.sought[0] !== undefined,
+      isAllOpen: reading?.isAllOpen ?? false,
       helpTop: this.#helpTop,
       message: this.#message,
       canTake: taker !== undefined,

@@ -45,6 +45,10 @@ export class Reading {
     return this.#within;
   }
 
+  get isAllOpen(): boolean {
+    return this.#opensAll;
+  }
+
   get isAtEnd(): boolean {
     return this.#scroll.isAtEnd;
   }

@@ -1,4 +1,5 @@
 import type { Agent } from '../../../agents/agent.ts';
+import type { RecallTools } from '../../../agents/recall-tools.ts';
 import type { Handoff } from '../../../handoff/model.ts';
 import type { OpeningHandoff } from '../../../lifecycle/openings.ts';
 import type { SearchProcess } from '../../../search/process/search-process.ts';
@@ -13,6 +14,8 @@ import type { ReaderWindow } from './reader-window.ts';
 
 /** The session that the picker was opened from. */
 export interface OwnSession {
+  /** Those with which its model can read the turns of this project's sessions. */
+  tools?: RecallTools;
   /** Nothing, until its first has begun. */
   conversation(): Conversation | undefined;
   handoff(): Promise<Handoff>;

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import type { Agent } from '../../../agents/agent.ts';
 import { findExecutable } from '../../../agents/find-executable.ts';
+import type { RecallTools } from '../../../agents/recall-tools.ts';
 import { AGENTS, DEFAULT_AGENT } from '../../../agents/registry.ts';
 import { CONTINUE_PROMPT } from '../../../handoff/continue-prompt.ts';
 import { runningSessions } from '../../../lifecycle/launches.ts';
@@ -11,6 +12,7 @@ import type { Entry } from '../../../search/entry.ts';
 import type { Forgotten } from '../../../search/forgetting/forget-session.ts';
 import { forgettingNotice } from '../../../search/forgetting/report.ts';
 import { compose } from '../../../search/merge-handoffs.ts';
+import { membershipOf } from '../../../search/projects.ts';
 import { oneLine, plainText } from '../../../text/plain-text.ts';
 import { agoOf } from '../../../text/wording.ts';
 import { copyAndTell } from '../../../ui/clipboard.ts';
@@ -100,7 +102,7 @@ export class Actions {
     };
   }
 
-  async #document(part: Part): Promise<{ document: ReviewDocument; situation?: Message }> {
+  async #document(part: Part, tools?: RecallTools): Promise<{ document: ReviewDocument; situation?: Message }> {
     const { search, settings, own } = this.#parts;
     const recollections = await Promise.all(this.#entries.map((entry) => search.recollect(entry)));
     const { snapshot, journal: stored } = compose(recollections, part === 'tasks' ? 'tasks' : 'whole');
@@ -115,15 +117,16 @@ export class Actions {
     const savedAt = isAlone && existsSync(whole) ? whole : '';
     const madeAt = new Date(Math.max(...this.#entries.map(({ updatedAt }) => updatedAt)));
     const situation = isAlone ? message('plain', recollections[0]?.situation.text ?? '') : undefined;
-    return { document: new ReviewDocument({ snapshot, journal, settings, madeAt, savedAt, purpose }), situation };
+    const wording = { purpose, tools, isForAnother: true };
+    return { document: new ReviewDocument({ ...wording, snapshot, journal, settings, madeAt, savedAt }), situation };
   }
 
   async #review(
     part: Part,
-    { enterDoes, note }: { enterDoes?: string; note?: string },
+    { enterDoes, note, tools }: { enterDoes?: string; note?: string; tools?: RecallTools },
     accept: (revision: Revision, continues: boolean) => Promise<void>,
   ): Promise<undefined> {
-    const { document, situation } = await this.#document(part);
+    const { document, situation } = await this.#document(part, tools);
     const { title, updatedAt } = this.#first;
     const subject =
       this.#entries.length > 1 ? `${this.#entries.length} merged` : `${agoOf(updatedAt, Date.now())} · ${title}`;
@@ -139,9 +142,12 @@ export class Actions {
 
   #add(part: Part): Promise<undefined> {
     const note = part === 'whole' ? undefined : `${part} alone`;
-    return this.#review(part, { note }, async (revision, continues) => {
+    const { own, project } = this.#parts;
+    // The tools read no other project.
+    const tools = membershipOf(project)(this.#first.directory, this.#first.project) ? own?.tools : undefined;
+    return this.#review(part, { note, tools }, async (revision, continues) => {
       // A reference has no task to continue with.
-      await this.#parts.own?.add(revision, continues && part !== 'reference');
+      await own?.add(revision, continues && part !== 'reference');
     });
   }
 
@@ -191,7 +197,7 @@ export class Actions {
 
   /** Not offered for a folder that holds every project: it would take them all. */
   #excluding(): Action | false {
-    const { directory } = this.#first;
+    const { directory } = this.#first.project ?? this.#first;
     if (directory === '' || isWithin(directory, homedir())) return false;
     return {
       label: 'Exclude its project',

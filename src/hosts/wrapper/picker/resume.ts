@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import type { Agent } from '../../../agents/agent.ts';
 import { findExecutable } from '../../../agents/find-executable.ts';
-import { checkoutAt } from '../../../git/project.ts';
+import { checkoutAt, projectAt } from '../../../git/project.ts';
 import { newItem } from '../../../handoff/edits/marking.ts';
 import { runningSessions } from '../../../lifecycle/launches.ts';
 import type { OpeningHandoff } from '../../../lifecycle/openings.ts';
 import { Failure } from '../../../platform/failure.ts';
 import type { Entry } from '../../../search/entry.ts';
+import { membershipOf } from '../../../search/projects.ts';
 import { hasTranscript } from '../../../search/situation.ts';
 import { oneLine, plainText } from '../../../text/plain-text.ts';
 import { Menu } from '../../../ui/picker/menu.ts';
@@ -27,7 +28,10 @@ export function resume({ settings, project, start }: ActionParts, entry: Entry, 
   findExecutable(agent, settings);
   if (existsSync(directory)) return void start({ agent, directory, args: agent.resumeArguments(id) });
 
-  const main = entry.project?.directory;
+  // Only the repository knows of a worktree that went before its session was indexed.
+  const main = membershipOf(project)(directory, entry.project)
+    ? projectAt(project).directory
+    : entry.project?.directory;
   const places = [
     ...(main !== undefined && main !== project && existsSync(main) ? [{ name: 'In the main checkout', at: main }] : []),
     { name: main === project ? 'Here, in the main checkout' : 'Here', at: project },

@@ -31,6 +31,7 @@ export function wirePicker(
   return new PickerWindow({
     ...{ ...parts, project, settings, window },
     own: {
+      tools: context.tools,
       conversation: () => live.conversation,
       handoff: () => live.annotated(),
       add: (revision, continues) => addToConversation(context, deliveryOf(revision, 'addition', continues)),

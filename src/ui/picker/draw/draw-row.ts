@@ -46,7 +46,7 @@ export function drawRow(row: Row, { isCurrent, isMarked, width, now }: Setting):
 }
 
 /** Where there is too little room, the branch goes first, and then the project. */
-function factsOf({ entry, running }: Row, room: number, now: number): string {
+function factsOf({ entry, running, saysWhere }: Row, room: number, now: number): string {
   const { status, contextTokens, isOwn } = running ?? {};
   const activity = isOwn ? 'this session' : status ? STATUS_WORDS[status] : 'running';
   const state = running
@@ -55,7 +55,7 @@ function factsOf({ entry, running }: Row, room: number, now: number): string {
   const always = [entry.kind === 'session' ? entry.agent : entry.kind, ...state];
   const place = running?.place ?? entry.project?.name ?? basename(entry.directory);
   const [project, branch] = [place, (running ?? entry).branch ?? ''].map((name) =>
-    fitted(plainText(name), LONGEST_NAME),
+    saysWhere ? '' : fitted(plainText(name), LONGEST_NAME),
   );
   const choices = [[project, branch, ...always], [project, ...always], always].map((facts) =>
     facts.filter(Boolean).join(' · '),
