@@ -22,6 +22,8 @@ export interface Launch {
   args: readonly string[];
   settings: Settings;
   socket: HostSocket;
+  /** Those by which its hooks reach this launch. They are in its environment too. */
+  variables: Record<string, string>;
   /** For an agent that can load skills for one launch. A path starts with `skills/`. */
   skills: { path: string; content: string }[];
   /** Present if its model is to have the recall tools. */

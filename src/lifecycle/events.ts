@@ -118,7 +118,7 @@ export type Effect =
   | { do: 'send'; input: AgentInput; advice: string }
   | { do: 'follow'; session: SessionRef }
   | { do: 'continue-from'; session: SessionRef; isBackground?: boolean }
-  | { do: 'take-marks'; session: SessionRef }
+  | { do: 'copy-from'; session: SessionRef }
   | { do: 'set-undo'; wayBack: { session: SessionRef; route: Route } | NoWayBack }
   /** Gives `recalled`, if memory has something for a new session or for this prompt. */
   | { do: 'recall'; prompt?: string }

@@ -74,7 +74,7 @@ export function enterSession(step: Transition, { how, continues, event }: Extrac
     step.do({ do: 'continue-from', session: previous });
     step.do({ do: 'set-undo', wayBack: { session: previous, route: 'clear' } });
   } else if (how === 'new') step.do({ do: 'recall' });
-  else if (how === 'forked' && previous) step.do({ do: 'take-marks', session: previous });
+  else if (how === 'forked' && previous) step.do({ do: 'copy-from', session: previous });
   step.next = event;
 }
 

@@ -59,6 +59,17 @@ async function rewindLastTurn(screen, choice) {
   await screen.pressUntil(KEY.ctrlU, () => !screen.promptLine.includes('Count the'));
 }
 
+async function toTheBackgroundAndBack(screen, lastWords) {
+  screen.press(KEY.left);
+  await screen.shows('moved to the background');
+  // Slowly, since two in a row would open the rewind menu.
+  await screen.pressUntil(KEY.escape, () => !screen.text.includes('moved to the background'), 1500);
+  await screen.shows(lastWords);
+  // It shows the conversation a moment before it takes keys.
+  await screen.pressUntil('.', () => /^❯\s\./.test(screen.promptLine));
+  await screen.pressUntil(KEY.ctrlU, () => !/^❯\s\./.test(screen.promptLine));
+}
+
 function environmentOfAgent(world, screen) {
   const pid = world
     .processes()
@@ -79,11 +90,7 @@ describe('Claude Code', () => {
     await world.model.hears('Count the pears');
 
     await screen.until(() => !screen.promptLine.includes('/fork'));
-    screen.press(KEY.left);
-    await screen.shows('moved to the background');
-    await screen.until(() => world.processes().length > 8, 'the spare');
-    screen.press(KEY.escape);
-    await screen.shows('First part finished.');
+    await toTheBackgroundAndBack(screen, 'First part finished.');
     await mention(world, screen, 'apples');
     await screen.paneShows('Count the apples');
 
@@ -93,6 +100,25 @@ describe('Claude Code', () => {
     expect(text).not.toContain('The pears are counted.');
     expect(world.model.summaries).toEqual([]);
   });
+
+  it(
+    "is followed into the background of another launch's daemon, and handed off before any further turn",
+    LONG,
+    async () => {
+      const { world, screen: first } = await afterWork('claude');
+      await toTheBackgroundAndBack(first, 'First part finished.');
+      const second = await world.wrapped();
+      await mention(world, second, 'plums');
+      await toTheBackgroundAndBack(second, 'The plums are counted.');
+      const text = await handOff(world, second);
+      expect([countHandoffs(text), text.includes('The plums are counted.'), text.includes(TASK)]).toEqual([
+        1,
+        true,
+        false,
+      ]);
+      expectHandoffOf(await handOff(world, first), []);
+    },
+  );
 
   it.each([
     ['a teammate', (started) => [join(AGENT_BINARIES, 'claude'), started.args]],

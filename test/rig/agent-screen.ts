@@ -91,11 +91,11 @@ export class AgentScreen extends Screen {
   }
 
   /** For a key that the agent may not be ready to hear. */
-  pressUntil(key, condition) {
+  pressUntil(key, condition, pause = KEY_MS) {
     return this.until(async () => {
       if (condition()) return true;
       this.press(key);
-      await sleep(KEY_MS);
+      await sleep(pause);
       return condition();
     }, String(condition));
   }

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
 import { agentCalled } from '../../src/agents/registry.ts';
@@ -64,7 +65,11 @@ export async function createWorld(agentId = 'claude', { onEnd = onTestFinished }
 
   onEnd(async () => {
     for (const { pty, exitCode } of screens) if (exitCode === undefined) pty.kill('SIGKILL');
-    for (const pid of processes()) killIfAlive(pid);
+    // One may start another before it is killed.
+    for (let left = processes(); left.length > 0; left = processes()) {
+      for (const pid of left) killIfAlive(pid);
+      await setTimeout(10);
+    }
     await Promise.all(screens.map(({ exited }) => exited));
     for (const server of servers) server.close();
     sandbox.remove();

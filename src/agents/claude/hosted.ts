@@ -27,12 +27,15 @@ function ownPlugins(args: readonly string[]): unknown[] {
   ];
 }
 
-export function hosted({ args, socket, skills, recallServer }: Launch): Hosted {
+export function hosted({ args, socket, skills, variables, recallServer }: Launch): Hosted {
   if (jsonAt(MANAGED_SETTINGS).disableSideloadFlags === true) return { args: [...args], withoutHooks: FORBIDDEN };
   const isNameTaken = ownPlugins(args).includes(PLUGIN_NAME);
+  // A background session gets this launch's flags, but the environment of whichever launch started the daemon.
+  // The user's own --settings, coming later, takes the place of this one.
+  const settings = ['--settings', JSON.stringify({ env: variables })];
   const { folder, restore } = copyPlugin(isNameTaken ? SPARE_PLUGIN_NAME : PLUGIN_NAME, skills, socket.directory);
   return {
-    args: ['--plugin-dir', folder, ...recallArguments(recallServer), ...args],
+    args: ['--plugin-dir', folder, ...settings, ...recallArguments(recallServer), ...args],
     restore,
     notice: isNameTaken ? RENAMED : undefined,
   };

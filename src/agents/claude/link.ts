@@ -1,12 +1,9 @@
-import { existsSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import * as v from 'valibot';
 import { Failure, messageOf } from '../../platform/failure.ts';
 import { waitUntil } from '../../platform/wait-until.ts';
 import type { Agent, LinkContext } from '../agent.ts';
 import type { Route, SessionRef } from '../agent-event.ts';
 import type { HookEvent } from '../hooks/hook-event.ts';
-import type { HookRelay } from '../hooks/hook-relay.ts';
 import { HookedLink } from '../hooks/hooked-link.ts';
 import type {
   AgentInput,
@@ -17,21 +14,15 @@ import type {
   SessionModel,
 } from '../link/agent-link.ts';
 import { doubtAbout } from '../link/doubt.ts';
-import { flagAgainstHooks } from './arguments.ts';
 import { claudeBox } from './box-shape.ts';
 import { blockByUser, gapIn } from './doubts.ts';
 import { claudeDialect } from './hooks.ts';
 import { ModChannel, type ModListener } from './mod-channel.ts';
 import type { Held, Order } from './mod-protocol.ts';
-import { shownJob } from './shown-job.ts';
-import { type ClaudeState, readState, sessionOf, statusIn, watchedJobs } from './state-file.ts';
+import { ShownProcess } from './shown-process.ts';
+import { statusIn } from './state-file.ts';
 import { estimatedUsage } from './threshold.ts';
 
-const STATE_POLL_MS = 500;
-/** SessionStart follows the state file within a second; this allows for a loaded machine. */
-const POLLS_BEFORE_HOOKS_ARE_OFF = 8;
-
-const ANOTHER_LAUNCH = 'This background session was started without our hooks, so /compact is left to Claude Code.';
 /** For a conversation that the terminal does not show. Installed hooks see to it, if there are any. */
 const FOREIGN: ModListener = {
   begins: () => false,
@@ -47,9 +38,7 @@ const ModCall = v.object({ sessionId: v.string() });
 export class ClaudeLink extends HookedLink implements AgentLink {
   /** By process. Forks, background jobs and teammates load our plugin too. */
   readonly #mods = new Map<number | undefined, ModChannel>();
-  #shownProcess?: number;
-  /** Where the terminal has been, in the order in which it got there. */
-  readonly #everShown = new Set<number>();
+  #shown?: ShownProcess;
   /** The mod has told us of this compaction, so its PreCompact is only an echo. */
   #isModCompacting = false;
   /** What is known of the conversation at its latest compaction. */
@@ -67,7 +56,7 @@ export class ClaudeLink extends HookedLink implements AgentLink {
   }
 
   get #mod(): ModChannel {
-    return this.#modIn(this.#shownProcess);
+    return this.#modIn(this.#shown?.pid);
   }
 
   listen(listener: LinkListener): void {
@@ -76,21 +65,26 @@ export class ClaudeLink extends HookedLink implements AgentLink {
       if (this.#isModCompacting) return { do: 'allow' };
       return listener.heard({ ...event, doubt: await super.doubt() }, hungUp);
     };
-    const relay = this.relayHooksTo({ ...listener, heard }, () => this.#lookAtTerminal());
+    const relay = this.relayHooksTo({ ...listener, heard }, () => shown.look());
+    const shown: ShownProcess = new ShownProcess(this.context, relay, (hooks) => {
+      this.#showUsage();
+      this.update({ hooks });
+    });
+    this.#shown = shown;
     relay.on('heard', (event) => this.#heard(event));
     this.context.socket.serve('/mod', async (request) => {
       const { sessionId } = v.parse(ModCall, request.body);
       await waitUntil(() => relay.latestCallOf(sessionId) !== undefined, AbortSignal.timeout(HOOK_LAG_MS));
       const call = relay.latestCallOf(sessionId);
       if (!call) throw new Error('No hook of this session has called.');
-      const isShown = call.caller === (await this.#lookAtTerminal());
+      const isShown = call.caller === (await shown.look());
       return this.#modIn(call.caller).handle(request, isShown ? this.#modListener(listener, call) : FOREIGN);
     });
-    void this.#watch(relay);
+    void shown.watch();
   }
 
   async status(): Promise<AgentStatus | undefined> {
-    return statusIn(this.#shownState());
+    return statusIn(this.#shown?.state);
   }
 
   override async doubt(): Promise<string | undefined> {
@@ -145,6 +139,7 @@ export class ClaudeLink extends HookedLink implements AgentLink {
 
   #heard(event: HookEvent): void {
     const { session, turnId } = event;
+    if (this.hooks.name !== 'working') this.update({ hooks: { name: 'working' } });
     if (event.name === 'started') this.#isModCompacting = false;
     if (event.name === 'compacting' && !this.#isModCompacting) {
       const blocked = event.trigger === 'manual' && turnId;
@@ -198,54 +193,5 @@ export class ClaudeLink extends HookedLink implements AgentLink {
 
   #showUsage(): void {
     if (this.#mod.usage) this.update({ usage: this.#mod.usage });
-  }
-
-  /** Behind a launcher script, the process that we started is not Claude Code itself. */
-  #ownState(): ClaudeState | undefined {
-    return readState(this.context.keyboard.agentPid) ?? readState(this.relay?.ownProcess);
-  }
-
-  #shownState(): ClaudeState | undefined {
-    const own = this.#ownState();
-    if (!own?.parkedJobId) return own;
-    const known = { parkedJobId: own.parkedJobId, lastShown: this.#shownProcess };
-    return shownJob(watchedJobs(), this.context.keyboard.agentScreen().lines, known);
-  }
-
-  /** Resolves to the process whose conversation the terminal shows, once the lifecycle has been told of any change. */
-  async #lookAtTerminal(): Promise<number | undefined> {
-    const { parkedJobId } = this.#ownState() ?? {};
-    const job = parkedJobId ? this.#shownState() : undefined;
-    const before = this.#shownProcess;
-    const shown = parkedJobId ? job?.pid : this.relay?.ownProcess;
-    this.#shownProcess = shown;
-    if (!job || job.pid === before) return shown;
-    const isCopy = job.jobId === parkedJobId && !this.#everShown.has(job.pid);
-    this.#everShown.add(job.pid);
-    this.#showUsage();
-    const call = this.relay?.latestCallOf(job.sessionId);
-    this.update({ hooks: call ? { name: 'working' } : { name: 'off', advice: ANOTHER_LAUNCH } });
-    await this.relay?.found(call?.session ?? sessionOf(job), isCopy ? 'forked' : 'resumed');
-    return shown;
-  }
-
-  /** Keeps the pane on the right conversation between calls, and notices if no hook ever speaks. */
-  async #watch(relay: HookRelay): Promise<void> {
-    const flag = flagAgainstHooks(this.context.args);
-    const cause = flag ? `${flag} turns hooks off` : 'Hooks are off (is disableAllHooks set?)';
-    const advice = this.context.withoutHooks ?? `${cause}, so /compact is left to Claude Code.`;
-    let pollsLeft = flag || this.context.withoutHooks ? 0 : POLLS_BEFORE_HOOKS_ARE_OFF;
-    for (;;) {
-      await sleep(STATE_POLL_MS);
-      await this.#lookAtTerminal();
-      const state = this.#shownState();
-      const isSilent = relay.ownProcess === undefined;
-      if (isSilent && (state || flag) && pollsLeft-- === 0) this.update({ hooks: { name: 'off', advice } });
-      if (!state) continue;
-      const session = sessionOf(state);
-      const { id, transcript = '' } = relay.session ?? {};
-      const hasMoved = session.id === id && !existsSync(transcript) && existsSync(session.transcript);
-      if (hasMoved || (isSilent && pollsLeft < 0 && session.id !== id)) await relay.found(session, 'noticed');
-    }
   }
 }

@@ -109,11 +109,15 @@ export class Journal extends EventEmitter<{ change: [] }> {
    * session is only background, and what was said of its goal and its tasks stays behind.
    */
   continueFrom(previous: Journal, transcript: string, isBackground = false): void {
+    this.#takeOver(previous, [...previous.earlier, transcript], isBackground);
+  }
+
+  #takeOver(previous: Journal, earlier: string[], isBackground: boolean): void {
     const { draft, brief, marks, undone, budget } = previous;
     const taken = (items: Item[]): Item[] =>
       isBackground ? items.filter((item) => item.section !== 'A' && !inHeader(item)) : items;
     this.#record(
-      { type: 'continues', earlier: [...previous.earlier, transcript] },
+      { type: 'continues', earlier },
       { type: 'marks', set: taken([...marks.values()]), unset: [] },
       ...(undone.length > 0 ? [{ type: 'undone' as const, transcripts: undone }] : []),
       ...(budget && !isBackground ? [{ type: 'budget' as const, characters: budget }] : []),
@@ -122,12 +126,10 @@ export class Journal extends EventEmitter<{ change: [] }> {
     );
   }
 
-  /** A fork has its history already, and keeps the pins and edits of the session that it is a copy of. */
+  /** A fork has that session's history already, and takes over the rest. */
   copyFrom(original: Journal, transcript: string): void {
-    this.#record(
-      { type: 'copies', original: original.firstTranscript ?? transcript },
-      { type: 'marks', set: [...original.marks.values()], unset: [] },
-    );
+    this.#takeOver(original, original.earlier, false);
+    this.#record({ type: 'copies', original: original.firstTranscript ?? transcript });
   }
 
   /** Throws a `Failure` unless every change is on the disk. */

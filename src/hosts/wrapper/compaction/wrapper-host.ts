@@ -94,8 +94,8 @@ export class WrapperHost implements Host {
         if (doubt) throw new Failure(doubt);
         return undefined;
       }
-      case 'take-marks':
-        return void live.takeMarksOf(effect.session);
+      case 'copy-from':
+        return void live.copyFrom(effect.session);
       case 'give':
         return void (await link[effect.way.by](effect.delivery.text));
       case 'time':

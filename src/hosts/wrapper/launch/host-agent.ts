@@ -25,22 +25,21 @@ export function hostAgent(
   const skills = settings.memory === 'on' ? [{ path: SKILL_PATH, content: skillText() }] : [];
   const recallTools = settings.recall === 'on' && agent.recall?.isPossible() ? agent.recall.tools : undefined;
   const server = recallTools && recallServer(agent.id, settingVariables());
-  const launch = { executable, args, settings, socket, skills, recallServer: server };
-  const hosted: Hosted = socket.path ? agent.hosted(launch) : { args: [...args], withoutHooks: withoutSocket(agent) };
-  const { withoutHooks } = hosted;
   const variables = {
     [HOOK_VARIABLES.agent]: agent.id,
-    // Empty, so that not even a wrapper round this one is called.
-    [HOOK_VARIABLES.socket]: withoutHooks ? '' : socket.path,
+    [HOOK_VARIABLES.socket]: socket.path,
     [HOOK_VARIABLES.due]: socket.dueFlag,
     [HOOK_VARIABLES.node]: process.execPath,
     [HOOK_VARIABLES.hook]: installedPath('hook.cjs'),
   };
+  const launch = { executable, args, settings, socket, variables, skills, recallServer: server };
+  const hosted: Hosted = socket.path ? agent.hosted(launch) : { args: [...args], withoutHooks: withoutSocket(agent) };
+  const { withoutHooks } = hosted;
   const program: Program = {
     ...{ name: agent.name, isAgent: true, executable, socket },
     args: hosted.args,
     ownArgs: args,
-    env: { ...process.env, ...hosted.env, ...variables },
+    env: { ...process.env, ...hosted.env, ...variables, ...(withoutHooks && { [HOOK_VARIABLES.socket]: '' }) },
     refusal: withoutHooks ? undefined : agent.refusal,
     restore: hosted.restore,
     recallTools: withoutHooks ? undefined : recallTools,

@@ -68,8 +68,9 @@ export class LiveSession extends EventEmitter<LiveEvents> {
     this.#worker.call((data) => data.followBranch(lastMessage)).catch(() => {});
   }
 
-  takeMarksOf({ id, transcript }: SessionRef): void {
+  copyFrom({ id, transcript }: SessionRef): void {
     this.requireConversation().journal.copyFrom(Journal.ofSession(id), transcript);
+    this.#follow();
   }
 
   /** The live conversation takes over the history and the marks of an earlier one. */
