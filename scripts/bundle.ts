@@ -68,6 +68,13 @@ const results = await build([
   // Ink awaits its layout engine at the top level, which only a module can.
   forNode({ 'screen-worker': 'components/worker-main.tsx' }, 'esm', { codeSplitting: false }),
   { input: 'plugin/hooks/mod.ts', output: { dir: 'dist/plugin/hooks' } },
+  // Only to a TypeScript file does pi hand its own running code, and not another copy that lies nearby.
+  {
+    input: 'src/agents/pi/extension/main.ts',
+    platform: 'node',
+    external: '@earendil-works/pi-coding-agent',
+    output: { file: 'dist/pi/handoff-tui.ts' },
+  },
 ]);
 await chmod('dist/bin.cjs', 0o755);
 const files = results.flatMap(({ output }) => output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : [])));
