@@ -130,6 +130,8 @@ export interface Agent {
   refusal?: RegExp;
   /** For an agent that can be given the recall tools. */
   recall?: RecallRoute;
+  /** The arguments that give it a first prompt, where that is not simply its operand. */
+  promptArguments?(prompt: string): string[];
   /** The arguments that reopen a session. With `movedTo`, it goes on there and not in its own directory. */
   resumeArguments(sessionId: string, movedTo?: string): string[];
   connect(context: LinkContext): Promise<AgentLink>;

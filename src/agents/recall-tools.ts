@@ -12,6 +12,7 @@ export const PLACE_VARIABLES = [
   'XDG_CACHE_HOME',
   'CLAUDE_CONFIG_DIR',
   'CODEX_HOME',
+  'OPENCODE_DB',
 ];
 
 export interface RecallTools {

@@ -78,6 +78,14 @@ export function enterSession(step: Transition, { how, continues, event }: Extrac
   step.next = event;
 }
 
+/** An agent may go back to the conversation that it has just cleared, which needs no background of itself. */
+export function onFound(step: Transition, { call, session, how }: Asked<'found'>): void {
+  step.allow(call);
+  if (how !== 'resumed' || step.state.lastCleared !== session.id) return;
+  step.state.lastCleared = undefined;
+  step.withdraw(...step.take(({ purpose }) => purpose === 'background'));
+}
+
 export function onCleared(step: Transition, { call, lost }: Asked<'cleared'>): void {
   step.allow(call);
   step.tell();

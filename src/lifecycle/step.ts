@@ -5,7 +5,14 @@ import type { Effect, Event, Policy } from './events.ts';
 import { onManualAbandoned, onManualChoice, onManualCompaction, onReviewWanted } from './manual-compaction.ts';
 import { onDone, onFailed } from './outcomes.ts';
 import { onArrived, onMissing, onOverdue } from './receipts.ts';
-import { enterSession, isOfThisSession, onBackgroundComposed, onCleared, onRecovered } from './session-change.ts';
+import {
+  enterSession,
+  isOfThisSession,
+  onBackgroundComposed,
+  onCleared,
+  onFound,
+  onRecovered,
+} from './session-change.ts';
 import type { State } from './state.ts';
 import { Transition } from './transition.ts';
 
@@ -19,7 +26,7 @@ type Handlers = { [Name in Event['name']]: (step: Transition, event: Event & { n
 
 const HANDLERS: Handlers = {
   started: (step, { call, how }) => collect(step, call, how === 'compacted' ? 'compaction' : 'start'),
-  found: (step, { call }) => step.allow(call),
+  found: onFound,
   compacting: (step, event) =>
     (event.trigger === 'manual' && step.policy.canReview ? onManualCompaction : onAutomaticCompaction)(step, event),
   summarised: (step, { call, summary }) => collect(step, call, 'summary', summary),

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { AGENTS } from '../agents/registry.ts';
 import { readBranchDrift } from '../git/branch-drift.ts';
 import { localTimestamp } from '../text/timestamp.ts';
 import { agoOf, counted } from '../text/wording.ts';
@@ -6,18 +7,19 @@ import type { Entry } from './entry.ts';
 
 /** How old an entry is, and what has happened to its directory and its branch since: a sentence for each. */
 export async function situationOf(entry: Entry, now: number): Promise<string[]> {
-  const { kind, directory, updatedAt, path } = entry;
+  const { kind, directory, updatedAt } = entry;
   const day = localTimestamp(new Date(updatedAt)).slice(0, 10);
   const sentences = [
     `This ${kind} ${kind === 'session' ? 'was last active' : 'was written'} ${agoOf(updatedAt, now)}, on ${day}.`,
   ];
-  if (kind === 'session' && !hasTranscript(path)) sentences.push('Its transcript has been deleted.');
+  if (kind === 'session' && !(await hasTranscript(entry))) sentences.push('Its transcript has been deleted.');
   if (directory && !existsSync(directory)) return [...sentences, `Its directory, ${directory}, is gone.`];
   return [...sentences, ...(await driftOf(entry).catch(() => []))];
 }
 
-export function hasTranscript(path: string): boolean {
-  return existsSync(path) || existsSync(`${path}.zst`);
+export async function hasTranscript({ agent, path }: Entry): Promise<boolean> {
+  const source = await AGENTS.find(({ id }) => id === agent)?.loadSource();
+  return source?.measure(path) !== undefined;
 }
 
 /** Rejects outside a repository. */

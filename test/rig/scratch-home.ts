@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
 
-const PERSONAL = /^(?:HANDOFF_|BONFIRE_|XDG_|GIT_|CLAUDE|CODEX_|TMUX)/;
+const PERSONAL = /^(?:HANDOFF_|BONFIRE_|XDG_|GIT_|CLAUDE|CODEX_|OPENCODE_|TMUX)/;
 
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'handoff-home-')));
 for (const name of Object.keys(process.env)) if (PERSONAL.test(name)) delete process.env[name];

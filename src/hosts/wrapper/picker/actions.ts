@@ -166,7 +166,9 @@ export class Actions {
     return this.#review('whole', { enterDoes }, async ({ id, rendering: { text }, handoff }, continues) => {
       findExecutable(agent, settings);
       const opening = { id, text, source: handoff.origin.sessionId, offer: LOADED };
-      start({ agent, directory, ...(waits && !continues ? { opening } : { args: [`${text}\n\n${CONTINUE_PROMPT}`] }) });
+      const prompt = `${text}\n\n${CONTINUE_PROMPT}`;
+      const args = agent.promptArguments?.(prompt) ?? [prompt];
+      start({ agent, directory, ...(waits && !continues ? { opening } : { args }) });
     });
   }
 

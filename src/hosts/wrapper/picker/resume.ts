@@ -18,11 +18,15 @@ const INSTEAD = 'Start afresh from its handoff instead.';
 const BRIEFING = 'This conversation has moved to another directory. Read section C before you touch a file.';
 
 /** In its own directory. If that is gone, the user is asked where. */
-export function resume({ settings, project, start }: ActionParts, entry: Entry, agent: Agent): Menu | undefined {
-  const { id, path, directory } = entry;
+export async function resume(
+  { settings, project, start }: ActionParts,
+  entry: Entry,
+  agent: Agent,
+): Promise<Menu | undefined> {
+  const { id, directory } = entry;
   if (runningSessions().some(({ session }) => session?.id === id))
     throw new Failure('It is running now, in another terminal.');
-  if (!hasTranscript(path)) throw new Failure(`Its transcript has been deleted. ${INSTEAD}`);
+  if (!(await hasTranscript(entry))) throw new Failure(`Its transcript has been deleted. ${INSTEAD}`);
   // The id comes from a file's name, and must not be taken for an option.
   if (id.startsWith('-')) throw new Failure(`${agent.name} has no session "${id}". ${INSTEAD}`);
   findExecutable(agent, settings);
