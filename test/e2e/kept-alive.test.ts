@@ -79,6 +79,13 @@ const NOT_OURS = {
   'the schemas of deferred tools, which are loaded again on demand': /ToolSearch/,
 };
 
+/** Clearing begins a new session, in which Claude Code says these in other words. */
+const AFTER_CLEARING = [
+  [/^This is the git status after/, /This is the git status at the start/],
+  [/<command-(name|message)>\/?compact/, /<command-name>\/clear/],
+  [/^A plan file already exists/, /create your plan at \S+\/plans\//],
+];
+
 const natives = {};
 async function nativeRequest(agent) {
   if (natives[agent]) return natives[agent];
@@ -96,7 +103,7 @@ describe("after our handoff the model has all that the agent's own compaction gi
     codex: ['MARK-PROMPT', 'MARK-TOP'],
   };
 
-  async function compare(agent, start) {
+  async function compare(agent, start, reworded = []) {
     const native = await nativeRequest(agent);
     expect(marksIn(native)).toEqual(KEPT[agent]);
     const { world, screen } = await afterSession(agent, start);
@@ -106,7 +113,8 @@ describe("after our handoff the model has all that the agent's own compaction gi
       expectOneWholeHandoff(ours);
       expect(marksIn(ours)).toEqual(expect.arrayContaining(marksIn(native)));
       const lines = new Set(comparable(ours, world).split('\n'));
-      const lost = native.split('\n').filter((line) => !lines.has(line));
+      const isReworded = (line) => reworded.some(([before, after]) => before.test(line) && after.test(ours));
+      const lost = native.split('\n').filter((line) => !lines.has(line) && !isReworded(line));
       expect(lost.filter((line) => !Object.values(NOT_OURS).some((kind) => kind.test(line)))).toEqual([]);
       if (agent === 'codex') continue;
       expect(ours).toContain('MARK-CRON');
@@ -116,7 +124,9 @@ describe("after our handoff the model has all that the agent's own compaction gi
   }
 
   it('in Claude Code, in place', () => compare('claude', ({ wrapped }) => wrapped()));
-  it('in Claude Code, by clearing', LONG, () => compare('claude', (world) => world.wrapped(withoutMod(world))));
+  it('in Claude Code, by clearing', LONG, () =>
+    compare('claude', (world) => world.wrapped(withoutMod(world)), AFTER_CLEARING),
+  );
   it('in Codex', LONG, () => compare('codex', ({ wrapped }) => wrapped()));
 });
 
