@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { LONG } from '../rig/long.ts';
 import { createWorld } from '../rig/world.ts';
 
 async function codexWorld() {
@@ -35,7 +36,7 @@ describe('codex-limits', () => {
     expect([await compactsAt(128_000), await compactsAt(131_000)]).toEqual([false, true]);
   });
 
-  it("sets each model's limit in a catalog, which Codex obeys", async () => {
+  it("sets each model's limit in a catalog, which Codex obeys", LONG, async () => {
     const { run, root, prepend, compactsAt } = await codexWorld();
     const catalog = join(root, 'models.json');
     writeFileSync(catalog, (await run(['codex', 'debug', 'models'])).stdout);

@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { LONG } from '../rig/long.ts';
 import {
   countHandoffs,
   expectOneWholeHandoff,
@@ -16,7 +17,6 @@ import {
 import { NATIVE_SUMMARY } from '../rig/scripted-model.ts';
 import { AGENT_BINARIES, CAN_MOUNT, CLI, createWorld } from '../rig/world.ts';
 
-const LONG = { tags: ['long'] };
 const FORBIDDING = { disableSideloadFlags: true };
 
 describe('Claude Code starts', () => {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { longIf } from '../rig/long.ts';
 import {
   besideHandoff,
   countHandoffs,
@@ -25,6 +26,7 @@ const ROUTES = {
 };
 
 describe.each(Object.entries(ROUTES))('/compact: %s', (_name, { agent, env, args }) => {
+  const isSideRoute = Boolean(env || args);
   async function afterWork(more = {}) {
     const world = await createWorld(agent);
     const screen = await world.wrapped(args?.(world), { env: { ...env, ...more } });
@@ -33,40 +35,44 @@ describe.each(Object.entries(ROUTES))('/compact: %s', (_name, { agent, env, args
   }
   const handedOff = agent === 'codex' ? 'armed: goes with your next prompt' : /delivered, [\d,]+ characters/;
 
-  it('puts the edited handoff in place of the conversation, can undo that, and leaves nothing running', async () => {
-    const { world, screen } = await afterWork();
-    await screen.review('/compact mind the refunds');
-    await screen.shows(TASK);
-    screen.press('e');
-    screen.paste(' 今日中に 🎉');
-    screen.press(KEY.enter);
-    await screen.shows('edited');
-    await screen.leaveReview();
-    await screen.paneShows(handedOff);
+  it(
+    'puts the edited handoff in place of the conversation, can undo that, and leaves nothing running',
+    longIf(env),
+    async () => {
+      const { world, screen } = await afterWork();
+      await screen.review('/compact mind the refunds');
+      await screen.shows(TASK);
+      screen.press('e');
+      screen.paste(' 今日中に 🎉');
+      screen.press(KEY.enter);
+      await screen.shows('edited');
+      await screen.leaveReview();
+      await screen.paneShows(handedOff);
 
-    const text = await nextRequest(world, screen);
-    const [saved] = savedHandoffs(world);
-    expectOneWholeHandoff(text);
-    expect(text).toContain(saved.text);
-    expect(saved.text).toMatch(new RegExp(`- \\[ \\] ${TASK}.* 今日中に 🎉`));
-    expect(saved.text).toContain('mind the refunds');
-    expect(besideHandoff(text)).not.toContain(OLD_OUTPUT);
-    expect(world.model.summaries).toEqual([]);
-    await screen.paneShows(`delivered, ${saved.text.length.toLocaleString('en-US')} characters`);
+      const text = await nextRequest(world, screen);
+      const [saved] = savedHandoffs(world);
+      expectOneWholeHandoff(text);
+      expect(text).toContain(saved.text);
+      expect(saved.text).toMatch(new RegExp(`- \\[ \\] ${TASK}.* 今日中に 🎉`));
+      expect(saved.text).toContain('mind the refunds');
+      expect(besideHandoff(text)).not.toContain(OLD_OUTPUT);
+      expect(world.model.summaries).toEqual([]);
+      await screen.paneShows(`delivered, ${saved.text.length.toLocaleString('en-US')} characters`);
 
-    await screen.inPane('u');
-    await screen.paneShows('Press u again');
-    screen.press('u');
-    await screen.paneShows('Undone');
-    const undone = await nextRequest(world, screen);
-    expect(undone).toContain(OLD_OUTPUT);
-    expect(countHandoffs(undone)).toBe(0);
+      await screen.inPane('u');
+      await screen.paneShows('Press u again');
+      screen.press('u');
+      await screen.paneShows('Undone');
+      const undone = await nextRequest(world, screen);
+      expect(undone).toContain(OLD_OUTPUT);
+      expect(countHandoffs(undone)).toBe(0);
 
-    expect(await screen.quit()).toBe(0);
-    await screen.until(() => world.processes().length === 0, 'every process to end');
-  });
+      expect(await screen.quit()).toBe(0);
+      await screen.until(() => world.processes().length === 0, 'every process to end');
+    },
+  );
 
-  it('keeps the conversation and the edits on Esc, and compacts natively on n', async () => {
+  it('keeps the conversation and the edits on Esc, and compacts natively on n', longIf(isSideRoute), async () => {
     const { world, screen } = await afterWork();
     await screen.review();
     await screen.add('Ask about gift cards');
@@ -87,45 +93,53 @@ describe.each(Object.entries(ROUTES))('/compact: %s', (_name, { agent, env, args
     expect(world.model.summaries).toHaveLength(1);
   });
 
-  it('delivers a handoff of over 10,000 characters whole, and sets the agent to work on c', async () => {
-    const { world, screen } = await afterWork();
-    const lines = Array.from({ length: 600 }, (_, index) => `Check é coupon number ${index} twice.`);
-    await screen.review();
-    screen.press('a');
-    screen.paste(lines.join('\n'));
-    screen.press(KEY.enter);
-    await screen.shows('Over budget');
-    const before = world.model.requests.length;
-    await screen.leaveReview('c');
+  it(
+    'delivers a handoff of over 10,000 characters whole, and sets the agent to work on c',
+    longIf(isSideRoute),
+    async () => {
+      const { world, screen } = await afterWork();
+      const lines = Array.from({ length: 600 }, (_, index) => `Check é coupon number ${index} twice.`);
+      await screen.review();
+      screen.press('a');
+      screen.paste(lines.join('\n'));
+      screen.press(KEY.enter);
+      await screen.shows('Over budget');
+      const before = world.model.requests.length;
+      await screen.leaveReview('c');
 
-    const { text } = await world.model.hears('Session handoff', before);
-    expectOneWholeHandoff(text);
-    expect(lines.filter((line) => !text.includes(line))).toEqual([]);
-    await screen.paneShows(/delivered, 2\d,\d\d\d characters/);
-  });
+      const { text } = await world.model.hears('Session handoff', before);
+      expectOneWholeHandoff(text);
+      expect(lines.filter((line) => !text.includes(line))).toEqual([]);
+      await screen.paneShows(/delivered, 2\d,\d\d\d characters/);
+    },
+  );
 
-  it('waits for the end of a turn when accepted from the pane, and asks again with that turn folded in', async () => {
-    const { world, screen } = await afterWork();
-    const slow = gate();
-    world.model.on('Also the vouchers', () => slow.opened.then(() => 'Vouchers are stamped in green.'));
-    await screen.submit('Also the vouchers');
-    await world.model.hears('Also the vouchers');
-    await screen.inPane('r');
-    await screen.shows('Review handoff');
-    await screen.leaveReview();
-    await screen.paneShows('goes as soon as');
-    slow.open();
+  it(
+    'waits for the end of a turn when accepted from the pane, and asks again with that turn folded in',
+    longIf(isSideRoute || agent === 'codex'),
+    async () => {
+      const { world, screen } = await afterWork();
+      const slow = gate();
+      world.model.on('Also the vouchers', () => slow.opened.then(() => 'Vouchers are stamped in green.'));
+      await screen.submit('Also the vouchers');
+      await world.model.hears('Also the vouchers');
+      await screen.inPane('r');
+      await screen.shows('Review handoff');
+      await screen.leaveReview();
+      await screen.paneShows('goes as soon as');
+      slow.open();
 
-    await screen.shows('took a turn meanwhile');
-    await screen.leaveReview();
-    await screen.paneShows(handedOff);
-    const text = await nextRequest(world, screen);
-    expectOneWholeHandoff(text);
-    expect(savedHandoffs(world).at(-1).text).toContain('Vouchers are stamped in green.');
-    expect(text).toContain(savedHandoffs(world).at(-1).text);
-  });
+      await screen.shows('took a turn meanwhile');
+      await screen.leaveReview();
+      await screen.paneShows(handedOff);
+      const text = await nextRequest(world, screen);
+      expectOneWholeHandoff(text);
+      expect(savedHandoffs(world).at(-1).text).toContain('Vouchers are stamped in green.');
+      expect(text).toContain(savedHandoffs(world).at(-1).text);
+    },
+  );
 
-  it('keeps a half-typed prompt', async () => {
+  it('keeps a half-typed prompt', longIf(agent === 'claude'), async () => {
     const { world, screen } = await afterWork();
     await screen.type('half a thought');
     await screen.inPane('r');
@@ -137,7 +151,7 @@ describe.each(Object.entries(ROUTES))('/compact: %s', (_name, { agent, env, args
     expect(world.model.requests.some(({ text }) => text.includes('half a thought'))).toBe(false);
   });
 
-  it('never answers a permission dialog', async () => {
+  it('never answers a permission dialog', longIf(!args), async () => {
     const world = await createWorld(agent);
     const asking = agent === 'codex' ? ['-a', 'on-request', '-s', 'read-only'] : ['--permission-mode', 'manual'];
     const screen = await world.wrapped([...(args?.(world) ?? []), ...asking], { env, asks: true });

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { LONG, repeated } from '../rig/long.ts';
 import { countHandoffs, expectOneWholeHandoff, filesUnder, nextRequest, TASK, work } from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
 import { CLI, createWorld } from '../rig/world.ts';
@@ -25,7 +26,7 @@ describe('after a fault', () => {
     expectOneWholeHandoff(await nextRequest(world, next));
   });
 
-  it.each(['quits', 'is killed'])('a handoff stays armed when Codex %s before the next prompt', async (how) => {
+  repeated(['quits', 'is killed'])('a handoff stays armed when Codex %s before the next prompt', async (how) => {
     const world = await createWorld('codex');
     const first = await world.wrapped([], { env: { HANDOFF_REVIEW: 'never' } });
     await work(world, first);
@@ -47,7 +48,7 @@ describe('after a fault', () => {
 });
 
 describe('two sessions in one directory', () => {
-  it.each([
+  repeated([
     ['claude', 'wrapped'],
     ['claude', 'plain'],
     ['codex', 'plain'],
@@ -107,7 +108,7 @@ describe("Codex's trust in hooks", () => {
     expectOneWholeHandoff(await nextRequest(world, resumed));
   });
 
-  it('hands off a fork', async () => {
+  it('hands off a fork', LONG, async () => {
     const world = await createWorld('codex');
     const parent = await world.wrapped();
     await work(world, parent);

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { LONG } from '../rig/long.ts';
 import {
   besideHandoff,
   countHandoffs,
@@ -21,7 +22,6 @@ import { KEY } from '../rig/screen.ts';
 import { NATIVE_SUMMARY } from '../rig/scripted-model.ts';
 import { CAN_MOUNT, createWorld } from '../rig/world.ts';
 
-const LONG = { tags: ['long'] };
 /** Everything that the session brings into the context carries a word of this shape. */
 const marksIn = (text) => [...new Set(text.match(/MARK-[A-Z]+/g))].sort();
 const skill = '---\nname: stamp\ndescription: Stamps\n---\nMARK-SKILL Stamp in green.';

@@ -1,8 +1,9 @@
-import { expect, it } from 'vitest';
+import { expect } from 'vitest';
+import { repeated } from '../rig/long.ts';
 import { REQUEST, work } from '../rig/scenes.ts';
 import { createWorld } from '../rig/world.ts';
 
-it.each([
+repeated([
   ['claude', ['-p']],
   ['codex', ['exec', '--skip-git-repo-check']],
 ])('a bare build takes the last conversation in %s, not a headless run after it', async (agent, headless) => {

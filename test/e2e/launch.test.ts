@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
+import { longIf, repeated } from '../rig/long.ts';
 import {
   countHandoffs,
   expectOneWholeHandoff,
@@ -37,7 +38,7 @@ describe('the pane', () => {
     expect(existsSync(join(world.home, '.claude/settings.json'))).toBe(false);
   });
 
-  it.each([
+  repeated([
     ['--bare', ['--bare'], '--bare turns hooks off'],
     ['disableAllHooks', ['--settings', '{"disableAllHooks":true}'], 'Hooks are off'],
   ])('says that hooks are off under %s, while the agent goes on', async (_name, args, words) => {
@@ -67,7 +68,7 @@ describe('the pane', () => {
     }
   });
 
-  it.each([
+  repeated([
     ['Claude Code', 'claude', () => []],
     ['Claude Code with no mod', 'claude', withoutMod],
     ['Codex', 'codex', () => []],
@@ -214,7 +215,7 @@ describe('a run with no UI', () => {
 });
 
 describe.each(['claude', 'codex'])('the demo of %s', (agent) => {
-  it('walks through a handoff, and leaves nothing behind', async () => {
+  it('walks through a handoff, and leaves nothing behind', longIf(agent !== 'claude'), async () => {
     const world = await createWorld(agent);
     const TMPDIR = join(world.root, 'demo');
     mkdirSync(TMPDIR);

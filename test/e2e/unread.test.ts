@@ -1,5 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { repeated } from '../rig/long.ts';
 import { countHandoffs, nextRequest, REQUEST, scriptWork, withoutMod, work } from '../rig/scenes.ts';
 import { NATIVE_SUMMARY } from '../rig/scripted-model.ts';
 import { createWorld } from '../rig/world.ts';
@@ -30,7 +31,7 @@ describe('a conversation that we have not read is left to the agent', () => {
     await expectNativeCompaction(world, screen, 'has no transcript');
   });
 
-  it.each([
+  repeated([
     ['Claude Code', 'claude'],
     ['Claude Code with no mod', 'claude', withoutMod],
     ['Codex', 'codex'],

@@ -2,6 +2,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { LONG } from '../rig/long.ts';
 import {
   besideHandoff,
   countHandoffs,
@@ -19,7 +20,6 @@ import { KEY } from '../rig/screen.ts';
 import { NATIVE_SUMMARY } from '../rig/scripted-model.ts';
 import { AGENT_BINARIES, CLI, createWorld } from '../rig/world.ts';
 
-const LONG = { tags: ['long'] };
 const RULE = 'Prices stay in cents';
 const FRUITS = /apples|pears|plums|figs/g;
 

@@ -20,6 +20,7 @@ import { sync } from '../../src/memory/sync/sync.ts';
 import { directories } from '../../src/platform/directories.ts';
 import { forgetSession } from '../../src/search/forgetting/forget-session.ts';
 import { upgradedWorld } from '../released/release.ts';
+import { LONG } from '../rig/long.ts';
 import { filesUnder } from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
 import { CLI, createWorld } from '../rig/world.ts';
@@ -238,7 +239,7 @@ test('what the release stored of a session goes too', async () => {
   }
 });
 
-test('another machine does not send a forgotten state back', { tags: ['long'] }, async () => {
+test('another machine does not send a forgotten state back', LONG, async () => {
   const remote = scratch();
   git(remote, 'init', '--bare');
   const { settings } = loadSettings();

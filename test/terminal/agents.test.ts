@@ -1,5 +1,6 @@
 // The real agents, in both of their renderers. Recordings are made here and now, so they follow the pinned versions.
 import { describe, expect, test } from 'vitest';
+import { longIf } from '../rig/long.ts';
 import { KEY } from '../rig/screen.ts';
 import { AGENT_BINARIES, CLI, createWorld } from '../rig/world.ts';
 import { transcriptOf } from './support/emulated.ts';
@@ -21,7 +22,7 @@ describe.each([
   { agent: 'codex', renderer: 'fullscreen', args: [], env: {} },
   { agent: 'codex', renderer: 'inline', args: ['--no-alt-screen'], env: {} },
 ])('$agent, $renderer', ({ agent, renderer, args, env }) => {
-  test('looks the same through the product as in a bare terminal', async () => {
+  test('looks the same through the product as in a bare terminal', longIf(renderer === 'inline'), async () => {
     const world = await createWorld(agent);
     world.model.on('List the steps', REPLY);
     const own = agent === 'codex' ? ['--no-daemon'] : [];
@@ -38,7 +39,7 @@ describe.each([
     await expectSameThroughProduct(recording);
   });
 
-  test('takes Shift+Enter, the wheel, a hidden pane, Ctrl+Z and an exit', async () => {
+  test('takes Shift+Enter, the wheel, a hidden pane, Ctrl+Z and an exit', longIf(renderer === 'inline'), async () => {
     const world = await createWorld(agent);
     world.model.on('second line', REPLY);
     const screen = observe(world.open('bash', ['--norc'], { columns: 130, rows: 24, env: { ...env, PS1: 'shell> ' } }));
