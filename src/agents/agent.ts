@@ -75,6 +75,17 @@ export interface HookSetup {
   afterInstalling: string;
   hooksToInstall(version: string | undefined): HookSpec[];
   server?: ServerSetup;
+  extension?: ExtensionSetup;
+}
+
+/** For an agent that needs files of ours in its own folder, beside the hooks. */
+export interface ExtensionSetup {
+  /** All in it is ours. */
+  folder: string;
+  /** By their paths in the folder. */
+  files: Record<string, string>;
+  /** Its place in the agent's JSON list of extensions. */
+  entry: { file: string; key: string; value: JsonObject };
 }
 
 /** Where the server of the recall tools is installed for the plain agent. */
@@ -107,7 +118,12 @@ export interface Agent {
   id: string;
   name: string;
   /** Its default name is the id, and so are its setting, flag and variable made of that. */
-  executable: { npmPackage: string; otherVariables?: string[] };
+  executable: {
+    npmPackage: string;
+    otherVariables?: string[];
+    /** It takes seconds to say its version, so that is read from its package where it can be. */
+    isSlowToStart?: boolean;
+  };
   /** Why the executable cannot start on this machine, and the mend, where its own words would not say. */
   obstacle?(executable: string): string | undefined;
   /** The variable in which its shell has the session's id. */
@@ -133,7 +149,7 @@ export interface Agent {
   /** The arguments that give it a first prompt, where that is not simply its operand. */
   promptArguments?(prompt: string): string[];
   /** The arguments that reopen a session. With `movedTo`, it goes on there and not in its own directory. */
-  resumeArguments(sessionId: string, movedTo?: string): string[];
+  resumeArguments(sessionId: string, movedTo?: string, location?: string): string[];
   connect(context: LinkContext): Promise<AgentLink>;
   /** Asks the session's own model from a separate process that has only the prompt, can run no tool or hook, and leaves no session. */
   askHeadless(call: HeadlessCall): Promise<string>;

@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from '
 import { dirname, join } from 'node:path';
 import { directories } from '../platform/directories.ts';
 import { orUndefined } from '../platform/failure.ts';
+import { parseObject, stringIn } from '../platform/json.ts';
 
 const VERSION = /(?<!\d)\d+\.\d+\.\d+/;
 const TIMEOUT_MS = 10_000;
@@ -11,6 +12,13 @@ const TIMEOUT_MS = 10_000;
 export function askVersion(executable: string): string | undefined {
   const { stdout } = spawnSync(executable, ['--version'], { encoding: 'utf8', timeout: TIMEOUT_MS, input: '' });
   return VERSION.exec(stdout ?? '')?.[0];
+}
+
+/** From the manifest of the npm package whose folder of programs holds it. */
+export function packagedVersion(executable: string, npmPackage: string): string | undefined {
+  const manifest = join(realpathSync(executable), '..', '..', 'package.json');
+  const { name, version } = orUndefined(() => parseObject(readFileSync(manifest, 'utf8'))) ?? {};
+  return name === npmPackage ? VERSION.exec(stringIn(version))?.[0] : undefined;
 }
 
 /** Asking takes a tenth of a second, so the answer is kept until the file changes. */

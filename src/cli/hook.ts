@@ -36,7 +36,7 @@ async function respond(caller: string): Promise<object | undefined> {
   }, TIMEOUT_MS).unref();
   const question = { agent: agent.id, event };
   const owner = socket ? await askSocket<OwnerReply>(socket, OWNER_PATH, question).catch(() => undefined) : undefined;
-  if (owner?.hosted) return undefined;
+  if (owner?.hosted) return owner.output;
   const { respondUnattended } = await import('../hosts/hooks/main.ts');
   return respondUnattended(agent, dialect, event);
 }

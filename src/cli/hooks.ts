@@ -5,6 +5,7 @@ import { RECALL_SERVER } from '../agents/recall-tools.ts';
 import { AGENTS, agentCalled } from '../agents/registry.ts';
 import { loadSettings } from '../agents/settings.ts';
 import { examineAgent, lookFor } from '../install/examine.ts';
+import { InstalledExtension } from '../install/installed-extension.ts';
 import { InstalledHooks } from '../install/installed-hooks.ts';
 import { InstalledServer } from '../install/installed-server.ts';
 import { InstalledSkill } from '../install/installed-skill.ts';
@@ -26,6 +27,7 @@ interface Target {
   hooks: InstalledHooks;
   skill: InstalledSkill;
   server?: InstalledServer;
+  extension?: InstalledExtension;
   setup: HookSetup;
 }
 
@@ -43,6 +45,7 @@ async function targetsOf(options: HooksOptions): Promise<Target[]> {
       hooks: new InstalledHooks(agent, setup, found?.version),
       skill: new InstalledSkill(setup),
       server: setup.server && new InstalledServer(agent, setup.server),
+      extension: setup.extension && new InstalledExtension(setup.extension),
       setup,
     });
   }
@@ -56,7 +59,7 @@ export async function install(options: HooksOptions): Promise<void> {
   if (targets.length === 0) throw new Failure('Found no agent here. Install one, or name it with --agent.');
   const { settings } = loadSettings();
   const plans = targets.map((target) => ({ ...target, addTools: planTools(target, settings, options) }));
-  for (const { agent, hooks, skill, setup, addTools } of plans) {
+  for (const { agent, hooks, skill, extension, setup, addTools } of plans) {
     const wasInstalled = hooks.state === 'installed';
     const backup = options.dryRun ? undefined : hooks.install({ allowsTools: addTools !== undefined });
     if (wasInstalled) print(`${agent.name}: already installed in ${hooks.path}.${backedUp(backup)}`);
@@ -64,6 +67,10 @@ export async function install(options: HooksOptions): Promise<void> {
       print(`${agent.name}: would add to ${hooks.path}:\n${JSON.stringify(hooks.wanted, null, 2)}`);
     else print(`${agent.name}: installed in ${hooks.path}.${backedUp(backup)} ${setup.afterInstalling}`);
     addTools?.();
+    if (extension && extension.state !== 'installed') {
+      if (!options.dryRun) extension.install();
+      print(`${agent.name}: ${options.dryRun ? 'would add' : 'added'} the extension ${extension.path}.`);
+    }
     if (skill.state === 'foreign') complain(`${skill.path} is not ours, and is left as it is.`);
     else if (options.dryRun) print(`${agent.name}: would write the skill ${skill.path}.`);
     else skill.install();
@@ -91,11 +98,15 @@ function planTools(
 }
 
 export async function uninstall(options: HooksOptions): Promise<void> {
-  for (const { agent, hooks, skill, server } of await targetsOf(options)) {
+  for (const { agent, hooks, skill, server, extension } of await targetsOf(options)) {
     if (!options.dryRun) skill.uninstall();
     if (hooks.state === 'absent') print(`${agent.name}: not installed.`);
     else if (options.dryRun) print(`${agent.name}: would remove our hooks from ${hooks.path}.`);
     else print(`${agent.name}: removed from ${hooks.path}.${backedUp(hooks.uninstall())}`);
+    if (extension && extension.state !== 'absent') {
+      if (!options.dryRun) extension.uninstall();
+      print(`${agent.name}: ${options.dryRun ? 'would remove' : 'removed'} the extension ${extension.path}.`);
+    }
     if (!server?.isThere) continue;
     if (options.dryRun) print(`${agent.name}: would remove the recall tools from ${server.path}.`);
     else print(`${agent.name}: removed the recall tools from ${server.path}.${backedUp(server.uninstall())}`);

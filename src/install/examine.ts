@@ -4,13 +4,14 @@ import { join } from 'node:path';
 import which from 'which';
 import type { Agent, Finding } from '../agents/agent.ts';
 import { installAdvice, locateExecutable } from '../agents/find-executable.ts';
-import { askVersion, isOlder } from '../agents/version.ts';
+import { askVersion, isOlder, packagedVersion } from '../agents/version.ts';
 import { directories } from '../platform/directories.ts';
 import { messageOf, orUndefined } from '../platform/failure.ts';
 import { isOnNetwork } from '../platform/network-file-system.ts';
 import type { Settings } from '../settings/definitions.ts';
 import { replaceFile } from '../store/files.ts';
 import { HOOK_LOG, readHookLog } from '../store/hook-log.ts';
+import { InstalledExtension } from './installed-extension.ts';
 import { InstalledHooks } from './installed-hooks.ts';
 import { installedRecallTools } from './installed-tools.ts';
 import { LAUNCHER_NAME } from './launcher.ts';
@@ -33,7 +34,9 @@ export interface Found {
 export function lookFor(agent: Agent, settings: Settings): Found | undefined {
   return orUndefined(() => {
     const executable = locateExecutable(agent, settings);
-    return { executable, version: askVersion(executable) };
+    const { npmPackage, isSlowToStart } = agent.executable;
+    const packaged = isSlowToStart ? packagedVersion(executable, npmPackage) : undefined;
+    return { executable, version: packaged ?? askVersion(executable) };
   });
 }
 
@@ -61,7 +64,12 @@ async function examineInstalledHooks(
       subject: 'recall',
       text: `plain ${agent.id} has no recall tools; "handoff-tui hooks install" adds them`,
     };
-    return [findings[hooks.state], ...(lacksTools ? [tools] : []), ...replacedToolFindings(setup)];
+    const extension = setup.extension ? new InstalledExtension(setup.extension).state : hooks.state;
+    return [
+      findings[extension === hooks.state ? extension : 'outdated'],
+      ...(lacksTools ? [tools] : []),
+      ...replacedToolFindings(setup),
+    ];
   } catch (error) {
     return [{ subject, text: 'its settings cannot be read', fix: messageOf(error) }];
   }

@@ -39,10 +39,11 @@ export class InstalledServer {
   /** Throws a `Failure` now if it cannot be done. What it returns does it, and gives the backup's path if it made one. */
   planInstall(): () => string | undefined {
     const { state } = this;
-    const text = state === 'installed' ? undefined : withServer(this.#file.text, this.#setup, this.#wanted);
+    const edited = (): string => withServer(this.#file.text, this.#setup, this.#wanted);
+    if (state !== 'installed') edited();
     return () => {
       writeServerLauncher();
-      return text === undefined ? undefined : this.#file.install(text, state === 'absent');
+      return state === 'installed' ? undefined : this.#file.install(edited(), state === 'absent');
     };
   }
 

@@ -1,6 +1,6 @@
 // Installed hooks run a shell file that finds the package. So their command outlasts an upgrade, and a removal.
 import { join } from 'node:path';
-import type { HookSpec } from '../agents/hooks/hook-protocol.ts';
+import { HOOK_VARIABLES, type HookSpec } from '../agents/hooks/hook-protocol.ts';
 import { INSTALLED_SERVER_NAME, PLACE_VARIABLES, type ServerCommand } from '../agents/recall-tools.ts';
 import { settingVariables } from '../agents/settings.ts';
 import { DEFAULT_STATE_DIRECTORY, directories, STATE_VARIABLE } from '../platform/directories.ts';
@@ -30,7 +30,7 @@ run() {
   if command -v handoff-tui >/dev/null; then handoff-tui hooks run "$1" 2>/dev/null; exit 0; fi
   exec cat >/dev/null
 }
-[ "$2" = when-due ] || run "$1"
+[ "$2" = when-due ] && [ ! -e "$${HOOK_VARIABLES.due}" ] || run "$1"
 state=${shellWord(DEFAULT_STATE_DIRECTORY)}
 [ -z "$${STATE_VARIABLE}" ] || state=$${STATE_VARIABLE}/handoff-tui
 for due in "$state"/due/*; do

@@ -19,20 +19,27 @@ const hashOf = (text: string): string => createHash('sha256').update(text).diges
 
 /** One of the user's settings files, which we add to and can give back. */
 export class ReversibleFile {
-  /** Empty if there is no such file. */
-  readonly text: string;
-  readonly #file: UserFile;
+  readonly #path: string;
   readonly #notePath: string;
 
   constructor(path: string) {
-    this.#file = new UserFile(path);
-    this.text = this.#file.text ?? '';
+    this.#path = path;
     this.#notePath = join(directories.data, 'installs', `${folderNameFor(path)}.json`);
+  }
+
+  /** Empty if there is no such file. */
+  get text(): string {
+    return this.#file.text ?? '';
+  }
+
+  /** Read anew each time, since an agent may keep its hooks and its servers in one file. */
+  get #file(): UserFile {
+    return new UserFile(this.#path);
   }
 
   /** `isFirst` if it holds nothing of ours yet. Returns the backup's path, if one was made. */
   install(text: string, isFirst: boolean): string | undefined {
-    const standing = isFirst ? undefined : this.#standingNote();
+    const standing = this.#standingNote();
     const made = standing ? undefined : this.#file.backUp();
     const note = { version: FORMAT_VERSION, installed: hashOf(text), backup: standing?.backup ?? made };
     if (isFirst || standing) replaceFile(this.#notePath, JSON.stringify(note));

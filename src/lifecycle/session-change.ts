@@ -107,7 +107,9 @@ function restoreCleared(step: Transition): void {
 /** Where the user can drop it, it waits for their prompt. */
 export function onBackgroundComposed(step: Transition, delivery: Delivery): void {
   const { onClear, canReview } = step.policy;
-  const timing: Partial<Delivery> = canReview ? { due: ['prompt'], offer: say.OFFERS.background } : { due: ['start'] };
+  const timing: Partial<Delivery> = canReview
+    ? { due: ['prompt'], offer: say.OFFERS.background }
+    : { due: ['start', 'prompt'] };
   if (onClear === 'restore') step.do({ do: 'save', delivery: { ...delivery, ...timing } });
 }
 

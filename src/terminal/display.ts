@@ -2,7 +2,7 @@ import type { EventEmitter } from 'node:events';
 import type { Bytes } from '../text/bytes.ts';
 import { AgentModes } from './output/agent-modes.ts';
 import { CursorQuestions } from './output/cursor-questions.ts';
-import { asksCursorPosition, purposeOf, statusOf } from './output/purpose.ts';
+import { asksCursorPosition, purposeOf, statusOf, titleOf } from './output/purpose.ts';
 import { scan, WholeSequences } from './output/scanner.ts';
 import { WindowMarks } from './output/window-marks.ts';
 import type { RealTerminal } from './process/real-terminal.ts';
@@ -213,6 +213,8 @@ export class Display {
     const status = statusOf(sequence);
     // Later, because a listener may change the layers, and the rest of this read has still to be followed.
     if (status) queueMicrotask(() => this.#wiring.events.emit('status', status));
+    const title = titleOf(sequence);
+    if (title !== undefined) queueMicrotask(() => this.#wiring.events.emit('title', title));
   }
 
   /** The agent's area starts at the terminal's corner, so the real terminal can answer for it, and in the right order. */

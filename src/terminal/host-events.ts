@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { Terminal, TerminalEvents } from './terminal.ts';
 
 /** The host loads after the agent has started. The latest of each of these waits for its first listener. */
-const KEPT_UNTIL_HEARD = ['status', 'hotkey'] as const;
+const KEPT_UNTIL_HEARD = ['status', 'title', 'hotkey'] as const;
 
 /** The emitter that the terminal's parts use, and the way in for the host's listeners. */
 export function hostEvents(): { events: EventEmitter<TerminalEvents>; on: Terminal['on'] } {

@@ -50,6 +50,8 @@ export interface TerminalEvents {
   selected: [text: string];
   /** The agent's own report of what it is doing (OSC 7501), such as `{ state: 'idle', app: 'codex' }`. */
   status: [fields: Record<string, string>];
+  /** The title that the agent has given its window. */
+  title: [title: string];
   resize: [size: Size];
 }
 

@@ -10,13 +10,17 @@ export interface HookDialect extends Limits {
   prolongsTurns?: boolean;
   /** For an agent that would send `/compact some text` to its model: that text. */
   compactionAskedBy?(prompt: string): string | undefined;
+  /** For an agent that tells no hook of its compactions: whether there has been one. */
+  compactedSince?(transcript: string, time: number): Promise<boolean>;
   /** For an agent that takes slash commands from us: which of them it means by this name. */
   ourCommand?(name: string): 'handoff' | 'pickup' | undefined;
 }
 
 export type HookCall =
   | { name: 'started'; how: 'new' | 'resumed' | 'forked' | 'cleared' | 'compacted' }
-  | { name: 'compacting'; trigger: Trigger; focus?: string }
+  /** As `started`, where the agent throws the answer away. */
+  | { name: 'found'; how: 'resumed' | 'cleared' }
+  | { name: 'compacting'; trigger: Trigger; focus?: string; doubt?: string }
   | { name: 'compacted'; trigger: Trigger }
   | { name: 'prompt'; text: string; byUser: boolean }
   | { name: 'command'; command: string; args: string }

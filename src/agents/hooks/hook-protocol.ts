@@ -18,7 +18,8 @@ export interface HookReply {
   output?: object;
 }
 
-export interface OwnerReply {
+/** It has an `output` only for an agent whose launches can have no hooks of their own. */
+export interface OwnerReply extends HookReply {
   hosted: boolean;
 }
 

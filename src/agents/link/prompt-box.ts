@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../../platform/failure.ts';
 import { waitUntil } from '../../platform/wait-until.ts';
 import type { AgentKeyboard } from '../agent.ts';
@@ -17,6 +18,12 @@ export interface BoxShape {
   agentName: string;
   /** The rows that the box fills, or nothing when a dialog or another view has taken its place. */
   locate(lines: readonly string[]): { top: number; end: number } | undefined;
+  /** What stands before the text, if it is not an arrow in the first column. */
+  sign?: RegExp;
+  /** What an empty box says, without white space, if that is not dim. A box that says nothing may hold line breaks. */
+  placeholder?: RegExp;
+  /** For an agent that takes an Enter just after a paste for a part of it. */
+  pasteSettlesMs?: number;
   /** A key that puts a draft aside until after the next submit. */
   stash?: { key: string; isTaken(lines: readonly string[]): boolean };
 }
@@ -38,20 +45,23 @@ export class PromptBox {
     const rows = this.#shape.locate(this.#keyboard.agentScreen().lines);
     if (!rows) return undefined;
     const typed = this.#keyboard.agentScreen({ withoutDim: true }).lines.slice(rows.top, rows.end);
-    return squeezed(typed.join('').replace(/^[❯›>]/, ''));
+    const { sign = /^[❯›>]/, placeholder } = this.#shape;
+    const content = squeezed(typed.join('').replace(sign, ''));
+    if (!placeholder) return content;
+    return placeholder.test(content) ? '' : content || undefined;
   }
 
   /** False if the signal aborted before the agent was free. */
   async submit(text: string, signal: AbortSignal): Promise<boolean> {
-    const { agentName, stash } = this.#shape;
+    const { agentName, stash, pasteSettlesMs } = this.#shape;
     if ((await this.#status()) === undefined) throw new Failure(`${agentName} does not say whether it is idle.`);
     if (!(await waitUntil(() => this.#isIdle(), signal))) return false;
     return this.#keyboard.withInputHeld(async () => {
       const stashed = await this.#putDraftAside();
       this.#keyboard.pasteToAgent(text);
-      if ((await this.#comesToShow(text)) && (await this.#isIdle()) && !signal.aborted) {
-        this.#keyboard.sendToAgent(ENTER);
-        await waitUntil(() => this.content !== squeezed(text), AbortSignal.timeout(REDRAW_MS));
+      if ((await this.#comesToShow(text)) && (await this.#enter(text, signal))) {
+        // A busy machine can stretch that moment, and the first Enter has then made a line break.
+        if (pasteSettlesMs) await this.#enter(text, signal);
         return true;
       }
       if (this.content === squeezed(text)) {
@@ -66,6 +76,17 @@ export class PromptBox {
   async paste(text: string): Promise<void> {
     if (this.content === undefined || (await this.#status()) === 'waiting') throw this.#notOpen();
     this.#keyboard.pasteToAgent(text);
+  }
+
+  /** False if it is not safe to. */
+  async #enter(text: string, signal: AbortSignal): Promise<boolean> {
+    const { pasteSettlesMs } = this.#shape;
+    const isThere = (): boolean => this.content === squeezed(text);
+    if (pasteSettlesMs && isThere()) await sleep(pasteSettlesMs);
+    if (!(await this.#isIdle()) || !isThere() || signal.aborted) return false;
+    this.#keyboard.sendToAgent(ENTER);
+    await waitUntil(() => !isThere(), AbortSignal.timeout(REDRAW_MS));
+    return true;
   }
 
   async #isIdle(): Promise<boolean> {

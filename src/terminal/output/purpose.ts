@@ -44,3 +44,8 @@ export function statusOf(sequence: Bytes): Record<string, string> | undefined {
   const fields = [...decodeUtf8(command.text).matchAll(/(?<![^:=])([^:=]+)=([^:]*)/g)];
   return fields.length > 0 ? Object.fromEntries(fields.map(([, name, value]) => [name, value])) : undefined;
 }
+
+export function titleOf(sequence: Bytes): string | undefined {
+  const command = commandOf(sequence);
+  return command?.number === 0 || command?.number === 2 ? decodeUtf8(command.text) : undefined;
+}

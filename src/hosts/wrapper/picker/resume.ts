@@ -43,7 +43,7 @@ export async function resume(
   const options = places.map(({ name, at }) => ({
     label: oneLine(plainText(`${name}: ${at}`)),
     run: async () =>
-      void start({ agent, directory: at, args: agent.resumeArguments(id, at), opening: moveOf(entry, at) }),
+      void start({ agent, directory: at, args: agent.resumeArguments(id, at, path), opening: moveOf(entry, at) }),
   }));
   return new Menu(oneLine(plainText(`Its directory, ${directory}, is gone. Resume it`)), options);
 }
