@@ -68,6 +68,9 @@ const results = await build([
   // Ink awaits its layout engine at the top level, which only a module can.
   forNode({ 'screen-worker': 'components/worker-main.tsx' }, 'esm', { codeSplitting: false }),
   { input: 'plugin/hooks/mod.ts', output: { dir: 'dist/plugin/hooks' } },
+  forNode({ server: 'src/agents/opencode/plugin/server.ts', tui: 'src/agents/opencode/plugin/tui.ts' }, 'esm', {
+    dir: 'dist/opencode',
+  }),
   // Only to a TypeScript file does pi hand its own running code, and not another copy that lies nearby.
   {
     input: 'src/agents/pi/extension/main.ts',

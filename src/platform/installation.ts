@@ -10,6 +10,7 @@ export function installedPath(
     | 'search-process.cjs'
     | 'reader-worker.cjs'
     | 'plugin'
+    | `opencode/${'server' | 'tui'}.mjs`
     | 'pi/handoff-tui.ts'
     | `skills/${string}`,
 ): string {
