@@ -23,7 +23,7 @@ export async function resume(
   entry: Entry,
   agent: Agent,
 ): Promise<Menu | undefined> {
-  const { id, directory } = entry;
+  const { id, path, directory } = entry;
   if (runningSessions().some(({ session }) => session?.id === id))
     throw new Failure('It is running now, in another terminal.');
   if (!(await hasTranscript(entry))) throw new Failure(`Its transcript has been deleted. ${INSTEAD}`);
