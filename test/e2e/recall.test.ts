@@ -64,7 +64,8 @@ for (const [name, agent, env, tags] of ROUTES) {
     const own = { call: { name: 'mcp__own__read_turns', input: { from: 1 } } };
     const calls = [recall('"parcel 450"'), readTurns({ from: 1, find: 'parcel 700 ' }), recall('heliotrope'), own];
     const [found, read, fresh, theirs] = await answersTo(world, screen, 'Find the heliotrope parcel', ...calls);
-    expect((await world.model.hears('Find the heliotrope')).text).not.toContain(MIDDLE);
+    const { text } = await world.model.hears('Find the heliotrope');
+    expect([text.includes('mcp__handoff__read_turns'), text.includes(MIDDLE)]).toEqual([true, false]);
     expect(found).toMatch(new RegExp(`This conversation, turn 1, output:.*> ${MIDDLE}`, 's'));
     expect(read).toContain('> parcel 700 weighs 4900 grams');
     expect(fresh).toMatch(/This conversation, turn 2, user:\s+> Find the heliotrope parcel/);

@@ -36,6 +36,8 @@ describe('the index', () => {
     expect(best.text).toMatch(
       /^…parcel \d+ weighs.*\nparcel 499 .*\nparcel 500 weighs 3500 grams\nparcel 501 .*grams…$/s,
     );
+    const [{ snippets }] = await (await indexed()).hits('3500');
+    expect(snippets).toMatchObject([{ voice: 'output', text: expect.stringContaining('3500 grams parcel 501') }]);
     expect(best.spans.map((span) => best.text.slice(...span))).toContain('parcel 500');
   });
 

@@ -24,8 +24,9 @@ const SCHEMA = `
     projectId TEXT, projectName TEXT, projectDirectory TEXT, updatedAt INTEGER, firstStep TEXT, trail TEXT, PRIMARY KEY (updatedAt DESC, id)
   ) WITHOUT ROWID;
   CREATE INDEX listings_by_first_step ON listings (firstStep);
-  -- The lines are compressed, and the turn of each is in a JSON array.
-  CREATE TABLE texts (id INTEGER PRIMARY KEY, turns TEXT, lines BLOB);
+  -- The lines are compressed, and the turn of each is in a JSON array. Most rows find their snippet in what
+  -- was said, which is the lines less the outputs, and a fraction of their size.
+  CREATE TABLE texts (id INTEGER PRIMARY KEY, turns TEXT, said BLOB, lines BLOB);
   -- Prefixes as long as the verbs that begin thousands of names in code: create, render, update. The shortest are stubs.
   CREATE VIRTUAL TABLE words USING fts5(
     text, tokenize=ascii, content='', contentless_delete=1, detail=none, prefix='3 4 5 6'

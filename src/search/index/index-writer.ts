@@ -17,14 +17,15 @@ export interface Indexed {
 /** A source made ready to write, so that the lock is held for the writing alone. */
 export interface Prepared extends Indexed {
   entry: Entry | null;
-  content?: Wording & { lines: Uint8Array; turns: string };
+  content?: Wording & { said: Uint8Array; lines: Uint8Array; turns: string };
 }
 
 export function prepare(key: string, stamp: string, document: Document | undefined): Prepared {
   if (!document) return { key, stamp, entry: null };
   const { entry, passages } = document;
   const turns = JSON.stringify(passages.map(({ place }) => place?.turn ?? null));
-  return { key, stamp, entry, content: { ...wordingOf(document), lines: packLines(linesOf(passages)), turns } };
+  const said = packLines(linesOf(passages.filter(({ voice }) => voice !== 'output')));
+  return { key, stamp, entry, content: { ...wordingOf(document), said, lines: packLines(linesOf(passages)), turns } };
 }
 
 /** Every change is one transaction, so any number of copies may write, and any may be killed. */
@@ -53,8 +54,8 @@ export class IndexWriter {
         if (entry) this.#list(id, entry);
         return content ? { id, ...content } : [];
       });
-      for (const { id, turns, lines } of written)
-        this.#database.run('INSERT INTO texts VALUES (?, ?, ?)', id, turns, lines);
+      for (const { id, turns, said, lines } of written)
+        this.#database.run('INSERT INTO texts VALUES (?, ?, ?, ?)', id, turns, said, lines);
       // In the order of their rows: FTS5 starts a new segment whenever a row comes before the last.
       for (const tier of TIERS.keys()) {
         for (const { id, tiers, joints } of written) {

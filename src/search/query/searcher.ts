@@ -72,10 +72,13 @@ export class Searcher {
   readonly #database: Database;
   readonly #standpoint: Standpoint;
   /** Of the rows in view. A document that changes gets a new id, so nothing here goes stale. */
-  readonly #texts = new LRUCache<number, Text>({
+  readonly #texts = new LRUCache<`${'said' | 'lines'} ${number}`, Text>({
     maxSize: CACHED_CHARACTERS,
     sizeCalculation: ({ lines }) => lines.length + 1,
-    memoMethod: (id) => textOf(unpackLines(this.#database.value('SELECT lines FROM texts WHERE id = ?', id))),
+    memoMethod: (key) => {
+      const [column, id] = key.split(' ');
+      return textOf(unpackLines(this.#database.value(`SELECT ${column} FROM texts WHERE id = ?`, Number(id))));
+    },
   });
   #moment?: Moment;
 
@@ -146,7 +149,7 @@ export class Searcher {
 
   /** What a rewind took back is in no turn, and is passed over. */
   #findings(id: number, sought: readonly Sought[], most: number): Located[] {
-    const text = this.#texts.memo(id);
+    const text = this.#texts.memo(`lines ${id}`);
     const turns = this.#database.json<(number | null)[]>('SELECT turns FROM texts WHERE id = ?', id);
     const found: Located[] = [];
     for (const finding of findPassages(text, sought)) {
@@ -175,8 +178,11 @@ export class Searcher {
     const entry = this.#entry(id);
     // A lone snippet is for what the title does not show.
     const terms = wanted.count === 1 ? highlighter.missingFrom(entry.title) : undefined;
-    const found =
-      terms?.length === 0 ? [] : highlighter.snippets(this.#texts.memo(id), { ...wanted, title: entry.title, terms });
+    const from = (column: 'said' | 'lines'): Snippet[] =>
+      highlighter.snippets(this.#texts.memo(`${column} ${id}`), { ...wanted, title: entry.title, terms });
+    const said = terms?.length ? from('said') : [];
+    const lacking = highlighter.missingFrom(said[0]?.text ?? '');
+    const found = terms?.every((term) => !lacking.includes(term)) ? said : from('lines');
     const snippets = found.length > 0 ? found : [highlighter.mark(entry.lead)];
     return { entry, title: highlighter.mark(entry.title), snippets };
   }
