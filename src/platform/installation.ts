@@ -9,6 +9,7 @@ export function installedPath(
     | 'screen-worker.mjs'
     | 'search-process.cjs'
     | 'reader-worker.cjs'
+    | `opencode/${'server' | 'tui'}.mjs`
     | 'plugin'
     | `opencode/${'server' | 'tui'}.mjs`
     | 'pi/handoff-tui.ts'
