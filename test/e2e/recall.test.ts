@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, it } from 'vitest';
 import { wrapRecording } from '../released/release.ts';
+import { LONG, longIf } from '../rig/long.ts';
 import { AGENT_BINARIES, CLI, createWorld } from '../rig/world.ts';
 
 /** Printed by a command that does not hold it, in the middle of more than any handoff quotes. */
@@ -30,9 +31,9 @@ const ASKING = {
 };
 
 const ROUTES = [
-  ['Claude Code, in place', 'claude', {}, []],
-  ['Codex', 'codex', {}, []],
-  ['Claude Code, by clearing', 'claude', { HANDOFF_ROUTE: 'clear' }, ['long']],
+  ['Claude Code, in place', 'claude', {}, false],
+  ['Codex', 'codex', {}, false],
+  ['Claude Code, by clearing', 'claude', { HANDOFF_ROUTE: 'clear' }, true],
 ];
 
 /** The user's own server, which has the same tools under another name. */
@@ -49,43 +50,41 @@ async function weigh({ model }, screen) {
   await screen.converse('Weigh the parcels', 'All are weighed.');
 }
 
-for (const [name, agent, env, tags] of ROUTES) {
-  it(`the model looks up what a handoff left out, with no dialog, beside the user's own tools: ${name}`, {
-    tags,
-  }, async () => {
-    const world = await createWorld(agent);
-    const screen = await world.wrapped([...ASKING[agent], ...ownServer(agent, world)], { asks: true, env });
-    await weigh(world, screen);
-    await screen.paneShows('Weigh the parcels');
-    await screen.review();
-    await screen.leaveReview();
-    await screen.paneShows(agent === 'codex' ? 'armed' : 'delivered');
+for (const [name, agent, env, isLong] of ROUTES) {
+  it(
+    `the model looks up what a handoff left out, with no dialog, beside the user's own tools: ${name}`,
+    longIf(isLong),
+    async () => {
+      const world = await createWorld(agent);
+      const screen = await world.wrapped([...ASKING[agent], ...ownServer(agent, world)], { asks: true, env });
+      await weigh(world, screen);
+      await screen.paneShows('Weigh the parcels');
+      await screen.review();
+      await screen.leaveReview();
+      await screen.paneShows(agent === 'codex' ? 'armed' : 'delivered');
 
-    const own = { call: { name: 'mcp__own__read_turns', input: { from: 1 } } };
-    const calls = [recall('"parcel 450"'), readTurns({ from: 1, find: 'parcel 700 ' }), recall('heliotrope'), own];
-    const [found, read, fresh, theirs] = await answersTo(world, screen, 'Find the heliotrope parcel', ...calls);
-    const { text } = await world.model.hears('Find the heliotrope');
-    expect([text.includes('mcp__handoff__read_turns'), text.includes(MIDDLE)]).toEqual([true, false]);
-    expect(found).toMatch(new RegExp(`This conversation, turn 1, output:.*> ${MIDDLE}`, 's'));
-    expect(read).toContain('> parcel 700 weighs 4900 grams');
-    expect(fresh).toMatch(/This conversation, turn 2, user:\s+> Find the heliotrope parcel/);
-    expect(theirs).toContain('Name a session');
-  });
+      const own = { call: { name: 'mcp__own__read_turns', input: { from: 1 } } };
+      const calls = [recall('"parcel 450"'), readTurns({ from: 1, find: 'parcel 700 ' }), recall('heliotrope'), own];
+      const [found, read, fresh, theirs] = await answersTo(world, screen, 'Find the heliotrope parcel', ...calls);
+      const { text } = await world.model.hears('Find the heliotrope');
+      expect([text.includes('mcp__handoff__read_turns'), text.includes(MIDDLE)]).toEqual([true, false]);
+      expect(found).toMatch(new RegExp(`This conversation, turn 1, output:.*> ${MIDDLE}`, 's'));
+      expect(read).toContain('> parcel 700 weighs 4900 grams');
+      expect(fresh).toMatch(/This conversation, turn 2, user:\s+> Find the heliotrope parcel/);
+      expect(theirs).toContain('Name a session');
+    },
+  );
 }
 
-it.each(['claude', 'codex'])(
-  'plain %s has the tools once the hooks are installed',
-  { tags: ['long'] },
-  async (agent) => {
-    const world = await createWorld(agent);
-    await world.run(['hooks', 'install', '--agent', agent]);
-    const alone = agent === 'codex' ? ['--no-daemon'] : [];
-    const screen = await world.open(join(AGENT_BINARIES, agent), [...alone, ...ASKING[agent]]).ready();
-    await weigh(world, screen);
-    const [found] = await answersTo(world, screen, 'Find that parcel', recall('"parcel 450"'));
-    expect(found).toMatch(new RegExp(`This conversation, turn 1, output:.*> ${MIDDLE}`, 's'));
-  },
-);
+it.each(['claude', 'codex'])('plain %s has the tools once the hooks are installed', LONG, async (agent) => {
+  const world = await createWorld(agent);
+  await world.run(['hooks', 'install', '--agent', agent]);
+  const alone = agent === 'codex' ? ['--no-daemon'] : [];
+  const screen = await world.open(join(AGENT_BINARIES, agent), [...alone, ...ASKING[agent]]).ready();
+  await weigh(world, screen);
+  const [found] = await answersTo(world, screen, 'Find that parcel', recall('"parcel 450"'));
+  expect(found).toMatch(new RegExp(`This conversation, turn 1, output:.*> ${MIDDLE}`, 's'));
+});
 
 it.each(['claude', 'codex'])('%s is launched without them when the setting is off', async (agent) => {
   const world = await createWorld(agent);
@@ -93,7 +92,7 @@ it.each(['claude', 'codex'])('%s is launched without them when the setting is of
   expect((await wrapRecording(world, agent)).args().join(' ')).not.toMatch(/mcp|allowedTools/);
 });
 
-it('a fork of Claude Code that runs with no terminal is taken for itself', { tags: ['long'] }, async () => {
+it('a fork of Claude Code that runs with no terminal is taken for itself', LONG, async () => {
   const { run, model, env, project } = await createWorld();
   await run(['hooks', 'install', '--agent', 'claude']);
   const options = { env, cwd: project, extendEnv: false, input: '' };
