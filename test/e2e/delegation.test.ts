@@ -3,7 +3,16 @@ import { expectOneWholeHandoff, gate, nextRequest, TASK, work } from '../rig/sce
 import { KEY } from '../rig/screen.ts';
 import { createWorld } from '../rig/world.ts';
 import { past } from '../search/history.ts';
-import { ALT, addWorktree, CTRL, click, lists, openPicker } from './picking.ts';
+import { ALT, addWorktree, CTRL, click, lists, openPicker, selectTask } from './picking.ts';
+
+/** From the review, to the only other session. */
+async function send(sender, task) {
+  await selectTask(sender, task);
+  sender.press('t');
+  await sender.shows('Send 1 task to');
+  sender.press(KEY.enter);
+  await sender.shows('t calls it back');
+}
 
 it.each([
   ['codex', 'claude', 'Claude Code'],
@@ -79,21 +88,10 @@ it('reads a session in a worktree, sends it tasks, calls them back, and sees one
 
   sender.press('r');
   await sender.shows('Review handoff');
-  const send = async (task) => {
-    click(sender, `☐ ${task}`);
-    sender.press('t');
-    await sender.shows('Send 1 task to');
-    sender.press(KEY.enter);
-    await sender.shows('t calls it back');
-  };
-  await send('Document the codes');
+  await send(sender, 'Document the codes');
   sender.press('t');
   await sender.shows('Called back 1 task.');
-  await send('Dust the till');
-  await receiver.paneShows('Tasks from');
-  sender.press(' ');
-  await receiver.until(() => !receiver.pane.includes('Tasks from'), 'restoring it to call it back');
-  await send(TASK);
+  await send(sender, TASK);
   await sender.leaveReview(KEY.escape);
 
   const text = await nextRequest(world, receiver);
@@ -105,10 +103,19 @@ it('reads a session in a worktree, sends it tasks, calls them back, and sees one
   world.model.on('Do the rest', { run: 'true' }, `Done: ${TASK}.`);
   await receiver.converse('Do the rest', 'Done: ');
   await sender.paneShows(new RegExp(`✓ done · .*has done: ${TASK}`));
+});
 
+it('gives tasks back that are restored here, or whose receiver ends first', { tags: ['long'] }, async () => {
+  const world = await createWorld();
+  const [sender, receiver] = await Promise.all([world.wrapped(), world.wrapped()]);
+  await work(world, sender);
   await sender.inPane('r');
-  await sender.shows('Review handoff');
-  await send('Document the codes');
+  await send(sender, TASK);
+  await receiver.paneShows('Tasks from');
+  sender.press(' ');
+  await receiver.paneShows('The tasks were called back');
+
+  await send(sender, 'Document the codes');
   await sender.leaveReview(KEY.escape);
   await receiver.quit();
   await sender.paneShows(/☐ Document the codes.*1 task did not reach .* Back in section A/);

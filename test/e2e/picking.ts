@@ -56,3 +56,10 @@ export async function addWorktree({ project, env }, path, branch) {
   await execa('git', ['worktree', 'add', '-b', branch, path], { cwd: project, env, extendEnv: false });
   return join(project, path);
 }
+
+/** In the review. Its last line is drawn last, and until then the pane's rows may still be on show. */
+export async function selectTask(screen, task) {
+  await screen.shows('compact natively');
+  click(screen, `☐ ${task}`);
+  await screen.shows(`▌ ☐ ${task}`);
+}

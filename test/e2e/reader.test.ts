@@ -3,7 +3,7 @@ import { countHandoffs, nextRequest, OLD_OUTPUT, REQUEST, TASK, work } from '../
 import { KEY } from '../rig/screen.ts';
 import { createWorld } from '../rig/world.ts';
 import { past } from '../search/history.ts';
-import { CTRL, cellOf, click, lists, openPicker, watchClipboard } from './picking.ts';
+import { CTRL, cellOf, click, lists, openPicker, selectTask, watchClipboard } from './picking.ts';
 
 const WHEEL_UP = '\x1b[<64;5;5M';
 const LOG = Array.from({ length: 90 }, (_, row) => (row === 50 ? 'ledger off by 3 cents' : `row ${row} is even`));
@@ -69,8 +69,7 @@ it('reads an old session from its match, and adds and pins turns of it; and this
   screen.press('q');
   await screen.hides('Conversation');
   screen.press('r');
-  await screen.shows('Review handoff');
-  click(screen, `☐ ${TASK}`);
+  await selectTask(screen, TASK);
   screen.press('s');
   await screen.shows(new RegExp(`Conversation[\\s\\S]*▌ +1\\. ${TASK}`));
   screen.press('q');

@@ -166,7 +166,7 @@ describe('settings', () => {
 
 // Another test holds the manual's tables to the code.
 test.each(Object.entries(released('keys')))('every key of the %s does what it did', (table, keys) => {
-  const manual = ['usage', 'search'].map((page) => readFileSync(`docs/${page}.md`, 'utf8')).join('\n');
+  const manual = ['usage', 'picker'].map((page) => readFileSync(`docs/${page}.md`, 'utf8')).join('\n');
   const [rows] = manual.split(`<!-- table: ${table} -->\n`)[1].split('\n\n');
   const bound = [...rows.matchAll(/^\| (`.*`) \| (.*) \|$/gm)].flatMap(([, names, does]) =>
     names.split(' ').map((name) => [name.slice(1, -1), does]),
