@@ -4,7 +4,7 @@ import { withTables } from '../../scripts/doc-tables.ts';
 import { COMMAND_NAMES } from '../../src/cli/command-names.ts';
 
 describe('the manual', () => {
-  it.each(['docs/usage.md', 'docs/picker.md', 'docs/settings.md'])(
+  it.each(['docs/usage.md', 'docs/picker.md', 'docs/reader.md', 'docs/settings.md'])(
     'has current tables in %s ("npm run docs" writes them)',
     (path) => {
       const page = readFileSync(path, 'utf8');
