@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { LONG, repeated } from '../rig/long.ts';
 import { expectOneWholeHandoff, gate, nextRequest, TASK, work } from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
 import { createWorld } from '../rig/world.ts';
@@ -14,7 +15,7 @@ async function send(sender, task) {
   await sender.shows('t calls it back');
 }
 
-it.each([
+repeated([
   ['codex', 'claude', 'Claude Code'],
   ['claude', 'codex', 'Codex'],
 ])('sends tasks from %s into the work of a busy %s, with a receipt', async (from, to, name) => {
@@ -105,7 +106,7 @@ it('reads a session in a worktree, sends it tasks, calls them back, and sees one
   await sender.paneShows(new RegExp(`✓ done · .*has done: ${TASK}`));
 });
 
-it('gives tasks back that are restored here, or whose receiver ends first', { tags: ['long'] }, async () => {
+it('gives tasks back that are restored here, or whose receiver ends first', LONG, async () => {
   const world = await createWorld();
   const [sender, receiver] = await Promise.all([world.wrapped(), world.wrapped()]);
   await work(world, sender);

@@ -2,13 +2,14 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, it } from 'vitest';
+import { LONG, repeated } from '../rig/long.ts';
 import { countHandoffs, expectOneWholeHandoff, filesUnder, nextRequest, REQUEST, TASK, work } from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
 import { createWorld } from '../rig/world.ts';
 import { past } from '../search/history.ts';
 import { CTRL, click, leaving, lists, openPicker, sessions, watchClipboard } from './picking.ts';
 
-it.each([
+repeated([
   ['claude', 'codex'],
   ['codex', 'claude'],
 ])('adds to a conversation of %s the edited handoff of a deleted session of %s', async (agent, other) => {
@@ -94,7 +95,7 @@ it('lists a running session first, and once it has ended resumes it in its own d
   expect(await picker.quit()).toBe(0);
 });
 
-it.each([
+repeated([
   ['claude', 'codex', 'Codex'],
   ['codex', 'claude', 'Claude Code'],
 ])('starts from a session of %s in %s, and comes back to where it was', async (from, to, name) => {
@@ -167,7 +168,7 @@ it('is worked by mouse, asks where to resume, exports and forgets', async () => 
   await screen.until(() => world.processes().length === 0, 'every process to end');
 });
 
-it('copies a session of Codex, and resumes it there', async () => {
+it('copies a session of Codex, and resumes it there', LONG, async () => {
   const world = await createWorld('codex');
   const first = await world.wrapped();
   await work(world, first);
@@ -186,7 +187,7 @@ it('copies a session of Codex, and resumes it there', async () => {
   expect([text.includes(REQUEST), countHandoffs(text)]).toEqual([true, 0]);
 });
 
-it('starts afresh from a session, in its own directory', async () => {
+it('starts afresh from a session, in its own directory', LONG, async () => {
   const world = await createWorld();
   past('Add discount codes', { home: world.home, directory: world.project, write: leaving(TASK) });
   const screen = sessions(world, [], { cwd: world.root });
