@@ -1,3 +1,4 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { chmod, cp, rm, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { type BuildOptions, build, type OutputOptions } from 'rolldown';
@@ -39,6 +40,21 @@ function forNode(input: Record<string, string>, format: 'cjs' | 'esm', output: O
   };
 }
 
+/** Code that runs inside an agent. Its folder's `shipped.json` gives the source of each file, and what the agent provides. */
+function shippedBy(agentId: string): BuildOptions[] {
+  const list = `src/agents/${agentId}/shipped.json`;
+  if (!existsSync(list)) return [];
+  const { files, provided }: { files: Record<string, string>; provided?: string[] } = JSON.parse(
+    readFileSync(list, 'utf8'),
+  );
+  return Object.entries(files).map(([name, source]) => ({
+    input: `src/agents/${agentId}/${source}`,
+    platform: 'node',
+    external: provided,
+    output: { file: `dist/${agentId}/${name}` },
+  }));
+}
+
 /** Opening a file costs more than reading it. What every start waits for goes into few files, each with its imports. */
 const START_UP_FILES = [
   { name: 'basics', test: /src\/(platform\/(failure|directories)|text\/(shorten|timestamp|plain-text))\.ts$/ },
@@ -68,16 +84,7 @@ const results = await build([
   // Ink awaits its layout engine at the top level, which only a module can.
   forNode({ 'screen-worker': 'components/worker-main.tsx' }, 'esm', { codeSplitting: false }),
   { input: 'plugin/hooks/mod.ts', output: { dir: 'dist/plugin/hooks' } },
-  forNode({ server: 'src/agents/opencode/plugin/server.ts', tui: 'src/agents/opencode/plugin/tui.ts' }, 'esm', {
-    dir: 'dist/opencode',
-  }),
-  // Only to a TypeScript file does pi hand its own running code, and not another copy that lies nearby.
-  {
-    input: 'src/agents/pi/extension/main.ts',
-    platform: 'node',
-    external: '@earendil-works/pi-coding-agent',
-    output: { file: 'dist/pi/handoff-tui.ts' },
-  },
+  ...readdirSync('src/agents').flatMap(shippedBy),
 ]);
 await chmod('dist/bin.cjs', 0o755);
 const files = results.flatMap(({ output }) => output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : [])));

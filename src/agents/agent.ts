@@ -126,6 +126,8 @@ export interface Agent {
   };
   /** Why the executable cannot start on this machine, and the mend, where its own words would not say. */
   obstacle?(executable: string): string | undefined;
+  /** The variables that move its sessions. */
+  placeVariables?: string[];
   /** The variable in which its shell has the session's id. */
   sessionVariable?: string;
   /** For an agent that has hooks. Older versions may speak a variant, which their hooks name. */

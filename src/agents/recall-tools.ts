@@ -5,15 +5,6 @@ import { type JsonObject, objectIn, parseObject } from '../platform/json.ts';
 export const RECALL_SERVER = 'handoff';
 /** The shell file that an installed server runs, by which it is known for ours. */
 export const INSTALLED_SERVER_NAME = 'handoff-tui-recall.sh';
-/** These say where our files are, and the agents'. */
-export const PLACE_VARIABLES = [
-  'XDG_CONFIG_HOME',
-  'XDG_DATA_HOME',
-  'XDG_CACHE_HOME',
-  'CLAUDE_CONFIG_DIR',
-  'CODEX_HOME',
-  'OPENCODE_DB',
-];
 
 export interface RecallTools {
   recall: string;
@@ -48,12 +39,11 @@ export interface RecallRoute {
 }
 
 /** For one launch. */
-export function recallServer(agentId: string, settingVariables: readonly string[]): ServerCommand {
-  const variables = [...PLACE_VARIABLES, ...settingVariables].filter((name) => name in process.env);
+export function recallServer(agentId: string, variables: readonly string[]): ServerCommand {
   return {
     command: process.execPath,
     args: [installedPath('bin.cjs'), 'recall', '--mcp', '--agent', agentId],
-    variables,
+    variables: variables.filter((name) => name in process.env),
   };
 }
 

@@ -38,7 +38,11 @@ export function loadSettings(
   return readSettings(DEFINITIONS, { flags, env, directory, userClaudeMd: join(claudeHome(env), 'CLAUDE.md') });
 }
 
-/** The variables that the settings are read from. */
-export function settingVariables(): string[] {
-  return SETTING_NAMES.flatMap((name) => variablesOf(name, definitionOf(name)));
+/** All that a process of ours must be passed: those that say where our files are, and the agents', and the settings. */
+export function neededVariables(): string[] {
+  return [
+    ...['XDG_CONFIG_HOME', 'XDG_DATA_HOME', 'XDG_CACHE_HOME'],
+    ...AGENTS.flatMap(({ placeVariables = [] }) => placeVariables),
+    ...SETTING_NAMES.flatMap((name) => variablesOf(name, definitionOf(name))),
+  ];
 }

@@ -1,8 +1,8 @@
 // Installed hooks run a shell file that finds the package. So their command outlasts an upgrade, and a removal.
 import { join } from 'node:path';
 import { HOOK_VARIABLES, type HookSpec } from '../agents/hooks/hook-protocol.ts';
-import { INSTALLED_SERVER_NAME, PLACE_VARIABLES, type ServerCommand } from '../agents/recall-tools.ts';
-import { settingVariables } from '../agents/settings.ts';
+import { INSTALLED_SERVER_NAME, type ServerCommand } from '../agents/recall-tools.ts';
+import { neededVariables } from '../agents/settings.ts';
 import { DEFAULT_STATE_DIRECTORY, directories, STATE_VARIABLE } from '../platform/directories.ts';
 import { installedPath } from '../platform/installation.ts';
 import { replaceFile } from '../store/files.ts';
@@ -44,7 +44,7 @@ exit 0
 }
 
 export function installedServer(agentId: string): ServerCommand {
-  return { command: 'sh', args: [SERVER_LAUNCHER, agentId], variables: [...PLACE_VARIABLES, ...settingVariables()] };
+  return { command: 'sh', args: [SERVER_LAUNCHER, agentId], variables: neededVariables() };
 }
 
 export function writeServerLauncher(): void {

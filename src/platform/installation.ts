@@ -11,9 +11,7 @@ export function installedPath(
     | 'reader-worker.cjs'
     | `opencode/${'server' | 'tui'}.mjs`
     | 'plugin'
-    | `opencode/${'server' | 'tui'}.mjs`
-    | 'pi/handoff-tui.ts'
-    | `skills/${string}`,
+    | `${string}/${string}`,
 ): string {
   return fileURLToPath(new URL(name, import.meta.url));
 }

@@ -10,6 +10,7 @@ export const claude: Agent = {
   id: 'claude',
   name: 'Claude Code',
   executable: { npmPackage: '@anthropic-ai/claude-code', otherVariables: ['CLAUDE_BIN'] },
+  placeVariables: ['CLAUDE_CONFIG_DIR'],
   sessionVariable: 'CLAUDE_CODE_SESSION_ID',
   dialect: () => claudeDialect,
   isInteractive: (args) => isInteractive(args, COMMAND_LINE),

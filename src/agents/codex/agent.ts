@@ -13,6 +13,7 @@ export const codex: Agent = {
   id: 'codex',
   name: 'Codex',
   executable: { npmPackage: '@openai/codex' },
+  placeVariables: ['CODEX_HOME'],
   sessionVariable: 'CODEX_THREAD_ID',
   dialect: codexDialect,
   listsSkillsByName: true,

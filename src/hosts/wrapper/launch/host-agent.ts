@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import type { Agent, Hosted } from '../../../agents/agent.ts';
 import { HOOK_VARIABLES } from '../../../agents/hooks/hook-protocol.ts';
 import { recallServer } from '../../../agents/recall-tools.ts';
-import { settingVariables } from '../../../agents/settings.ts';
+import { neededVariables } from '../../../agents/settings.ts';
 import { SKILL_PATH, skillText } from '../../../memory/skill.ts';
 import { isWithin } from '../../../platform/confined.ts';
 import { orUndefined } from '../../../platform/failure.ts';
@@ -24,7 +24,7 @@ export function hostAgent(
   const { settings } = options;
   const skills = settings.memory === 'on' ? [{ path: SKILL_PATH, content: skillText() }] : [];
   const recallTools = settings.recall === 'on' && agent.recall?.isPossible() ? agent.recall.tools : undefined;
-  const server = recallTools && recallServer(agent.id, settingVariables());
+  const server = recallTools && recallServer(agent.id, neededVariables());
   const variables = {
     [HOOK_VARIABLES.agent]: agent.id,
     [HOOK_VARIABLES.socket]: socket.path,
