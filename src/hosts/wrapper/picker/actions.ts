@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import type { Agent } from '../../../agents/agent.ts';
-import { findExecutable } from '../../../agents/find-executable.ts';
+import { findExecutable, isInstalled } from '../../../agents/find-executable.ts';
 import type { RecallTools } from '../../../agents/recall-tools.ts';
 import { AGENTS, DEFAULT_AGENT } from '../../../agents/registry.ts';
 import { CONTINUE_PROMPT } from '../../../handoff/continue-prompt.ts';
@@ -64,9 +64,9 @@ export class Actions {
         run: () => this.#add('reference'),
       },
       { command: 'fresh', label: `Review, then start ${agent.name} afresh from it`, run: () => this.#start(agent) },
-      ...AGENTS.filter((other) => other !== agent).map(
-        (other): Action => ({
-          command: 'other',
+      ...this.#otherAgents().map(
+        (other, index): Action => ({
+          command: index === 0 ? 'other' : undefined,
           label: `Review, then start ${other.name} from it`,
           run: () => this.#start(other),
         }),
@@ -87,6 +87,13 @@ export class Actions {
       isAlone && this.#excluding(),
     ];
     return actions.flatMap((action) => action || []);
+  }
+
+  /** Those that are installed. With none, the first is offered all the same, and says how to install it. */
+  #otherAgents(): Agent[] {
+    const others = AGENTS.filter((other) => other !== this.#agent);
+    const installed = others.filter((other) => isInstalled(other, this.#parts.settings));
+    return installed.length > 0 ? installed : others.slice(0, 1);
   }
 
   /** A saved handoff, a bundle or a memory may name the session that it was written from. */
@@ -152,7 +159,7 @@ export class Actions {
   }
 
   #loading(): Menu {
-    const agents = [this.#agent, ...AGENTS.filter((other) => other !== this.#agent)];
+    const agents = [this.#agent, ...this.#otherAgents()];
     const options = agents.map((agent) => ({ label: agent.name, run: () => this.#start(agent, { waits: true }) }));
     return new Menu('Load it, and wait for your first prompt, in', options);
   }
