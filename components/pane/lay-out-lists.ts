@@ -18,6 +18,7 @@ export interface LaidOut {
   lines: Line[];
   /** How many of them there is room for, under the title. */
   rows: number;
+  hasGapAbove: boolean;
 }
 
 function linesOf(entry: PaneEntryView, width: number, most: number): Line[] {
@@ -54,9 +55,10 @@ const ROUNDS: ((need: Need) => number)[] = [
   () => 1,
   (need) => (need.claim === 'rest' ? 0 : upTo(3, need)),
   (need) => upTo(1, need),
-  (need) => upTo(5, need),
+  (need) => upTo(need.claim === 'rest' ? 2 : 5, need),
 ];
 const ROUNDS_AFTER_GAPS: typeof ROUNDS = [
+  (need) => upTo(5, need),
   (need) => (need.claim === 'rest' ? 0 : 1 + Math.max(need.tight, Math.min(need.roomy, 8))),
   ({ tight }) => 1 + tight,
   ({ roomy }) => 1 + roomy,
@@ -66,7 +68,7 @@ const ROUNDS_AFTER_GAPS: typeof ROUNDS = [
 export function layOutLists(
   lists: readonly PaneListView[],
   { width, height, selected }: { width: number; height: number; selected?: string },
-): { laidOut: LaidOut[]; gap: number } {
+): LaidOut[] {
   const needs = lists.map((list): Need => {
     const rowsWith = (rows: number): number => linesWithin(list, width, rows).length || Number(Boolean(list.whenEmpty));
     return {
@@ -85,11 +87,15 @@ export function layOutLists(
     }
   };
   deal(ROUNDS, 0);
-  const gap = Number(left() >= lists.length - 1);
-  deal(ROUNDS_AFTER_GAPS, gap * (lists.length - 1));
-  const laidOut = lists.map((list, index) => {
+  // Between all the lists if there is room, or else between their three sorts.
+  const gapsBy = (isApart: (list: PaneListView, above: PaneListView) => boolean): PaneListView[] =>
+    lists.filter((list, index) => index > 0 && isApart(list, lists[index - 1] ?? list));
+  const gaps =
+    [gapsBy(() => true), gapsBy((list, above) => list.claim !== above.claim)].find(({ length }) => length <= left()) ??
+    [];
+  deal(ROUNDS_AFTER_GAPS, gaps.length);
+  return lists.flatMap((list, index) => {
     const rows = (heights[index] ?? 0) - 1;
-    return { list, rows, lines: linesWithin(list, width, rows) };
+    return rows < 0 ? [] : { list, rows, lines: linesWithin(list, width, rows), hasGapAbove: gaps.includes(list) };
   });
-  return { laidOut: laidOut.filter(({ rows }) => rows >= 0), gap };
 }

@@ -1,9 +1,10 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import { useScroll } from '../../hooks/use-scroll.ts';
-import { cellsOf } from '../../src/text/rows.ts';
+import { cellsOf, clipped } from '../../src/text/rows.ts';
 import { TONES, theme } from '../../src/ui/kit/theme.ts';
 import type { PaneListView } from '../../src/ui/view.ts';
+import { Lines } from '../lines.tsx';
 import { Region } from '../region.tsx';
 import { type LaidOut, type Line, layOutLists } from './lay-out-lists.ts';
 
@@ -25,13 +26,13 @@ function EntryLine({ line: { entry, row, text }, isSelected }: { line: Line; isS
   );
 }
 
-function OneList({ list, lines, rows, selected }: LaidOut & { selected?: string }): ReactElement {
+function OneList({ list, lines, rows, hasGapAbove, selected }: LaidOut & { selected?: string }): ReactElement {
   const isSelected = ({ entry }: Line): boolean => entry.id === selected;
   const top = useScroll({ from: lines.findIndex(isSelected), to: lines.findLastIndex(isSelected) }, rows, lines.length);
   const shown = lines.slice(top, top + rows);
   const hidden = list.total - new Set(shown.map(({ entry }) => entry)).size;
   return (
-    <Box flexDirection="column" flexShrink={0}>
+    <Box flexDirection="column" flexShrink={0} marginTop={Number(hasGapAbove)}>
       <Box justifyContent="space-between" height={1} gap={1}>
         <Box flexShrink={0}>
           <Text bold>{list.title}</Text>
@@ -62,13 +63,19 @@ interface Props {
   height: number;
 }
 
+/** A last row names the lists for which there is no room. The cursor still reaches them. */
 export function Lists({ lists, ...room }: Props): ReactElement {
-  const { laidOut, gap } = layOutLists(lists, room);
+  const whole = layOutLists(lists, room);
+  const laidOut = whole.length < lists.length ? layOutLists(lists, { ...room, height: room.height - 1 }) : whole;
+  const hidden = lists.filter((list) => !laidOut.some((each) => each.list === list));
   return (
-    <Box flexDirection="column" flexShrink={0} height={room.height} gap={gap} overflowY="hidden">
+    <Box flexDirection="column" flexShrink={0} height={room.height} overflowY="hidden">
       {laidOut.map((each) => (
         <OneList key={each.list.title} {...each} selected={room.selected} />
       ))}
+      {hidden.length > 0 && (
+        <Lines lines={[clipped(`↓ ${hidden.map(({ title }) => title).join(', ')}`, room.width)]} dimColor />
+      )}
     </Box>
   );
 }

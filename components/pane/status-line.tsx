@@ -19,7 +19,7 @@ export function StatusLine({ view }: { view: StatusView }): ReactElement {
     <Box width={columns} height={1} paddingX={1} gap={1} justifyContent="space-between">
       <Text wrap="truncate">
         {context && <Meter share={context.share} width={METER_COLUMNS} colour={context.colour} />}
-        {context ? ` ${context.used}` : 'Handoff'}
+        {context ? ` Context ${context.used}` : 'Handoff'}
         {dot}
         {counted(tasks, 'open task')}
         {waiting && dot}

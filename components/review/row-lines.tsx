@@ -9,6 +9,7 @@ import type { ReviewRow } from '../../src/ui/view.ts';
 import { type EditorLine, EditorRow, editorLines } from '../editor-row.tsx';
 import { Region } from '../region.tsx';
 
+export const SIGN_COLUMNS = 2;
 const CHANGES = {
   new: { sign: '+', colour: theme.good },
   changed: { sign: '~', colour: theme.warning },
@@ -67,25 +68,28 @@ export function linesOfEditor(editor: Typed, width: number, row?: ReviewRow): Li
   }));
 }
 
-export function Gutter({ row, isFirst, isCurrent, indent }: Omit<Line, 'key' | 'text'>): ReactElement {
+/** Where the cursor or the selection is, and what has changed since the last handoff. */
+export function Signs({ line: { row, isFirst, isCurrent } }: { line: Line }): ReactElement {
   const change = isFirst && row?.change ? CHANGES[row.change] : undefined;
   return (
-    <Box width={GUTTER_COLUMNS + indent} flexShrink={0}>
-      <Text>
-        <Text color={theme.accent}>{isCurrent ? '▌' : row?.isSelected ? '│' : ' '}</Text>
-        <Text color={change?.colour}>{change?.sign ?? ' '}</Text>
-        {' '.repeat(indent)}
-        <Text color={!row || row.isPinned ? theme.accent : undefined}>{isFirst && (row?.marker ?? '›')}</Text>
-      </Text>
-    </Box>
+    <>
+      <Text color={theme.accent}>{isCurrent ? '▌' : row?.isSelected ? '│' : ' '}</Text>
+      <Text color={change?.colour}>{change?.sign ?? ' '}</Text>
+    </>
   );
 }
 
 export function RowLine({ line }: { line: Line }): ReactElement {
-  const { row, isCurrent, text, aside, tags } = line;
+  const { row, isFirst, isCurrent, indent, text, aside, tags } = line;
   return (
     <Region id={row?.id ?? 'editor'} height={1}>
-      <Gutter row={row} isFirst={line.isFirst} isCurrent={isCurrent} indent={line.indent} />
+      <Box width={GUTTER_COLUMNS + indent} flexShrink={0}>
+        <Text>
+          <Signs line={line} />
+          {' '.repeat(indent)}
+          <Text color={!row || row.isPinned ? theme.accent : undefined}>{isFirst && (row?.marker ?? '›')}</Text>
+        </Text>
+      </Box>
       {row ? (
         <Text wrap="truncate">
           <Text dimColor={row.isDropped} strikethrough={row.isDropped} inverse={row.isSelected}>

@@ -50,8 +50,10 @@ export function ChangesRule({ view: { changes, onlyChanges }, width }: Props): R
     changes.turns > 0 && counted(changes.turns, 'turn'),
     ...(['new', 'changed', 'gone'] as const).map((change) => changes[change] > 0 && `${changes[change]} ${change}`),
   ].filter(Boolean);
-  const words = `Since the last handoff: ${counts.join(', ') || 'no change'}`;
-  return <Rule width={width} words={words} hint={[REVIEW_KEYS.changes.keys[0], onlyChanges ? 'all' : 'only these']} />;
+  const words = `Since last handoff: ${counts.join(', ') || 'no change'}`;
+  return (
+    <Rule width={width} words={words} hint={[REVIEW_KEYS.changes.keys[0], onlyChanges ? 'show all' : 'only these']} />
+  );
 }
 
 export function BudgetRule({ view: { rendering, budget, masked }, width }: Props): ReactElement {

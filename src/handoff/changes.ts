@@ -49,7 +49,9 @@ export function changesSince(last: Handoff, now: Handoff): Changes {
   const lastTurn = last.position?.turn ?? 0;
   const logged = new Set(last.items.filter(({ log }) => log).map(recordOf));
   const isLater = (item: Item): boolean =>
-    item.log !== undefined && (item.log.turn > lastTurn || (item.log.turn === lastTurn && !logged.has(recordOf(item))));
+    item.log !== undefined &&
+    !item.log.isFocus &&
+    (item.log.turn > lastTurn || (item.log.turn === lastTurn && !logged.has(recordOf(item))));
   for (const item of [...unplaced, ...now.items.filter(isLater)]) if (!item.dropped) byId.set(item.id, 'new');
   return { byId, gone: [...unmatched].filter((item) => !inHeader(item)) };
 }

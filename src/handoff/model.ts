@@ -60,6 +60,8 @@ export interface LogPlace {
   failed?: boolean;
   /** A message that corrects the agent. */
   corrects?: boolean;
+  /** The text after an earlier /compact. */
+  isFocus?: boolean;
   /** What the text after /compact makes of it. */
   steer?: Steer;
 }

@@ -178,7 +178,7 @@ export class HandoffTracker {
 
   /** Going back in a conversation undoes no edit. */
   async #readUndone(path: string): Promise<void> {
-    await (await this.#open(path)).advance((event) => {
+    await (await this.#openEarlier(path)).advance((event) => {
       if (event.type === 'file-change') this.#progress.timeline.add({ ...event, isAside: true });
     });
   }

@@ -6,6 +6,7 @@ import {
   countHandoffs,
   expectOneWholeHandoff,
   gate,
+  handOff,
   nextRequest,
   OLD_OUTPUT,
   REQUEST,
@@ -59,6 +60,10 @@ describe.each(Object.entries(ROUTES))('/compact: %s', (_name, { agent, env, args
       expect(world.model.summaries).toEqual([]);
       await screen.paneShows(`delivered, ${saved.text.length.toLocaleString('en-US')} characters`);
 
+      const create = { path: `${world.project}/src/stamp.js`, content: 'exports.ink = 1;\n' };
+      world.model.on('Never use red ink', { create }, 'Next, I will wax the stamp.');
+      await screen.converse('Never use red ink', 'wax the stamp');
+      await screen.paneShows('· Never use red ink');
       await screen.inPane('u');
       await screen.paneShows('Press u again');
       screen.press('u');
@@ -66,6 +71,11 @@ describe.each(Object.entries(ROUTES))('/compact: %s', (_name, { agent, env, args
       const undone = await nextRequest(world, screen);
       expect(undone).toContain(OLD_OUTPUT);
       expect(countHandoffs(undone)).toBe(0);
+      await screen.until(() => screen.pane.includes('A src/stamp.js') && !screen.pane.includes('red ink'), 'the pane');
+      for (const next of [(await world.run(['build'])).stdout, await handOff(world, screen)]) {
+        expect(next).toMatch(/src\/stamp\.js \(added\)[\s\S]*Turn 2[ .].*Status probe/);
+        expect(next).not.toMatch(/red ink|wax|exports\.ink|Turn 3[ .]/);
+      }
 
       expect(await screen.quit()).toBe(0);
       await screen.until(() => world.processes().length === 0, 'every process to end');

@@ -1,7 +1,7 @@
 import { cpSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { nextRequest, REQUEST, TASK, work } from '../rig/scenes.ts';
+import { gate, nextRequest, put, REQUEST, TASK, work } from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
 import { NATIVE_SUMMARY } from '../rig/scripted-model.ts';
 import { createWorld } from '../rig/world.ts';
@@ -26,21 +26,58 @@ describe('the pane', () => {
     expect(second.pane).not.toContain('lets you choose');
   });
 
-  it('opens the review on the item that is clicked twice', async () => {
+  it('leads with the state of the work, holds still between two clicks, and says how to resume', async () => {
     const world = await createWorld();
-    const screen = await world.wrapped();
+    const { model, project } = world;
+    const screen = await world.wrapped([], { rows: 50 });
     await work(world, screen);
-    await screen.paneShows('Changed files');
-    await screen.until(() => !screen.pane.includes('lets you choose'));
-    // The pane is live, so the row is looked for at each click.
-    const click = async () => {
-      const row = await screen.until(() => screen.lines.findIndex((line) => line.includes('· src/discount.js')) + 1);
-      screen.press(`\x1b[<0;135;${row}M\x1b[<0;135;${row}m`);
-    };
-    await click();
+    put(project, 'package.json', { scripts: { test: 'echo 3 passed' } });
+    const deep = join(project, 'src/checkout/promotions/seasonal/winter/apply-code.js');
+    const lookUp = { call: { name: 'mcp__handoff__recall', input: { query: 'floats' } } };
+    const slow = gate();
+    const later = () => slow.opened.then(() => 'Next steps:\n1. Paint it\n2. Wax it\n3. Sell it\n\nAll listed.');
+    model.on('Go on', { run: 'npm test' }, lookUp, { create: { path: deep, content: '1\n' } }, later);
+    await screen.submit('Go on');
+    await screen.paneShows(
+      /Keeps every task and rule Goal .* Where it stands Turn 2 is not finished.* Rules · Never use floats for money\. Branch main · \d dirty Checks ! npm test edits since Looked up · “floats” Changed files A src\/…\/winter\/apply-code\.js A src\/discount\.js/,
+    );
+
+    const row = screen.lines.findIndex((line) => line.includes('A src/discount.js')) + 1;
+    const click = () => screen.press(`\x1b[<0;135;${row}M\x1b[<0;135;${row}m`);
+    click();
     await screen.shows('Enter open');
-    await click();
+    slow.open();
+    await screen.until(async () => (await world.run(['build'])).stdout.includes('- [ ] Sell it'), 'the new tasks');
+    expect(screen.lines[row - 1]).toContain('A src/discount.js');
+    expect(screen.pane).not.toContain('Sell it');
+    click();
     await screen.shows(/▌ · src\/discount\.js/);
+    await screen.leaveReview(KEY.escape);
+    await screen.paneShows('☐ Sell it');
+
+    await screen.quit();
+    await screen.shows(/^handoff-tui claude --resume [\w-]{36}$/m);
+    expect(screen.text).not.toMatch(/^claude --resume/m);
+  });
+
+  it('leaves a status line in a row of its own at 80 columns', async () => {
+    const world = await createWorld('codex');
+    const screen = await world.wrapped(['--quiet'], { columns: 80, rows: 24 });
+    await screen.inPane();
+    await screen.shows('l status line');
+    screen.press('l');
+    await screen.until(async () => (await world.run(['settings', 'statusLine'])).stdout === 'on');
+    await work(world, screen);
+    await screen.until(() => /Context 40k of \d+k · 2 open tasks +Ctrl\+\\ pane/.test(screen.lines[23]), 'the status');
+    // Codex keeps its own last line, above ours.
+    expect(screen.lines.slice(0, 23).findLast(Boolean)).toMatch(/shop|shortcuts/);
+
+    await screen.review();
+    await screen.leaveReview();
+    await screen.until(() => screen.lines[23].includes('2 open tasks · handoff waiting'), 'the waiting handoff');
+    await nextRequest(world, screen);
+    await screen.quit();
+    await screen.shows(/^ +handoff-tui codex resume [\w-]{36}$/m);
   });
 
   it.each(['screen-worker.mjs', 'data-worker.cjs'])(

@@ -68,7 +68,16 @@ export function logItems({ log, directory, plan }: Facts, options: HandoffOption
       const text = repeatedIn ? `(as in turn ${repeatedIn})` : within(said.text, length);
       const shown = holdsPlan ? `${said.text.split('\n', 1)[0]} (the plan is in D)` : text;
       const speaker = entry.channel === 'mid-turn' ? 'User, meanwhile' : 'User';
-      item = { ...said, text: shown, log: { ...place, speaker, corrects: corrects(entry) || undefined } };
+      item = {
+        ...said,
+        text: shown,
+        log: {
+          ...place,
+          speaker,
+          corrects: corrects(entry) || undefined,
+          ...(entry.channel === 'focus' && { isFocus: true }),
+        },
+      };
     } else if (entry.type === 'reply') {
       const said = replyItem(entry);
       const length = options.maxAssistantChars * (logged === lastReply || role === 'accepted' ? LAST_REPLY_FACTOR : 1);

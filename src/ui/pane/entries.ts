@@ -98,7 +98,7 @@ function sessionLists(session: SessionOverview): List[] {
   const { groups, branch, recalls } = session;
   return groups.flatMap((group) => [
     ...(group.name === 'check' && branch ? [branchList(branch)] : []),
-    ...(group.name === 'changed-file' ? [listOf('Looked up by the agent', recalls.map(recallEntry))] : []),
+    ...(group.name === 'changed-file' ? [listOf('Looked up', recalls.map(recallEntry))] : []),
     groupList(group, session),
   ]);
 }

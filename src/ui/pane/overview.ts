@@ -69,8 +69,11 @@ export function overviewOf(
   const listed = kept.filter(
     ({ log }, index) => !log || !kept[index - 1]?.pinned || kept[index - 1]?.log?.turn !== log.turn,
   );
+  // What is wrong comes first, where a short pane still shows it.
+  const worryOf = (item: Item): number =>
+    lost.includes(item) || item.check?.verdict === 'failed' ? 2 : Math.sign(item.check?.filesChangedSince ?? 0);
   const groups = GROUP_NAMES.map((name) => {
-    const items = [...new Set([...lost, ...listed])].filter((item) => groupOf(item) === name);
+    const items = listed.filter((item) => groupOf(item) === name).sort((a, b) => worryOf(b) - worryOf(a));
     return { name, items: items.slice(0, MAX_GROUP_ITEMS), total: items.length };
   });
   const teachings = { items: kept.filter((item) => item.section === 'B' || isCorrection(item)), mends: handoff.mends };

@@ -10,6 +10,8 @@ const SIZES = { 'left-out': 0, shortened: 1, whole: 2 };
 
 export type Shift = 'comes in' | 'grows' | 'shrinks' | 'goes out';
 
+const LEADS: Record<Shift, string> = { 'comes in': 'In', grows: 'Now whole', shrinks: 'Shortened', 'goes out': 'Out' };
+
 /** Lowering starts from the text's length, since no budget above that would change anything. */
 export function nextBudget({ budget, rendering }: Revision, direction: 1 | -1): number | undefined {
   if (direction > 0) return BUDGETS.find((step) => step > budget);
@@ -32,10 +34,12 @@ export function describeStep(before: Revision, after: Revision): string {
   const shifts = shiftsBetween(before.rendering.fates, after.rendering.fates);
   const growth = after.rendering.text.length - before.rendering.text.length;
   const shifted = (shift: Shift): Item[] => after.handoff.items.filter(({ id }) => shifts.get(id) === shift);
-  const leads = { 'comes in': 'In', 'goes out': 'Out', grows: 'Now whole', shrinks: 'Shortened' };
-  const parts = (Object.keys(leads) as Shift[])
+  // What a lower budget cannot hold may make room for something smaller, which is the lesser news.
+  const order: Shift[] =
+    growth > 0 ? ['comes in', 'grows', 'goes out', 'shrinks'] : ['goes out', 'shrinks', 'comes in', 'grows'];
+  const parts = order
     .filter((shift) => shifted(shift).length > 0)
-    .map((shift) => `${leads[shift]}: ${inventoryOf(shifted(shift))}.`);
+    .map((shift) => `${LEADS[shift]}: ${inventoryOf(shifted(shift))}.`);
   const length =
     growth === 0
       ? 'The text is the same.'

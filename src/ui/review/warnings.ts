@@ -35,7 +35,7 @@ export function warningsOf(
 }
 
 function staleChecks(items: readonly Item[]): string {
-  const [first, ...others] = items.flatMap(({ check }) => check ?? []);
-  const subject = others.length > 0 ? `and ${counted(others.length, 'other check')} have` : 'has';
-  return `\`${clipped(first?.command ?? '', NAME_COLUMNS)}\` ${subject} not run since the last edit.`;
+  const [first, ...others] = items.map(({ check }) => `\`${clipped(check?.command ?? '', NAME_COLUMNS)}\``);
+  const rest = others.length > 1 ? counted(others.length, 'other check') : others[0];
+  return `Not run since the last edit: ${rest ? `${first} and ${rest}` : first}.`;
 }
