@@ -51,7 +51,16 @@ try {
   await frame('CODES', 900);
   await screen.shows('Document the codes in README.md');
   await screen.idle();
-  await frame(size.columns < 100 ? 'Next steps' : 'Failures', 2500, 'pane');
+  await frame(size.columns < 100 ? 'Next steps' : 'Checks', 2500, 'pane');
+
+  await screen.inPane('s');
+  await screen.shows('Conversation');
+  screen.press('?CODES', KEY.enter);
+  await frame('▾', 2500, 'reader');
+  screen.press('q');
+  await screen.hides('Conversation');
+  screen.press(KEY.hotkey);
+  await screen.hides('? keys');
   await screen.type('/compact');
   await frame('/compact', 1000);
   screen.press(KEY.enter);
@@ -72,7 +81,7 @@ try {
   await screen.shows('Speed up the product search');
   screen.paste('roundng');
   await screen.hides('Speed up the product search');
-  await frame(/Goal/, 0, 'picker');
+  await frame(/Turn \d/, 0, 'picker');
 } finally {
   await cleanUp();
 }

@@ -17,15 +17,18 @@ export function likeliestSecret(text: string): string {
 }
 
 /** Asks for a value, and masks it in this handoff and in all that is read from now on. */
-export async function maskTypedValue(review: Review, document: ReviewDocument): Promise<void> {
-  const value = await review.askFor('Mask:', 'mask it everywhere', likeliestSecret(review.selected?.text ?? ''));
-  if (!value) return;
-  const before = countMasked(document.revision.rendering.text);
-  maskValue(value);
-  await document.redactAnew();
-  const places = counted(Math.max(0, countMasked(document.revision.rendering.text) - before), 'place');
-  review.message = message(
-    'good',
-    `Masked in ${places} here, and from now on. \`handoff-tui redact\` rewrites what is stored.`,
-  );
+export function askWhatToMask(review: Review, document: ReviewDocument): void {
+  const masked = (): number => countMasked(document.revision.rendering.text);
+  review.askFor({
+    label: 'Mask:',
+    verb: 'mask it everywhere',
+    suggestion: likeliestSecret(review.selected?.text ?? ''),
+    async entered(value) {
+      const before = masked();
+      maskValue(value);
+      await document.redactAnew();
+      const places = counted(Math.max(0, masked() - before), 'place');
+      review.message = message('good', `Masked in ${places}, and from now on. For what is stored: handoff-tui redact`);
+    },
+  });
 }

@@ -8,7 +8,7 @@ import { message, problem } from '../messages.ts';
 import type { Screen } from '../screen.ts';
 import type { Message, ReviewView } from '../view.ts';
 import { editExternally } from './external-editor.ts';
-import { maskTypedValue } from './masking.ts';
+import { askWhatToMask } from './masking.ts';
 import { type Request, Review } from './review.ts';
 import { type Briefing, ReviewBrief } from './review-brief.ts';
 import type { ReviewDocument, Revision } from './review-document.ts';
@@ -172,7 +172,7 @@ export class ReviewDialog {
       case 'brief':
         return this.#fetchBrief();
       case 'mask':
-        return maskTypedValue(this.#review, this.#options.document);
+        return askWhatToMask(this.#review, this.#options.document);
       case 'warning':
         return this.#goToWarning();
     }

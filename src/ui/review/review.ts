@@ -38,7 +38,12 @@ interface Line {
   verb: string;
   changed?(text: string): void;
   /** With no text, if it was discarded. */
-  ended(text?: string): void;
+  ended(text?: string): Promise<undefined> | undefined;
+}
+
+interface Question extends Pick<Line, 'label' | 'verb'> {
+  suggestion: string;
+  entered(text: string): Promise<undefined>;
 }
 
 type Mode =
@@ -91,11 +96,10 @@ export class Review {
     });
   }
 
-  /** Resolves to the line that the user enters, if they enter one. */
-  askFor(label: string, verb: string, suggestion: string): Promise<string | undefined> {
-    return new Promise((ended) => {
-      this.#mode = { name: 'typing', label, verb, editor: openEditor(suggestion), ended };
-    });
+  /** `entered` is called with the Enter itself, so that the very next key meets what it has done. */
+  askFor({ suggestion, entered, ...words }: Question): void {
+    const ended = (text?: string): Promise<undefined> | undefined => (text ? entered(text) : undefined);
+    this.#mode = { name: 'typing', ...words, editor: openEditor(suggestion), ended };
   }
 
   /** Takes a section's letter, a row's id or an item's. */
@@ -123,7 +127,7 @@ export class Review {
     this.message = undefined;
     const mode = this.#mode;
     if (mode.name === 'editing') return void this.#edit(mode, input, size);
-    if (mode.name === 'typing') return void this.#type(mode, input, size);
+    if (mode.name === 'typing') return this.#type(mode, input, size);
 
     const command = input.type === 'key' ? commandFor(REVIEW_KEYS, input) : undefined;
     const wheel = input.type === 'mouse' && input.action !== 'click' ? (input.action === 'wheel-up' ? -1 : 1) : 0;
@@ -231,7 +235,7 @@ export class Review {
       verb: 'keep the filter',
       editor,
       changed,
-      ended: (text) => text || changed(),
+      ended: (text) => void (text || changed()),
     };
   }
 
@@ -266,21 +270,22 @@ export class Review {
     }
   }
 
-  #type(mode: Extract<Mode, { name: 'typing' }>, input: Input, size: Size): void {
+  #type(mode: Extract<Mode, { name: 'typing' }>, input: Input, size: Size): Promise<undefined> | undefined {
     // As in fzf, the arrows move in the list while a filter is typed.
-    if (mode.changed && input.type === 'key' && (input.name === 'up' || input.name === 'down')) {
-      this.#listing.moveBy(input.name === 'up' ? -1 : 1);
-      return;
-    }
+    const isArrow = mode.changed && input.type === 'key' && (input.name === 'up' || input.name === 'down');
+    if (isArrow) return void this.#listing.moveBy(input.name === 'up' ? -1 : 1);
     const outcome = edit(mode.editor, input, innerColumns(size));
-    if (outcome.type === 'too-long') this.message = message('warning', TOO_LONG);
-    else if (outcome.type === 'editing') {
+    if (outcome.type === 'too-long') {
+      this.message = message('warning', TOO_LONG);
+      return undefined;
+    }
+    if (outcome.type === 'editing') {
       if (outcome.editor.text !== mode.editor.text) mode.changed?.(outcome.editor.text);
       mode.editor = outcome.editor;
-    } else {
-      this.#mode = { name: 'list' };
-      mode.ended(outcome.type === 'saved' ? outcome.text : undefined);
+      return undefined;
     }
+    this.#mode = { name: 'list' };
+    return mode.ended(outcome.type === 'saved' ? outcome.text : undefined);
   }
 
   #viewOfMode(size: Size): ReviewMode {
