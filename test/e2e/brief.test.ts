@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { repeated } from '../rig/long.ts';
 import {
   expectOneWholeHandoff,
   FULL,
@@ -125,7 +126,7 @@ async function fillContext(world, screen) {
 }
 
 describe('the brief with nobody reviewing', () => {
-  it.each(['claude', 'codex'])(
+  repeated(['claude', 'codex'])(
     'in %s: if it fails the agent compacts and gets the supplement, and otherwise it is waited for',
     async (agent) => {
       const { world, screen } = await afterWork(agent, { HANDOFF_REVIEW: 'never' });
@@ -152,7 +153,7 @@ describe('the brief with nobody reviewing', () => {
     },
   );
 
-  it.each([
+  repeated([
     ['replace', 'arrives', BRIEF, 0],
     ['replace', 'fails', 'No JSON here.', 1],
     ['review', 'arrives', BRIEF, 0],

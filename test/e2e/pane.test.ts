@@ -1,6 +1,7 @@
 import { cpSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { repeated } from '../rig/long.ts';
 import { gate, nextRequest, put, REQUEST, TASK, work } from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
 import { NATIVE_SUMMARY } from '../rig/scripted-model.ts';
@@ -80,7 +81,7 @@ describe('the pane', () => {
     await screen.shows(/^ +handoff-tui codex resume [\w-]{36}$/m);
   });
 
-  it.each(['screen-worker.mjs', 'data-worker.cjs'])(
+  repeated(['screen-worker.mjs', 'data-worker.cjs'])(
     'leaves the agent to compact by itself when %s keeps crashing',
     async (worker) => {
       const world = await createWorld();
