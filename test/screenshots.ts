@@ -12,7 +12,7 @@ const EARLIER_SESSIONS = {
   'Why do refunds round the wrong way?': 'The refund does its rounding line by line, and the order only once.',
   'Move the stock counts to Postgres': 'The counts are migrated, and the old table is read-only.',
   'Add rounding rules for Swiss francs':
-    'Totals in CHF now round to five centimes.\n\nNext steps:\n1. Apply the same rule to refunds\n2. Show the difference on the receipt',
+    'Totals in CHF now get cash rounding, to five centimes.\n\nNext steps:\n1. Apply the same rounding to refunds\n2. Show the rounding difference on the receipt',
   'Send invoices as PDF': 'Invoices now go out as PDF, with a line for any rounding difference.',
   'Speed up the product search': 'An index on the name took it from 900 ms to 12 ms.',
 };
@@ -51,7 +51,7 @@ try {
   await frame('CODES', 900);
   await screen.shows('Document the codes in README.md');
   await screen.idle();
-  await frame(size.columns < 100 ? 'Next steps' : 'Checks', 2500, 'pane');
+  await frame(size.columns < 100 ? 'Next steps' : '205k', 2500, 'pane');
 
   await screen.inPane('s');
   await screen.shows('Conversation');

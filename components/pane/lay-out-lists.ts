@@ -55,11 +55,11 @@ const ROUNDS: ((need: Need) => number)[] = [
   () => 1,
   (need) => (need.claim === 'rest' ? 0 : upTo(3, need)),
   (need) => upTo(1, need),
-  (need) => upTo(need.claim === 'rest' ? 2 : 5, need),
+  (need) => upTo({ prose: 3, work: 5, rest: 2 }[need.claim], need),
 ];
 const ROUNDS_AFTER_GAPS: typeof ROUNDS = [
+  ({ claim, roomy }) => (claim === 'work' ? 1 + Math.min(roomy, 8) : 0),
   (need) => upTo(5, need),
-  (need) => (need.claim === 'rest' ? 0 : 1 + Math.max(need.tight, Math.min(need.roomy, 8))),
   ({ tight }) => 1 + tight,
   ({ roomy }) => 1 + roomy,
 ];

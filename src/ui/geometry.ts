@@ -22,7 +22,7 @@ export function reviewBodyRows(size: Size): number {
 /** For the goal and where it stands. It goes by the size alone, so that the brief's arrival moves nothing. */
 export function reviewHeaderRows({ columns, rows }: Size): number {
   if (rows < 20) return 2;
-  return columns >= PREVIEW_FROM_COLUMNS ? 4 : rows < 30 ? 5 : 6;
+  return columns >= 120 ? 4 : rows < 30 ? 5 : 6;
 }
 
 export function reviewListRows(size: Size): number {

@@ -64,7 +64,9 @@ test('the lists never overflow, the work comes first, and the cursor is never on
         })),
       }));
       const laidOut = layOutLists(lists, { width: 32, height, selected: lists.at(-1).entries[0].id });
-      expect(laidOut.reduce((sum, { rows, hasGapAbove }) => sum + 1 + rows + hasGapAbove, 0)).toBeLessThanOrEqual(height);
+      expect(laidOut.reduce((sum, { rows, hasGapAbove }) => sum + 1 + rows + hasGapAbove, 0)).toBeLessThanOrEqual(
+        height,
+      );
       const withRows = laidOut.filter(({ rows }) => rows > 0).map(({ list }) => list);
       expect(withRows).toEqual(
         expect.arrayContaining([...lists.filter(({ claim }) => claim !== 'rest'), lists.at(-1)]),
