@@ -9,6 +9,7 @@ export const opencode: Agent = {
   id: 'opencode',
   name: 'OpenCode',
   executable: { npmPackage: 'opencode-ai' },
+  placeVariables: ['OPENCODE_DB'],
   sessionVariable: SESSION_VARIABLE,
   isInteractive: (args) => isInteractive(args, COMMAND_LINE),
   takesValue: (option) => COMMAND_LINE.needsValue.has(option),

@@ -13,7 +13,8 @@ export async function askHeadless(call: HeadlessCall): Promise<string> {
     ...['run', '--pure', '--format', 'json', '--agent', BRIEF_AGENT, '--title', 'Brief for a handoff'],
     ...(provider && model ? [`--model=${provider}/${model}`] : []),
   ];
-  const env = { [CONFIG_VARIABLE]: configWith(['agent', BRIEF_AGENT], BRIEF_AGENTS[BRIEF_AGENT]) };
+  // It would take PWD for its directory.
+  const env = { PWD: undefined, [CONFIG_VARIABLE]: configWith(['agent', BRIEF_AGENT], BRIEF_AGENTS[BRIEF_AGENT]) };
   const { stdout, complaint } = await runHeadless(call, args, env);
   const events = stdout.split('\n').map(parseObject).filter(isObject);
   const sessionId = stringIn(events[0]?.sessionID);

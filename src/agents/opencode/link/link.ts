@@ -66,6 +66,9 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
   #isAtStartScreen = true;
   /** Without the plugin in the interface, the conversation is the one that the user last did something in. */
   #isToldOfScreen = false;
+  /** The project that it was started in, which need not be ours. */
+  #directory?: string;
+  /** The conversation that last called a recall tool. */
   #recaller?: string;
 
   constructor(context: LinkContext) {
@@ -103,7 +106,8 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
 
   async send(input: AgentInput, signal: AbortSignal): Promise<void> {
     if (this.hooks.name === 'off') throw new Failure('OpenCode does not hear us.');
-    if ('prompt' in input && this.#isAtStartScreen) return SessionApi.begin(this.#orders, process.cwd(), input.prompt);
+    if ('prompt' in input && this.#isAtStartScreen)
+      return SessionApi.begin(this.#orders, this.#directory ?? process.cwd(), input.prompt);
     const api = this.#api();
     if (this.#isAtStartScreen) await api.show();
     const isFree = async (): Promise<boolean> => this.#isShown(api.session) && (await this.status()) === 'idle';
@@ -134,7 +138,8 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
   }
 
   readonly #handlers: Handlers = {
-    hello: async () => {
+    hello: async ({ directory }) => {
+      this.#directory ??= directory;
       this.#update({ hooks: { name: 'working' } });
       return welcomeTo(this.#context);
     },
@@ -197,7 +202,7 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
     const session = { id, transcript, directory };
     if (this.#isShown(session)) return;
     const from = this.#session ? (this.#isAtStartScreen ? 'start-screen' : 'session') : 'launch';
-    const how = this.#sessions.beginningOf(session, from);
+    const how = this.#sessions.enter(session, from);
     this.#session = session;
     this.#isAtStartScreen = false;
     if (this.hooks === UNREADABLE) this.#update({ hooks: { name: 'working' } });
@@ -206,7 +211,7 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
 
   /** The interface sends a session's first prompt before it shows that session. */
   async #followUser(session: SessionRef): Promise<void> {
-    const isFirst = this.#isAtStartScreen && this.#sessions.wasMadeHere(session.id);
+    const isFirst = this.#isAtStartScreen && this.#sessions.isFresh(session.id);
     if (isFirst || !this.#isToldOfScreen) await this.#enter(session);
   }
 

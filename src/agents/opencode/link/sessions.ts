@@ -13,6 +13,7 @@ export interface KnownSession extends SessionRef {
 /** What we know of the sessions in OpenCode's process, of which any number may be at work. */
 export class Sessions {
   readonly #madeHere = new Set<string>();
+  readonly #entered = new Set<string>();
   readonly #busy = new Set<string>();
   /** By the id of each permission or question that waits for the user, the session that asks. */
   readonly #asking = new Map<string, string>();
@@ -45,19 +46,22 @@ export class Sessions {
     return session?.parentId ? this.conversationOf(session.parentId) : session;
   }
 
-  wasMadeHere(id: string): boolean {
-    return this.#madeHere.has(id);
+  /** Made in this process, and not yet shown. */
+  isFresh(id: string): boolean {
+    return this.#madeHere.has(id) && !this.#entered.has(id);
   }
 
   isEmpty({ transcript }: SessionRef): boolean {
     return inSession(transcript, (stored) => stored.messageRows().length === 0);
   }
 
-  /** For a session that the terminal has come to, from the start screen or straight from another. */
-  beginningOf(session: SessionRef, from: 'launch' | 'start-screen' | 'session'): Beginning {
-    if (!this.wasMadeHere(session.id) && !this.isEmpty(session)) return 'resumed';
+  /** Notes that the terminal has come to a session, and says how that began. */
+  enter(session: SessionRef, from: 'launch' | 'start-screen' | 'session'): Beginning {
+    // The interface may show a session before the server has told us of it.
+    const isFresh = this.isFresh(session.id) || this.isEmpty(session);
+    this.#entered.add(session.id);
+    if (!isFresh) return 'resumed';
     const isCopy = inSession(session.transcript, (stored) => stored.forkOf()) !== undefined;
-    this.#madeHere.delete(session.id);
     if (isCopy) return from === 'session' ? 'forked' : 'resumed';
     return from === 'start-screen' ? 'cleared' : 'new';
   }

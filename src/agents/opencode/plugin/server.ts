@@ -82,8 +82,11 @@ async function takeOrders(client: Client, disposed: AbortSignal): Promise<void> 
 }
 
 /** OpenCode starts it once for each directory, and again when the settings change. */
-async function server({ client }: { client: Client }): Promise<Partial<Hooks>> {
-  const welcome = await Promise.race([call('hello', {}), sleep(WELCOME_TIMEOUT_MS, undefined, { ref: false })]);
+async function server({ client, directory }: { client: Client; directory: string }): Promise<Partial<Hooks>> {
+  const welcome = await Promise.race([
+    call('hello', { directory }),
+    sleep(WELCOME_TIMEOUT_MS, undefined, { ref: false }),
+  ]);
   if (!welcome) return {};
   const { additions, startVariables, shellVariables } = welcome;
   for (const name of Object.keys(startVariables)) delete process.env[name];
