@@ -1,5 +1,6 @@
 import { appendFileSync, truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { LONG } from '../rig/long.ts';
 import { read, save, session } from './fixtures.ts';
 
 test('a record that is nested too deeply is skipped with a notice, and the rest is read', async () => {
@@ -15,7 +16,7 @@ test('a transcript that is too large is refused unread', async () => {
   await expect(read(path)).rejects.toThrow(`Cannot read ${path}: it is larger than 16 GiB.`);
 });
 
-test('a transcript of too many lines is refused', { tags: ['long'] }, async () => {
+test('a transcript of too many lines is refused', LONG, async () => {
   const path = save(session().prompt('Hi'));
   appendFileSync(path, '\n'.repeat(5_000_000));
   await expect(read(path)).rejects.toThrow('it has more than 5,000,000 lines');
