@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
-import { longIf, repeated } from '../rig/long.ts';
+import { repeated } from '../rig/long.ts';
 import {
   countHandoffs,
   expectOneWholeHandoff,
@@ -15,7 +15,7 @@ import {
   work,
 } from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
-import { CLI, createWorld } from '../rig/world.ts';
+import { createWorld } from '../rig/world.ts';
 
 describe('the pane', () => {
   it('follows the session, and leaves the repository and the settings alone', async () => {
@@ -211,25 +211,5 @@ describe('a run with no UI', () => {
     expect({ exitCode, stdout }).toEqual({ exitCode: 1, stdout: '' });
     expect(stderr).toMatch(cause);
     expect(stderr.split('\n')).toHaveLength(1);
-  });
-});
-
-describe.each(['claude', 'codex'])('the demo of %s', (agent) => {
-  it('walks through a handoff, and leaves nothing behind', longIf(agent !== 'claude'), async () => {
-    const world = await createWorld(agent);
-    const TMPDIR = join(world.root, 'demo');
-    mkdirSync(TMPDIR);
-    const screen = await world.open(process.execPath, [CLI, 'demo', '--agent', agent], { env: { TMPDIR } }).ready();
-    await screen.paneShows('Demo 1/3');
-    await screen.converse(REQUEST, 'Document the codes in README.md');
-    await screen.paneShows('Demo 2/3');
-    await screen.review();
-    await screen.add('Thank the customer');
-    await screen.leaveReview();
-    await screen.paneShows('Demo 3/3');
-    await screen.paneShows(/delivered|armed/);
-    await screen.converse('go on', /My tasks:[\s\S]* Thank the customer/);
-    expect(await screen.quit()).toBe(0);
-    expect(readdirSync(TMPDIR)).toEqual([]);
   });
 });

@@ -11,6 +11,7 @@ export const pi: Agent = {
   executable: { npmPackage: '@earendil-works/pi-coding-agent' },
   obstacle: nodeObstacle,
   sessionVariable: PI_VARIABLES.session,
+  placeVariables: [PI_VARIABLES.home, PI_VARIABLES.sessionFolder],
   isInteractive: opensConversation,
   takesValue: (option) => COMMAND_LINE.needsValue.has(option),
   hosted,

@@ -36,11 +36,9 @@ export class PiLink extends EventEmitter<LinkEvents> implements AgentLink {
   };
   readonly #context: LinkContext;
   readonly #orders = new Orders<Order>('our extension');
-  #listener?: LinkListener;
   /** The first to call. Any other was started by it, with its arguments. */
   #ownProcess?: number;
   #session?: SessionRef;
-  #compactionsHeard = 0;
 
   constructor(context: LinkContext) {
     super();
@@ -53,7 +51,6 @@ export class PiLink extends EventEmitter<LinkEvents> implements AgentLink {
   }
 
   listen(listener: LinkListener): void {
-    this.#listener = listener;
     this.#context.socket.serve('/pi', (request) => this.#answer(request, listener));
   }
 
@@ -69,8 +66,8 @@ export class PiLink extends EventEmitter<LinkEvents> implements AgentLink {
 
   async send(input: AgentInput, signal: AbortSignal): Promise<void> {
     if ('prompt' in input) await this.#order({ do: 'submit', text: input.prompt }, signal);
-    else if (input.command === 'clear') await this.#order({ do: 'new' }, signal);
-    else await this.#compact(input.args, signal);
+    else if (input.command === 'compact') await this.#order({ do: 'compact', focus: input.args }, signal);
+    else throw new Failure('pi is handed off in place.');
   }
 
   async append(text: string): Promise<void> {
@@ -81,8 +78,8 @@ export class PiLink extends EventEmitter<LinkEvents> implements AgentLink {
     this.#context.keyboard.pasteToAgent(text);
   }
 
-  async goBack({ transcript }: SessionRef, route: Route, signal: AbortSignal): Promise<void> {
-    await this.#order(route === 'clear' ? { do: 'resume', transcript } : { do: 'undo' }, signal);
+  async goBack(_session: SessionRef, _route: Route, signal: AbortSignal): Promise<void> {
+    await this.#order({ do: 'undo' }, signal);
   }
 
   /** The whole conversation is cheap only while the prompt cache holds it, and may by now be too long to send. */
@@ -107,18 +104,6 @@ export class PiLink extends EventEmitter<LinkEvents> implements AgentLink {
     if (this.hooks.name !== 'working') return undefined;
     const looked = this.#orders.give({ do: 'look' }).then((text): Standing => JSON.parse(text));
     return Promise.race([looked, sleep(LOOK_MS, undefined)]).catch(() => undefined);
-  }
-
-  /** Straight after one compaction pi will not begin another. A handoff can then still go with a new session. */
-  async #compact(focus: string | undefined, signal: AbortSignal): Promise<void> {
-    const heardBefore = this.#compactionsHeard;
-    await this.#order({ do: 'compact', focus }, signal).catch(async (error: unknown) => {
-      const session = this.#session;
-      if (this.#compactionsHeard > heardBefore || signal.aborted || !session) return;
-      const asked = { name: 'compacting', session, route: 'clear', trigger: 'manual', focus } as const;
-      const answer = await this.#listener?.heard({ ...asked, doubt: await this.doubt() });
-      if (answer?.do !== 'refuse') throw error;
-    });
   }
 
   // Only our own extension makes these calls.
@@ -153,10 +138,7 @@ export class PiLink extends EventEmitter<LinkEvents> implements AgentLink {
     this.usage = usage;
     this.emit('change');
     if (isSame) this.emit('last-message', lastMessage);
-    if (happening.name === 'compacting') {
-      this.#compactionsHeard++;
-      happening.doubt = isSame ? await gapIn(standing) : ANOTHER_CONVERSATION;
-    }
+    if (happening.name === 'compacting') happening.doubt = isSame ? await gapIn(standing) : ANOTHER_CONVERSATION;
     const answer = await listener.heard({ ...happening, session }, hungUp);
     // Not before: the session that is left is read once more, and on its own branch.
     if (!isSame) this.emit('last-message', lastMessage);

@@ -17,7 +17,7 @@ export const piMockModel: MockModel = {
     const folder = join(home, '.pi', 'agent');
     mkdirSync(folder, { recursive: true });
     for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), JSON.stringify(content));
-    return { PI_OFFLINE: '1' };
+    return { PI_OFFLINE: '1', PI_PROGRAM_STATUS: '1' };
   },
 
   ...chatCompletions({

@@ -7,6 +7,7 @@ export const PI_VARIABLES = {
   /** A `ServerCommand` as JSON, or empty. */
   recallServer: 'HANDOFF_PI_RECALL',
   session: 'PI_SESSION_ID',
+  home: 'PI_CODING_AGENT_DIR',
   sessionFolder: 'PI_CODING_AGENT_SESSION_DIR',
 } as const;
 
@@ -31,9 +32,7 @@ export type Order =
   | { do: 'submit'; text: string }
   | { do: 'append'; text: string }
   | { do: 'ask'; prompt: string; hasConversation: boolean }
-  | { do: 'undo' }
-  | { do: 'new' }
-  | { do: 'resume'; transcript: string };
+  | { do: 'undo' };
 
 /** The conversation as pi holds it. */
 export interface Standing {

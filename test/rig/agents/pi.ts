@@ -8,7 +8,7 @@ const [major, minor] = process.versions.node.split('.').map(Number);
 
 export const CAN_RUN = existsSync(NEWER_NODE) || major > 22 || (major === 22 && minor >= 19);
 
-export const environment = ({ PATH }) => ({ PATH: [NEWER_NODE, PATH].join(delimiter), PI_PROGRAM_STATUS: '1' });
+export const environment = ({ PATH }) => ({ PATH: [NEWER_NODE, PATH].join(delimiter) });
 
 export class Screen extends AgentScreen {
   /** The box has no sign: it lies between the last two rules. */

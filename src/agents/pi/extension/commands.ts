@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { CommandContext, Move, Pi } from './pi.ts';
+import type { CommandContext, Pi } from './pi.ts';
 import type { Wrapper } from './wrapper.ts';
 
 const DESCRIPTIONS = {
@@ -7,12 +7,12 @@ const DESCRIPTIONS = {
   pickup: 'Continue from an exported handoff',
 };
 
-/** Our slash commands. pi lets only a command change the session or its branch, so they are also the way to that. */
+/** Our slash commands. pi lets only a command move to another branch, so they are also the way to that. */
 export class Commands {
   readonly #pi: Pi;
   readonly #carrier: string;
   /** By the argument that stands for each. */
-  readonly #moves = new Map<string, (context: CommandContext) => Promise<void>>();
+  readonly #waiting = new Map<string, (context: CommandContext) => Promise<void>>();
 
   constructor(pi: Pi, wrapper: Wrapper) {
     this.#pi = pi;
@@ -20,15 +20,10 @@ export class Commands {
     this.#register('pickup', wrapper);
   }
 
-  move(make: (context: CommandContext) => Move): Promise<void> {
+  asCommand(work: (context: CommandContext) => Promise<void>): Promise<void> {
     const key = randomUUID();
     return new Promise((resolve, reject) => {
-      this.#moves.set(key, (context) =>
-        make(context).then(
-          ({ cancelled }) => (cancelled ? reject(new Error('an extension objects')) : resolve()),
-          reject,
-        ),
-      );
+      this.#waiting.set(key, (context) => work(context).then(resolve, reject));
       this.#pi.sendUserMessage(`/${this.#carrier} ${key}`, { expandPromptTemplates: true });
     });
   }
@@ -39,9 +34,9 @@ export class Commands {
     this.#pi.registerCommand(name, {
       description: DESCRIPTIONS[command],
       handler: async (args, context) => {
-        const move = this.#moves.get(args);
-        this.#moves.delete(args);
-        if (move) await move(context);
+        const work = this.#waiting.get(args);
+        this.#waiting.delete(args);
+        if (work) await work(context);
         else context.ui.notify((await wrapper.call('/pi/command', { command, args })).text, 'info');
       },
     });

@@ -15,11 +15,12 @@ import { Wrapper } from './wrapper.ts';
 /** Tells the wrapper only how the conversation stands. */
 const MOVED: Happening = { name: 'found', how: 'noticed' };
 
+/** It takes no text yet: pi writes no session before its first prompt, so none could be read back. */
 function beginning({ reason }: Events['session_start'], { sessionManager }: Context): Happening {
   if (reason === 'reload') return MOVED;
   const hasHistory = sessionManager.getBranch().some(({ type }) => type === 'message');
   const hows = { startup: hasHistory ? 'resumed' : 'new', new: 'cleared', resume: 'resumed', fork: 'forked' } as const;
-  return { name: 'started', how: hows[reason] };
+  return { name: 'found', how: hows[reason] };
 }
 
 /** Where pi's own MCP support is off or replaced, a server would only be reported as an error. */

@@ -36,19 +36,9 @@ async function perform(
     case 'submit':
       return void conversation.submit(order.text);
     case 'compact':
-      return new Promise((resolve, onError) =>
-        conversation.context.compact({
-          customInstructions: order.focus,
-          onComplete: () => resolve(undefined),
-          onError,
-        }),
-      );
+      return void (await compactions.begin(order.focus));
     case 'undo':
-      return void (await commands.move((context) => compactions.undo(context)));
-    case 'new':
-      return void (await commands.move((context) => context.newSession()));
-    case 'resume':
-      return void (await commands.move((context) => context.switchSession(order.transcript)));
+      return void (await commands.asCommand((context) => compactions.undo(context)));
   }
 }
 

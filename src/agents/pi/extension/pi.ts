@@ -49,13 +49,8 @@ export interface Context {
   compact(options: { customInstructions?: string; onComplete(): void; onError(error: Error): void }): void;
 }
 
-/** An extension may have `cancelled` what was asked. */
-export type Move = Promise<{ cancelled: boolean }>;
-
 export interface CommandContext extends Context {
-  newSession(): Move;
-  switchSession(path: string): Move;
-  navigateTree(entryId: string): Move;
+  navigateTree(entryId: string): Promise<{ cancelled: boolean }>;
 }
 
 type Reason = 'manual' | 'threshold' | 'overflow';

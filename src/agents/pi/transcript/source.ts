@@ -14,7 +14,7 @@ import { isEntry, isHeader, PiReader, sessionIdIn } from './reader.ts';
 /** Its own, and those that the user has named. Older sessions stay where they were. */
 async function sessionFolders(env: Environment): Promise<string[]> {
   const expanded = (path: string): string => resolve(path.replace(/^~(?=$|[\\/])/, () => env.HOME || homedir()));
-  const home = expanded(env.PI_CODING_AGENT_DIR || '~/.pi/agent');
+  const home = expanded(env[PI_VARIABLES.home] || '~/.pi/agent');
   const settings = await readFile(join(home, 'settings.json')).then(decodeText, () => '');
   const named = [env[PI_VARIABLES.sessionFolder], stringIn(parseObject(settings)?.sessionDir)];
   return [join(home, 'sessions'), ...named.flatMap((path) => (path ? expanded(path) : []))];

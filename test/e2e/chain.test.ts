@@ -1,0 +1,88 @@
+import { expect, it } from 'vitest';
+import { EVERY_AGENT } from '../agents/every-agent.ts';
+import { LONG } from '../rig/long.ts';
+import { expectOneWholeHandoff, mention, nextRequest, TASK, work } from '../rig/scenes.ts';
+import { KEY } from '../rig/screen.ts';
+import { createWorld } from '../rig/world.ts';
+import { ALT, sessions } from './picking.ts';
+
+const RULE = 'Ask Finance before any refund';
+const SUBJECTS = ['apples', 'pears', 'plums', 'figs', 'limes'];
+const THROUGH_ALL = { ...LONG, timeout: 60_000 * EVERY_AGENT.length };
+
+const count = (text, words) => text.split(words).length - 1;
+
+/** Sections A and B, where a task and a rule stand. The log may quote either. */
+const aheadOfLog = (text) => text.slice(text.indexOf('\n## A. '), text.indexOf('\n## C. '));
+
+async function worldOfAll() {
+  const world = await createWorld(EVERY_AGENT[0].id);
+  for (const { id } of EVERY_AGENT.slice(1)) await world.addAgent(id);
+  return world;
+}
+
+/** From the picker, by the handoff of the session that `query` finds. */
+async function continueIn(world, { id, name }, query) {
+  const screen = sessions(world, [query], { agent: id, columns: 160, rows: 40 });
+  await screen.until(() => / 1 of \d+ /.test(screen.lines[1]), 'the session to be found');
+  screen.press(ALT.w);
+  await screen.shows('wait for your first prompt');
+  await screen.pressUntil(KEY.down, () => screen.text.includes(`▌ ${name} `));
+  screen.press(KEY.enter);
+  await screen.shows(`load in ${name} here`);
+  await screen.leaveReview();
+  await screen.ready();
+  await screen.paneShows('goes with your first prompt');
+  return screen;
+}
+
+it("a chain through every agent keeps the first one's pinned rule and open task, once each", THROUGH_ALL, async () => {
+  const world = await worldOfAll();
+  let screen = await world.wrapped();
+  await work(world, screen);
+  await screen.inPane('p');
+  screen.paste(RULE);
+  screen.press(KEY.enter);
+  await screen.paneShows(RULE);
+  screen.press(KEY.escape);
+  await screen.hides('? keys');
+
+  for (const [index, next] of [...EVERY_AGENT.slice(1), EVERY_AGENT[0]].entries()) {
+    await mention(world, screen, SUBJECTS[index]);
+    await screen.paneShows(`${SUBJECTS[index]} are counted`);
+    await screen.quit();
+    screen = await continueIn(world, next, `${SUBJECTS[index]} agent:${EVERY_AGENT[index].id} kind:session`);
+    const text = await nextRequest(world, screen);
+    expectOneWholeHandoff(text);
+    expect(text, next.name).toContain(`, ${EVERY_AGENT[index].name}, session `);
+    expect([count(aheadOfLog(text), RULE), count(aheadOfLog(text), TASK)], next.name).toEqual([1, 1]);
+  }
+});
+
+it.each(EVERY_AGENT.map((from, index) => ({ from, to: EVERY_AGENT.at(index - 1) })))(
+  'a task goes from $from.name to $to.name, with a receipt',
+  LONG,
+  async ({ from, to }) => {
+    const world = await createWorld(from.id);
+    await world.addAgent(to.id);
+    const sender = await world.wrapped();
+    await work(world, sender);
+    const receiver = await world.wrapped([], { agent: to.id });
+    await mention(world, receiver, 'shelves');
+    await sender.paneShows(`${to.name} · Count the shelves`);
+
+    await sender.inPane('r');
+    await sender.shows('Review handoff');
+    sender.press('m', 't');
+    await sender.shows('Send 1 task to');
+    sender.press(KEY.enter);
+    await sender.shows(`delegated to ${to.name} in shop`);
+    await sender.leaveReview(KEY.escape);
+
+    const text = await nextRequest(world, receiver);
+    expectOneWholeHandoff(text);
+    expect(text).toContain(TASK);
+    expect(text).not.toContain('Document the codes');
+    await sender.paneShows(`1 task delivered to ${to.name} in shop`);
+  },
+);
