@@ -2,8 +2,9 @@
 import { endOf, type RuleSet, type Span } from '../rule.ts';
 import { valueAt } from '../value-at.ts';
 import { UNLIKE_CODE, UNLIKE_WORDS } from '../value-shape.ts';
-import { ifShaped } from './followed-by.ts';
+import { followedBy, ifShaped } from './followed-by.ts';
 
+const KIND = 'a password in a call';
 const ARGUMENTS = /(?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|\([^()]{0,80}\)|[^()"']){0,200}/y;
 const STRING = /"[^"\n]{0,200}"|'[^'\n]{0,200}'/g;
 /** What follows a name is judged by that name, and what an inner call takes is no argument of this one. */
@@ -29,12 +30,13 @@ function readArguments(match: RegExpExecArray, text: string): Span[] {
 }
 
 export const CALLS: RuleSet = {
-  hint: /auth|login|sign_?in|credential|connect|pdo\(|mysqli|jwt\.|hmac/,
+  hint: /auth|login|sign_?in|credential|connect|pdo\(|mysqli|jwt\.|hmac|hash|bcrypt/,
   rules: [
     {
-      kind: 'a password in a call',
+      kind: KIND,
       sign: /(?:[aA]uth(?:enticate|entication)?(?: ?= ?)?|[lL]ogin|[sS]ign_?[iI]n|Credentials?(?:\.\w{1,12})?|(?:get|Open)Connection|_connect|new (?:PDO|mysqli)|jwt\.(?:sign|verify|encode|decode)|createHmac|hmac\.new)\(/g,
       read: readArguments,
     },
+    followedBy(KIND, /\b(?:bcrypt\.\w{1,12}|password_hash|hash_?[pP]assword)\((?=b?["'])/g, UNLIKE_WORDS, 8),
   ],
 };

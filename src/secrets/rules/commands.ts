@@ -15,13 +15,13 @@ const PROGRAMS: [names: string, lead: RegExp, shapes?: readonly Shape[]][] = [
   ],
   ['sshpass', /^ -p ?/],
   [
-    'login mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh cypher-shell twine useradd usermod',
+    'login mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh cypher-shell twine useradd usermod unlock-keychain create-keychain',
     /\s-p[ =]/,
   ],
   ['sqlcmd osql isql bcp zip unzip mosquitto_pub mosquitto_sub ipmitool ssh-keygen', /\s-P ?/],
   ['redis-cli valkey-cli keydb-cli redis-benchmark', /\s(?:-a|AUTH|auth) /],
   [
-    'ldapsearch ldapadd ldapmodify ldapdelete ldappasswd ldapwhoami add-generic-password add-internet-password',
+    'ldapsearch ldapadd ldapmodify ldapdelete ldappasswd ldapwhoami add-generic-password add-internet-password kadmin',
     /\s-w ?/,
   ],
   ['ssh-keygen', /\s-N /],
@@ -67,7 +67,7 @@ const READER =
     .source;
 
 export const COMMANDS: RuleSet = {
-  hint: / -[a-z-]| \/[pru]|sql|[mx]pdp |rman |ctl |pass|net user|mc alias|mc config|vault |bao |-cli |securestring|kinit|cryptsetup|secret/,
+  hint: / -[a-z-]|auth |setuser | \/[pru]|sql|[mx]pdp |rman |ctl |pass|net user|mc alias|mc config|vault |bao |-cli |securestring|kinit|cryptsetup|secret/,
   rules: [
     // eslint-disable-next-line local/no-rescanned-opening -- a list of names, with no loop
     { kind: KIND, sign: new RegExp(`\\b(${NAMES.join('|')})(?:\\.exe)?(?= )`, 'g'), read: readArguments },
@@ -78,6 +78,11 @@ export const COMMANDS: RuleSet = {
       UNLIKE_WORDS,
       8,
     ),
+    // A subcommand that sets one, and the answer that a script gives to a prompt.
+    followedBy(KIND, /\s(?:re)?set-(?:[a-z]{1,12}-)?password (?!-)/g, UNLIKE_WORDS, 8),
+    followedBy(KIND, /assword:?\\?["'][\s;{]{1,20}send (?:-- )?\\?["']([^\s"'\\]{1,200})/g, UNSPACED),
+    // At Redis's own prompt.
+    followedBy(KIND, /(?:^|> )AUTH (?:[a-z]{1,40} )?|\bSETUSER [^\n>]{1,80} >/gm, UNLIKE_WORDS, 8),
     followedBy(KIND, / --(?:user|auth|basic-auth|creds|credentials)[ =]["']?[\w.@-]{1,80}:/g, UNLIKE_WORDS, 8),
     followedBy(
       KIND,

@@ -25,7 +25,7 @@ function readManifest(match: RegExpExecArray, text: string): Span[] {
 }
 
 export const CREDENTIAL_FILES: RuleSet = {
-  hint: /password|:(?:\d{4}|\*).?:|a[ks]ia|\ttrue|\tfalse|kind: secret|\$\w[\w-]{0,16}\$|-begin |private-lines/,
+  hint: /password|secret \d |:(?:\d{4}|\*).?:|a[ks]ia|\ttrue|\tfalse|kind: secret|\$\w[\w-]{0,16}\$|-begin |private-lines/,
   rules: [
     // .netrc
     followedBy(
@@ -41,6 +41,8 @@ export const CREDENTIAL_FILES: RuleSet = {
     ),
     // The secret key that follows an AWS key's id, in a downloaded table or for s3fs.
     followedBy(KIND, /\bA[KS]IA[A-Z\d]{16}(?:[:,\t]| \/ | )/g, RANDOM, 30),
+    // A router's settings, with the kind of encoding before the value.
+    followedBy(KIND, /\b(?:password|secret) [07] /g, UNLIKE_WORDS, 8),
     // A cookie jar.
     followedBy(KIND, /\t(?:TRUE|FALSE)\t\d{1,13}\t\S{1,80}\t/g, RANDOM, 12),
     { kind: KIND, sign: /\bkind: Secret\b/g, read: readManifest },

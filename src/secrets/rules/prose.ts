@@ -39,7 +39,9 @@ function readTold(match: RegExpExecArray, text: string): Span | undefined {
 
 export const PROSE: RuleSet = {
   // eslint-disable-next-line local/no-rescanned-opening -- a list of words
-  hint: new RegExp(`${PASSWORD}|${KEY}|${FOREIGN_PASSWORD}|log ?in|logs? on|logged in|sign ?in|creds|account|pin\\b`),
+  hint: new RegExp(
+    `${PASSWORD}|${KEY}|${FOREIGN_PASSWORD}|log ?in|logs? on|logg(?:ed|ing) in|sign ?in|creds|account|pin\\b`,
+  ),
   rules: [
     {
       kind: KIND,
@@ -68,6 +70,12 @@ export const PROSE: RuleSet = {
         const value = valueAt(text, endOf(match));
         return value.text.length >= 8 && value.shape !== 'number' ? ifPassword(value) : undefined;
       },
+    },
+    {
+      kind: KIND,
+      // With a symbol that no name or address has, it cannot be the user.
+      sign: /(?:\b(?:log|logging|sign|signing) ?in (?:with|using)|, pass) (?=\S{0,40}[!#$%&*^])/gi,
+      read: (match, text) => ifShaped(valueAt(text, endOf(match)), UNLIKE_WORDS, 8),
     },
     followedBy(KIND, /\b(?:PIN|[Pp]asscode)(?: code)?(?: is|:| ?=) ?["']?(\d{4,8})\b/g, ['number']),
   ],

@@ -22,7 +22,7 @@ function readInsert(match: RegExpExecArray, text: string): Span[] {
 }
 
 export const SQL: RuleSet = {
-  hint: /identified |password |crypt\(|insert into /,
+  hint: /identified |password |crypt\(|insert into |pragma /,
   rules: [
     followedBy(KIND, /\bidentified (?:with \w{1,40} )?(?:by|as) (?:password )?(?=\\?["'])/gi, ANY_SHAPE),
     followedBy(KIND, /\b(?:IDENTIFIED BY|(?:user|USER) \w{1,40} identified by) /g, UNLIKE_WORDS),
@@ -32,6 +32,7 @@ export const SQL: RuleSet = {
       ANY_SHAPE,
     ),
     followedBy(KIND, /\b(?:crypt|pgp_sym_encrypt\([^,()]{1,80}, ?)\(?(?=')/g, UNLIKE_CODE),
+    followedBy(KIND, /\bpragma (?:re)?key ?= ?(?=\\?["'])/gi, ANY_SHAPE),
     { kind: KIND, sign: /\binsert into \S{1,100} ?\(([^()]{1,1000})\)\s{0,40}values\s{0,40}\(/gi, read: readInsert },
   ],
 };
