@@ -48,8 +48,8 @@ function lookUpAdvice({ origin, position }: Handoff, { tools, isForAnother }: He
 export function writeHeader(handoff: Handoff, options: HeaderOptions, room: number): { top: string; bottom: string } {
   const { origin } = handoff;
   const { now, id, focus, receiver = 'next session', savedAt, purpose = 'continue' } = options;
-  const [machine, agent, session, to] = [origin.machine, origin.agent, origin.sessionId, receiver].map((name) =>
-    shorten(oneLine(safeText(name)), LONGEST_NAME),
+  const [machine, agent, session, to] = [origin.machine, origin.agent || 'a note', origin.sessionId, receiver].map(
+    (name) => shorten(oneLine(safeText(name)), LONGEST_NAME),
   );
   const address = `from ${machine}, ${agent}, session ${session} -> to ${to}${id ? ` (handoff ${id})` : ''}`;
   const top = `${TITLE}${localTimestamp(now).slice(0, 16).replace('T', ' ')}\n> ${address}`;

@@ -2,7 +2,7 @@ import { basename, dirname, isAbsolute } from 'node:path';
 import { inClaudeHome } from '../../agents/claude/home.ts';
 import { AGENTS } from '../../agents/registry.ts';
 import { makeItem, taskFrom } from '../../handoff/item.ts';
-import type { Handoff } from '../../handoff/model.ts';
+import type { Handoff, Item } from '../../handoff/model.ts';
 import { findHandoff, itemsOf } from '../../handoff/render/parse.ts';
 import { inPrintedOrder } from '../../handoff/render/render.ts';
 import { readSavedHandoff } from '../../lifecycle/archive.ts';
@@ -29,6 +29,7 @@ export interface Note {
 const MOST_NULS = 16;
 const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/;
 const DIRECTORY_LINE = /^[-*> ]*(?:cwd|workspace|(?:working )?directory)[*:]+ +`?(\/[^`\n]*[^`\n ])`? *$/im;
+const BULLET = /^[-*+] /;
 const MARKUP = /^(?:#+|[-*+>]|\d+\.) +/;
 
 /** Reads any file of ours, or of the tools before us, as a handoff. */
@@ -55,13 +56,10 @@ function readProse(path: string, text: string): Note {
     : { fields: undefined, body: text };
   const field = (name: string): string => fields?.get(name)?.value ?? '';
   const blocks = safeText(body)
-    .split(/\n\s*\n|\n(?=[-*+] |#)/)
+    .split(/\n\s*\n|\n(?=[-*+] |#|[A-Z][\w ]{1,24}:\s)/)
     .map((block) => block.trim())
     .filter((block) => /[\p{L}\p{N}]/u.test(block));
-  const items = blocks.map((block) => {
-    const [, task] = /^[-*+] \[ \] (.+)/s.exec(block) ?? [];
-    return task ? taskFrom(task) : makeItem('insight', block.replace(MARKUP, ''));
-  });
+  const items = proseItems(blocks);
   const hookAgent = path.startsWith(inClaudeHome()) ? 'claude' : basename(path).startsWith('handover-') ? 'codex' : '';
   const origin = {
     machine: field('agent'),
@@ -82,6 +80,18 @@ function readProse(path: string, text: string): Note {
     title,
     writtenAt: field('updated_at'),
   };
+}
+
+/** A line such as "Failing:" says what the bullets below it are, so each of them carries it. */
+function proseItems(blocks: readonly string[]): Item[] {
+  let label = '';
+  return blocks.flatMap((block, index) => {
+    const isLabel = /^[\w ]{1,25}:$/.test(block) && BULLET.test(blocks[index + 1] ?? '');
+    if (!BULLET.test(block)) label = isLabel ? `${block} ` : '';
+    if (isLabel) return [];
+    const [, task] = /^[-*+] \[ \] (.+)/s.exec(block) ?? [];
+    return task ? taskFrom(task) : makeItem('insight', label + block.replace(MARKUP, ''));
+  });
 }
 
 function nameOf(path: string): string {
