@@ -21,7 +21,7 @@ import {
 } from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
 import { NATIVE_SUMMARY } from '../rig/scripted-model.ts';
-import { AGENT_BINARIES, createWorld } from '../rig/world.ts';
+import { AGENT_BINARIES, CLI, createWorld } from '../rig/world.ts';
 import { CTRL, sessions } from './picking.ts';
 
 const FULL = 390_000;
@@ -211,6 +211,57 @@ describe.runIf(CAN_RUN)('pi', () => {
     await screen.submit('/compact');
     await screen.paneShows('The transcript lacks a part');
     await screen.until(() => world.model.summaries.length > 0);
+  });
+
+  it('follows /tree, /clone and /reload, and keeps a skill in force', LONG, async () => {
+    const skill = '---\nname: ship\ndescription: Ships it\n---\nTag each release in green.\n';
+    const { world, screen } = await afterWork({}, ({ home }) => put(home, '.pi/agent/skills/ship/SKILL.md', skill));
+    world.model.on('to staging', 'Shipped.');
+    await screen.converse('/skill:ship to staging', 'Shipped.');
+    await mention(world, screen, 'pears');
+    await screen.paneShows('pears');
+    await screen.submit('/tree');
+    await screen.shows('Session Tree');
+    screen.press(KEY.up, KEY.enter);
+    await screen.shows('No summary');
+    screen.press(KEY.enter);
+    await screen.until(() => screen.promptLine.includes('Count the pears') && !screen.pane.includes('pears'));
+    screen.press(KEY.ctrlU);
+    await screen.submit('/clone');
+    await screen.shows('Cloned');
+    await screen.submit('/reload');
+    await screen.shows('Reloaded');
+
+    const text = await handOff(world, screen);
+    expectOneWholeHandoff(text);
+    expect(text).toContain(TASK);
+    expect(text).not.toContain('pears');
+    expect(besideHandoff(text)).toContain('Tag each release in green.');
+    expect(screen.text).not.toMatch(/error/i);
+  });
+
+  it("adds the handoff where another extension's summary has the last word", LONG, async () => {
+    const theirs = `export default (pi) => pi.on('session_before_compact', ({ preparation }) => ({
+      compaction: { ...preparation, summary: 'Their own summary.' },
+    }));`;
+    const { world, screen } = await afterWork({}, ({ home }) => put(home, '.pi/agent/extensions/own.js', theirs));
+    await screen.review();
+    await screen.leaveReview();
+    await screen.paneShows('Could not confirm');
+    const text = await nextRequest(world, screen);
+    expectOneWholeHandoff(text);
+    expect(text).toContain('Their own summary.');
+  });
+
+  it('compacts by itself when it keeps no session, and passes its exit code on', LONG, async () => {
+    const world = await createWorld('pi');
+    keepingLittle(world);
+    const screen = await world.wrapped(['--no-session']);
+    await screen.paneShows('--no-session leaves no transcript');
+    await mention(world, screen, 'apples');
+    await screen.submit('/compact');
+    await screen.shows('Compacted from');
+    expect(await world.open(process.execPath, [CLI, 'pi', '-zz']).exited).toBe(1);
   });
 
   it('offers recall and memory, restores the background after /new, and exports', LONG, async () => {

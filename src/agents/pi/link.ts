@@ -52,6 +52,7 @@ export class PiLink extends EventEmitter<LinkEvents> implements AgentLink {
 
   listen(listener: LinkListener): void {
     this.#context.socket.serve('/pi', (request) => this.#answer(request, listener));
+    if (this.hooks.name === 'off') this.emit('change');
   }
 
   async status(): Promise<AgentStatus | undefined> {
