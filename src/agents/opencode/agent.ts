@@ -1,6 +1,6 @@
 import type { Agent } from '../agent.ts';
 import { isInteractive } from '../argument-kinds.ts';
-import { COMMAND_LINE } from './arguments.ts';
+import { COMMAND_LINE, resumeArguments } from './arguments.ts';
 import { hosted } from './hosted.ts';
 import { SESSION_VARIABLE } from './protocol.ts';
 import { opencodeRecall } from './recall.ts';
@@ -16,7 +16,7 @@ export const opencode: Agent = {
   hosted,
   recall: opencodeRecall,
   promptArguments: (prompt) => [`--prompt=${prompt}`],
-  resumeArguments: (sessionId) => ['--session', sessionId],
+  resumeArguments,
   connect: async (context) => new (await import('./link/link.ts')).OpenCodeLink(context),
   askHeadless: async (call) => (await import('./headless-call.ts')).askHeadless(call),
   loadSource: async () => (await import('./store/source.ts')).opencodeSource,

@@ -1,4 +1,5 @@
-import { type CommandLine, setOf } from '../argument-kinds.ts';
+import { resolve } from 'node:path';
+import { type CommandLine, classifyArguments, setOf } from '../argument-kinds.ts';
 
 export const COMMAND_LINE: CommandLine = {
   // With `attach`, the conversation runs in a server that has none of our plugins.
@@ -10,3 +11,16 @@ export const COMMAND_LINE: CommandLine = {
   needsValue: setOf(`
     --agent --cors --hostname --log-level --mdns-domain -m --model --port --prompt --replay-limit -s --session`),
 };
+
+export function projectIn(args: readonly string[]): string {
+  return resolve(classifyArguments(args, COMMAND_LINE).operands[0] ?? '');
+}
+
+export function resumeArguments(sessionId: string, movedTo?: string): string[] {
+  return [...(movedTo ? [movedTo] : []), '--session', sessionId];
+}
+
+/** The session that these arguments reopen in a directory that they name. */
+export function sessionMovedBy([directory = '-', option, sessionId]: readonly string[]): string | undefined {
+  return !directory.startsWith('-') && option === '--session' ? sessionId : undefined;
+}

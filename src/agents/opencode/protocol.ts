@@ -62,7 +62,7 @@ export interface PromptVerdict {
 
 /** Each request also has the `pid` of its process. */
 export interface Calls {
-  hello: { request: { directory: string }; reply: Welcome };
+  hello: { request: object; reply: Welcome };
   orders: { request: object; reply: { orders: Numbered<Order>[] } };
   done: { request: { id: number; text?: string; error?: string }; reply: unknown };
   news: { request: News; reply: unknown };

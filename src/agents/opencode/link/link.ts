@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
+import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { Failure } from '../../../platform/failure.ts';
+import { Failure, messageOf } from '../../../platform/failure.ts';
 import type { SocketRequest } from '../../../platform/socket.ts';
 import { waitUntil } from '../../../platform/wait-until.ts';
 import type { LinkContext } from '../../agent.ts';
@@ -17,6 +18,7 @@ import type {
   Usage,
 } from '../../link/agent-link.ts';
 import { Orders } from '../../link/orders.ts';
+import { projectIn, sessionMovedBy } from '../arguments.ts';
 import { welcomeTo } from '../hosted.ts';
 import { CALLER_PATH, type Calls, type News, type Order, PLUGIN_PATH, type PromptVerdict } from '../protocol.ts';
 import { Compactions } from './compactions.ts';
@@ -59,6 +61,7 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
   /** The sessions in which a brief has been asked for. */
   readonly #briefs = new Set<string>();
   #listener?: LinkListener;
+  #moved?: Promise<void>;
   /** The first to call. Any other that has our plugins was started by it. */
   #ownProcess?: number;
   /** The conversation that the terminal shows, or showed before its start screen. */
@@ -66,8 +69,6 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
   #isAtStartScreen = true;
   /** Without the plugin in the interface, the conversation is the one that the user last did something in. */
   #isToldOfScreen = false;
-  /** The project that it was started in, which need not be ours. */
-  #directory?: string;
   /** The conversation that last called a recall tool. */
   #recaller?: string;
 
@@ -86,6 +87,7 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
     socket.serve(PLUGIN_PATH, (request) => this.#answer(request));
     socket.serve(CALLER_PATH, async () => ({ ids: [this.#recaller].filter(Boolean) }));
     if (withoutHooks) this.#update({ hooks: { name: 'off', advice: withoutHooks } });
+    else this.#moved = this.#moveIfStranded();
     setTimeout(
       () => this.hooks.name === 'awaited' && this.#update({ hooks: { name: 'off', advice: SILENT } }),
       SILENCE_MS,
@@ -107,7 +109,7 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
   async send(input: AgentInput, signal: AbortSignal): Promise<void> {
     if (this.hooks.name === 'off') throw new Failure('OpenCode does not hear us.');
     if ('prompt' in input && this.#isAtStartScreen)
-      return SessionApi.begin(this.#orders, this.#directory ?? process.cwd(), input.prompt);
+      return SessionApi.begin(this.#orders, projectIn(this.#context.args), input.prompt);
     const api = this.#api();
     if (this.#isAtStartScreen) await api.show();
     const isFree = async (): Promise<boolean> => this.#isShown(api.session) && (await this.status()) === 'idle';
@@ -138,8 +140,7 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
   }
 
   readonly #handlers: Handlers = {
-    hello: async ({ directory }) => {
-      this.#directory ??= directory;
+    hello: async () => {
       this.#update({ hooks: { name: 'working' } });
       return welcomeTo(this.#context);
     },
@@ -173,6 +174,19 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
     return (await handle(body as never, hungUp)) ?? {};
   }
 
+  /** Wherever OpenCode is started, it runs a session in that session's directory, and fails if that is gone. */
+  async #moveIfStranded(): Promise<void> {
+    const id = sessionMovedBy(this.#context.args);
+    const session = id === undefined ? undefined : this.#sessions.find(id);
+    if (!session || existsSync(session.directory)) return;
+    await waitUntil(() => this.hooks.name === 'working', AbortSignal.timeout(SILENCE_MS));
+    const api = this.#api({ ...session, directory: projectIn(this.#context.args) });
+    await api
+      .move()
+      .catch((error: unknown) => api.tell(`The session could not be moved here. ${messageOf(error)}`, 'warning'))
+      .catch(() => {});
+  }
+
   async #take(news: News): Promise<void> {
     const { sessionId } = news;
     const isOwn = sessionId === this.#session?.id;
@@ -188,6 +202,7 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
 
   async #show(sessionId: string | undefined): Promise<void> {
     this.#isToldOfScreen = true;
+    await this.#moved;
     const session = sessionId === undefined ? undefined : this.#sessions.conversationOf(sessionId);
     if (session) return this.#enter(session);
     const left = this.#isAtStartScreen ? undefined : this.#session;

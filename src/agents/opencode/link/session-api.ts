@@ -38,6 +38,12 @@ export class SessionApi {
     await this.#post('/tui/show-toast', { message, variant });
   }
 
+  /** To the directory that this has for it, which must be of the same project. */
+  async move(): Promise<void> {
+    const { id: sessionID, directory } = this.session;
+    await this.#post('/experimental/control-plane/move-session', { sessionID, destination: { directory } });
+  }
+
   async stop(): Promise<void> {
     await this.#call('POST', '/abort');
   }

@@ -82,11 +82,8 @@ async function takeOrders(client: Client, disposed: AbortSignal): Promise<void> 
 }
 
 /** OpenCode starts it once for each directory, and again when the settings change. */
-async function server({ client, directory }: { client: Client; directory: string }): Promise<Partial<Hooks>> {
-  const welcome = await Promise.race([
-    call('hello', { directory }),
-    sleep(WELCOME_TIMEOUT_MS, undefined, { ref: false }),
-  ]);
+async function server({ client }: { client: Client }): Promise<Partial<Hooks>> {
+  const welcome = await Promise.race([call('hello', {}), sleep(WELCOME_TIMEOUT_MS, undefined, { ref: false })]);
   if (!welcome) return {};
   const { additions, startVariables, shellVariables } = welcome;
   for (const name of Object.keys(startVariables)) delete process.env[name];
@@ -95,9 +92,11 @@ async function server({ client, directory }: { client: Client; directory: string
 
   let compaction: Config['compaction'];
   const owedSummaries = new Set<string>();
+  const seenAtWork = new Set<string>();
   /** News goes in order, and before any call that comes after it. */
   let told: Promise<unknown> = Promise.resolve();
   const tell = (news: News | undefined): void => {
+    if (news?.type === 'status') seenAtWork[news.isIdle ? 'delete' : 'add'](news.sessionId);
     if (news) told = told.then(() => call('news', news));
   };
 
@@ -109,6 +108,8 @@ async function server({ client, directory }: { client: Client; directory: string
     event: ({ event }) => tell(newsOf(event)),
     dispose() {
       disposal.abort();
+      // Their turns end with it, and we would not hear of that.
+      for (const sessionId of seenAtWork) tell({ sessionId, type: 'status', isIdle: true });
       Object.assign(process.env, startVariables);
     },
     async 'chat.message'({ sessionID: sessionId }, prompt) {
