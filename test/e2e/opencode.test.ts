@@ -1,5 +1,5 @@
 import { readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, delimiter, dirname, join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, it } from 'vitest';
 import { opencode } from '../../src/agents/opencode/agent.ts';
@@ -23,7 +23,7 @@ import {
 } from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
 import { NATIVE_SUMMARY } from '../rig/scripted-model.ts';
-import { createWorld } from '../rig/world.ts';
+import { AGENT_BINARIES, createWorld } from '../rig/world.ts';
 import { past } from '../search/history.ts';
 import { addWorktree, CTRL, leaving, lists, openPicker, sessions } from './picking.ts';
 
@@ -379,41 +379,40 @@ it('resumes from the picker a session whose directory is gone, and hands it off 
   expect(await handOff(world, screen)).toContain('Count the quinces');
 });
 
-it(
-  'works without the plugin in its interface, keeps a skill alive, and goes on after a mid-turn Esc',
-  LONG,
-  async () => {
-    const world = await createWorld('opencode');
-    const { home, root, project, model } = world;
-    past('Refund partial orders', { home, directory: project, write: leaving('Prorate the shipping') });
-    put(
-      home,
-      '.config/opencode/skills/deploy/SKILL.md',
-      '---\nname: deploy\ndescription: Ships.\n---\nTAG-BEFORE-SHIPPING',
-    );
-    const screen = await world.wrapped([], { env: { OPENCODE_TUI_CONFIG: put(root, 'tui.json', {}) } });
+it('needs no plugin in the interface, keeps a skill, and goes on after a mid-turn Esc', LONG, async () => {
+  const world = await createWorld('opencode');
+  const { home, root, project, model } = world;
+  past('Refund partial orders', { home, directory: project, write: leaving('Prorate the shipping') });
+  put(
+    home,
+    '.config/opencode/skills/deploy/SKILL.md',
+    '---\nname: deploy\ndescription: Ships.\n---\nTAG-BEFORE-SHIPPING',
+  );
+  // OpenCode loads a skill with ripgrep, which it would download. Codex ships one.
+  const ripgrep = filesUnder(join(AGENT_BINARIES, '../@openai')).find((path) => basename(path) === 'rg');
+  const PATH = [world.env.PATH, dirname(ripgrep)].join(delimiter);
+  const screen = await world.wrapped([], { env: { PATH, OPENCODE_TUI_CONFIG: put(root, 'tui.json', {}) } });
 
-    // There is no session yet for the handoff to be added to.
-    const asked = gate();
-    const loadSkill = () => asked.opened.then(() => ({ call: { name: 'skill', input: { name: 'deploy' } } }));
-    model.on('Prorate the shipping', loadSkill, 'It is prorated.');
-    await openPicker(screen);
-    await lists(screen, '1 of 1');
-    screen.press(KEY.enter);
-    await screen.shows('Review handoff');
-    await screen.leaveReview('c');
-    await model.hears('Prorate the shipping');
-    await screen.shows('esc interrupt');
+  // There is no session yet for the handoff to be added to.
+  const asked = gate();
+  const loadSkill = () => asked.opened.then(() => ({ call: { name: 'skill', input: { name: 'deploy' } } }));
+  model.on('Prorate the shipping', loadSkill, 'It is prorated.');
+  await openPicker(screen);
+  await lists(screen, '1 of 1');
+  screen.press(KEY.enter);
+  await screen.shows('Review handoff');
+  await screen.leaveReview('c');
+  await model.hears('Prorate the shipping');
+  await screen.shows('esc interrupt');
 
-    await screen.submit('/compact');
-    await screen.shows('─ Compaction ─');
-    asked.open();
-    await screen.shows('Review handoff');
-    await screen.leaveReview(KEY.escape);
-    await screen.shows('It is prorated.');
-    await screen.idle();
+  await screen.submit('/compact');
+  await screen.shows('─ Compaction ─');
+  asked.open();
+  await screen.shows('Review handoff');
+  await screen.leaveReview(KEY.escape);
+  await screen.shows('It is prorated.');
+  await screen.idle();
 
-    expect(besideHandoff(await handOff(world, screen))).toContain('TAG-BEFORE-SHIPPING');
-    expect(model.summaries).toEqual([]);
-  },
-);
+  expect(besideHandoff(await handOff(world, screen))).toContain('TAG-BEFORE-SHIPPING');
+  expect(model.summaries).toEqual([]);
+});

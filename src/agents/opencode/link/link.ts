@@ -122,7 +122,8 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
 
   async append(text: string): Promise<void> {
     const api = this.#api();
-    await this.#compactions.endOf(api.session.id);
+    // It would land before the summary. Nor can this wait, since a review may be what the compaction waits for.
+    if (this.#compactions.endOf(api.session.id)) throw new Failure('OpenCode is compacting.');
     await api.append(text);
   }
 
