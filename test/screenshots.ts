@@ -8,6 +8,7 @@ import { createWorld } from './rig/world.ts';
 
 const [folder = 'screenshots', columns = 120, rows = 32, theme = 'dark'] = process.argv.slice(2);
 const REQUEST = 'Add discount codes. Never use floats for money.';
+const QUESTION = 'Which code does the test try?';
 const EARLIER_SESSIONS = {
   'Why do refunds round the wrong way?': 'The refund does its rounding line by line, and the order only once.',
   'Move the stock counts to Postgres': 'The counts are migrated, and the old table is read-only.',
@@ -53,14 +54,6 @@ try {
   await screen.idle();
   await frame(size.columns < 100 ? 'Next steps' : '205k', 2500, 'pane');
 
-  await screen.inPane('s');
-  await screen.shows('Conversation');
-  screen.press('?CODES', KEY.enter);
-  await frame('▾', 2500, 'reader');
-  screen.press('q');
-  await screen.hides('Conversation');
-  screen.press(KEY.hotkey);
-  await screen.hides('? keys');
   await screen.type('/compact');
   await frame('/compact', 1000);
   screen.press(KEY.enter);
@@ -74,7 +67,25 @@ try {
   screen.press(KEY.enter, 'p');
   await frame('pinned', 2000, 'review');
   screen.press(KEY.enter);
-  await frame('delivered', 3000);
+  await frame('delivered', 2000);
+
+  const lookUp = { call: { name: 'mcp__handoff__recall', input: { query: 'WINTER15' } }, tokens: 9000 };
+  world.model.on(QUESTION, lookUp, { say: 'WINTER15, on 1999 cents. I looked it up in turn 1.', tokens: 11_000 });
+  await screen.type(QUESTION);
+  await frame(QUESTION, 1200);
+  screen.press(KEY.enter);
+  await screen.paneShows('11k');
+  await frame('Looked up', 3000);
+  await screen.inPane('s');
+  await screen.shows('Conversation');
+  screen.press('g');
+  await screen.shows('turn 1 of 2');
+  screen.press('/CODES =', KEY.enter);
+  await frame('▾', 3000, 'reader');
+  screen.press('q');
+  await screen.hides('Conversation');
+  screen.press(KEY.hotkey);
+  await screen.hides('? keys');
   writeFileSync(join(folder, 'tour.gif'), toGif(frames));
 
   await screen.inPane('/');

@@ -65,7 +65,7 @@ export const REVIEW_KEYS = {
   editAll: { keys: ['E'], does: 'edit it all in $VISUAL or $EDITOR' },
   copy: { keys: ['y'], does: 'copy the handoff' },
   text: { keys: ['v'], does: 'view the exact text' },
-  source: { keys: ['s'], does: "show the item's source record" },
+  source: { keys: ['s'], does: 'read the conversation at the item' },
   tick: { keys: ['m'], does: 'tick a task, to send several' },
   send: { keys: ['t'], does: 'send tasks to another running session' },
   share: { keys: ['S'], does: 'share the item with every agent' },
