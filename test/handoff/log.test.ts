@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { SyntheticSession } from '../../bench/transcripts/generate.ts';
 import { cutOutput, cutProse, cutToStart, printedLength } from '../../src/handoff/render/cuts.ts';
-import { digestSession } from '../../src/search/sources/digest-session.ts';
+import { Digester } from '../../src/search/record/digester.ts';
+import { unpack } from '../../src/search/record/turn-record.ts';
 import { DEFAULT_HANDOFF_OPTIONS } from '../../src/settings/handoff-options.ts';
 import { distantEnd } from '../../src/transcript/jsonl/session-follower.ts';
 import { AGENTS, NO_GIT, read, render, SOURCES, save, session, trackerOf } from '../transcript/fixtures.ts';
@@ -72,11 +73,14 @@ Turn 2 (current). User: yes
     await live.catchUp();
     const { handoff } = await read(path);
     expect(live.handoff(NO_GIT)).toEqual(handoff);
-    const format = SOURCES.find((candidate) => candidate.agent === agent);
-    const digest = await digestSession({ id: 's', location: path, modifiedAt: 0 }, format, DEFAULT_HANDOFF_OPTIONS);
+    const source = SOURCES.find((candidate) => candidate.agent === agent);
+    const digest = await new Digester(
+      { source, file: { id: 's', location: path, modifiedAt: 0 } },
+      DEFAULT_HANDOFF_OPTIONS,
+    ).digest();
     const withoutGit = ({ items }) => items.filter(({ section }) => section !== 'C');
     expect(withoutGit(digest.handoff)).toEqual(withoutGit(handoff));
-    expect(digest.passages.length).toBeGreaterThan(handoff.items.length);
+    expect(digest.record.blocks.flatMap(unpack).flat().length).toBeGreaterThan(handoff.items.length);
   });
 });
 
