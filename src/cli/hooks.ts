@@ -56,6 +56,10 @@ const backedUp = (backup: string | undefined): string => (backup ? ` The old fil
 
 export async function install(options: HooksOptions): Promise<void> {
   const targets = await targetsOf(options);
+  if (targets.length === 0 && options.agent) {
+    const { id, name } = agentCalled(options.agent);
+    throw new Failure(`There is nothing to install in ${name}. Run it as "handoff-tui ${id}".`);
+  }
   if (targets.length === 0) throw new Failure('Found no agent here. Install one, or name it with --agent.');
   const { settings } = loadSettings();
   const plans = targets.map((target) => ({ ...target, addTools: planTools(target, settings, options) }));
