@@ -171,7 +171,10 @@ test.each(Object.entries(released('keys')))('every key of the %s does what it di
   const bound = [...rows.matchAll(/^\| (`.*`) \| (.*) \|$/gm)].flatMap(([, names, does]) =>
     names.split(' ').map((name) => [name.slice(1, -1), does]),
   );
-  // The draft is now called the brief.
-  const reworded = table === 'review' && { d: "ask the agent's model for the brief" };
+  // The draft is now called the brief, and an item's source is shown in the reader.
+  const reworded = table === 'review' && {
+    d: "ask the agent's model for the brief",
+    s: 'read the conversation at the item',
+  };
   expect(Object.fromEntries(bound)).toMatchObject({ ...keys, ...reworded });
 });
