@@ -59,9 +59,10 @@ export class PromptBox {
     return this.#keyboard.withInputHeld(async () => {
       const stashed = await this.#putDraftAside();
       this.#keyboard.pasteToAgent(text);
-      if ((await this.#comesToShow(text)) && (await this.#enter(text, signal))) {
+      if ((await this.#comesToShow(text)) && (await this.#mayEnter(text, signal))) {
+        const isTaken = await this.#enter(text);
         // A busy machine can stretch that moment, and the first Enter has then made a line break.
-        if (pasteSettlesMs) await this.#enter(text, signal);
+        if (!isTaken && pasteSettlesMs && (await this.#mayEnter(text, signal))) await this.#enter(text);
         return true;
       }
       if (this.content === squeezed(text)) {
@@ -78,15 +79,15 @@ export class PromptBox {
     this.#keyboard.pasteToAgent(text);
   }
 
-  /** False if it is not safe to. */
-  async #enter(text: string, signal: AbortSignal): Promise<boolean> {
+  async #mayEnter(text: string, signal: AbortSignal): Promise<boolean> {
     const { pasteSettlesMs } = this.#shape;
-    const isThere = (): boolean => this.content === squeezed(text);
-    if (pasteSettlesMs && isThere()) await sleep(pasteSettlesMs);
-    if (!(await this.#isIdle()) || !isThere() || signal.aborted) return false;
+    if (pasteSettlesMs) await sleep(pasteSettlesMs);
+    return (await this.#comesToShow(text)) && (await this.#isIdle()) && !signal.aborted;
+  }
+
+  #enter(text: string): Promise<boolean> {
     this.#keyboard.sendToAgent(ENTER);
-    await waitUntil(() => !isThere(), AbortSignal.timeout(REDRAW_MS));
-    return true;
+    return waitUntil(() => this.content !== squeezed(text), AbortSignal.timeout(REDRAW_MS));
   }
 
   async #isIdle(): Promise<boolean> {
@@ -94,7 +95,9 @@ export class PromptBox {
   }
 
   async #putDraftAside(): Promise<boolean> {
-    const { stash } = this.#shape;
+    const { stash, placeholder } = this.#shape;
+    // In the middle of a redraw, an earlier prompt can pass for a draft.
+    if (placeholder && (await this.#comesToShow(''))) return false;
     if (!(await waitUntil(() => this.content !== undefined, AbortSignal.timeout(REDRAW_MS)))) throw this.#notOpen();
     if (this.content === '') return false;
     if (stash && !stash.isTaken(this.#keyboard.agentScreen().lines)) {
