@@ -1,12 +1,12 @@
 import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { pi } from '../../src/agents/pi/agent.ts';
-import { depthOf } from '../../src/agents/pi/transcript/branches.ts';
-import { piSource } from '../../src/agents/pi/transcript/source.ts';
-import { loadSources } from '../../src/agents/registry.ts';
-import { openSession, sourceOf } from '../../src/transcript/open-session.ts';
-import { DIRECTORY, read, render, save, scratchFolder, session, trackerOf } from '../transcript/fixtures.ts';
+import { pi } from '../../../src/agents/pi/agent.ts';
+import { depthOf } from '../../../src/agents/pi/transcript/branches.ts';
+import { piSource } from '../../../src/agents/pi/transcript/source.ts';
+import { loadSources } from '../../../src/agents/registry.ts';
+import { openSession, sourceOf } from '../../../src/transcript/open-session.ts';
+import { DIRECTORY, read, render, save, scratchFolder, session, trackerOf } from '../../transcript/fixtures.ts';
 
 const START = Date.UTC(2026, 0, 5, 9);
 const sources = [piSource];

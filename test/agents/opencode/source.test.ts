@@ -1,9 +1,9 @@
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { inDatabase } from '../../src/agents/opencode/store/database.ts';
-import { opencodeSource as source } from '../../src/agents/opencode/store/source.ts';
-import { put } from '../rig/scenes.ts';
+import { inDatabase } from '../../../src/agents/opencode/store/database.ts';
+import { opencodeSource as source } from '../../../src/agents/opencode/store/source.ts';
+import { put } from '../../rig/scenes.ts';
 import { bash, createStore, DIRECTORY, SECRET_TABLES, text, tool } from './store.ts';
 
 async function follow({ location }, options = {}) {

@@ -1,10 +1,10 @@
 import { parse } from 'jsonc-parser';
 import { expect, it } from 'vitest';
-import { opencode } from '../../src/agents/opencode/agent.ts';
-import { configWithPlugin } from '../../src/agents/opencode/config.ts';
-import { obstacleIn } from '../../src/agents/opencode/hosted.ts';
-import { idAt } from '../../src/agents/opencode/ids.ts';
-import { usageOf } from '../../src/agents/opencode/link/usage.ts';
+import { opencode } from '../../../src/agents/opencode/agent.ts';
+import { configWithPlugin } from '../../../src/agents/opencode/config.ts';
+import { obstacleIn } from '../../../src/agents/opencode/hosted.ts';
+import { idAt } from '../../../src/agents/opencode/ids.ts';
+import { usageOf } from '../../../src/agents/opencode/link/usage.ts';
 
 it.each([
   ['', { plugin: ['ours'] }],
