@@ -1,0 +1,233 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { LONG } from '../rig/long.ts';
+import {
+  besideHandoff,
+  countHandoffs,
+  expectOneWholeHandoff,
+  filesUnder,
+  handOff,
+  mention,
+  nextRequest,
+  OLD_OUTPUT,
+  put,
+  REQUEST,
+  savedHandoffs,
+  TASK,
+  work,
+} from '../rig/scenes.ts';
+import { KEY } from '../rig/screen.ts';
+import { NATIVE_SUMMARY } from '../rig/scripted-model.ts';
+import { createWorld } from '../rig/world.ts';
+
+const SLOW = { ...LONG, timeout: 240_000 };
+/** More than half of the window. */
+const FULL = 600_000;
+
+async function installed() {
+  const world = await createWorld('gemini');
+  expect((await world.run(['hooks', 'install', '--agent', 'gemini'])).exitCode).toBe(0);
+  return world;
+}
+
+const inStore = ({ home }, pattern) => filesUnder(join(home, '.gemini/tmp')).filter((path) => pattern.test(path));
+
+/** Gemini keeps a summary only if it is smaller than what the model last said of the context. */
+async function compress({ model }, screen, command) {
+  model.on('Fill up', { say: 'Filled.', tokens: 90_000 });
+  await screen.converse('Fill up', 'Filled.');
+  await command();
+  await screen.shows('Chat history compressed');
+}
+
+test('/compact puts exactly the reviewed handoff in the place of the conversation', async () => {
+  const world = await installed();
+  put(world.project, 'GEMINI.md', 'The shop closes on Sundays.');
+  const screen = await world.wrapped();
+  await work(world, screen);
+  await screen.review('/compact the "rounding"');
+  await screen.add('Ask <Dana> about refunds');
+  await screen.leaveReview();
+  await screen.paneShows('delivered, ');
+
+  const request = await nextRequest(world, screen);
+  expectOneWholeHandoff(request);
+  expect(request).toContain(savedHandoffs(world)[0].text);
+  expect(request).toContain('Ask <Dana> about refunds');
+  expect(request).toContain('> Focus: the "rounding"');
+  expect(request).toContain('The shop closes on Sundays.');
+  expect(besideHandoff(request)).not.toContain(OLD_OUTPUT);
+  expect(world.model.summaries).toEqual([]);
+  expect(inStore(world, /checkpoint/)).toEqual([]);
+});
+
+test('Esc, the review from the pane, undo, c, n and a draft each do what they say', SLOW, async () => {
+  const world = await installed();
+  const screen = await world.wrapped();
+  await work(world, screen);
+  await screen.review();
+  await screen.leaveReview(KEY.escape);
+  expect(countHandoffs(await nextRequest(world, screen))).toBe(0);
+
+  await screen.inPane('r');
+  await screen.shows('Review handoff');
+  await screen.leaveReview();
+  await screen.paneShows('delivered, ');
+  await screen.inPane('u');
+  await screen.paneShows('Undone');
+  const undone = await nextRequest(world, screen);
+  expect(countHandoffs(undone)).toBe(0);
+  expect(undone).toContain(OLD_OUTPUT);
+
+  const from = world.model.requests.length;
+  await screen.review();
+  await screen.leaveReview('c');
+  expectOneWholeHandoff((await world.model.hears('ontinue', from)).text);
+  await screen.shows('Noted.');
+  await screen.idle();
+
+  await compress(world, screen, () => screen.review().then(() => screen.leaveReview('n')));
+  const native = await nextRequest(world, screen);
+  expect(native).toContain(NATIVE_SUMMARY);
+  expect(native).not.toContain('<hook_context>');
+
+  await screen.type('half a thought');
+  await screen.inPane('r');
+  await screen.shows('Review handoff');
+  await screen.leaveReview();
+  await screen.paneShows('Your draft is in the prompt box');
+  expect(screen.promptLine).toContain('half a thought');
+  screen.press(KEY.ctrlU);
+  await screen.submit('/clear');
+  await screen.hides('Probed');
+  const cleared = await nextRequest(world, screen);
+  expectOneWholeHandoff(cleared);
+  expect(cleared.split(REQUEST).length).toBeLessThan(4);
+  await screen.paneShows('delivered, ');
+});
+
+test('its own compressions get the supplement, in mid-turn too, and /clear the background', SLOW, async () => {
+  const world = await installed();
+  const screen = await world.wrapped();
+  await work(world, screen);
+  await compress(world, screen, () => screen.submit('/compress'));
+  const supplemented = await nextRequest(world, screen);
+  expect(supplemented).toContain(NATIVE_SUMMARY);
+  expect(countHandoffs(supplemented)).toBe(1);
+  await screen.paneShows('delivered, ');
+
+  // A Gemini that this one starts has our hooks, and is not the conversation on show.
+  world.model.on('Ask another', { run: 'gemini -p "Count the geese"' });
+  world.model.on('Count the geese', 'Nine geese.');
+  world.model.on('Nine geese.', { run: 'true', tokens: FULL }, { run: 'sleep 2; echo AFTER-$((1+1))' }, 'All asked.');
+  await screen.submit('Ask another');
+  expect(countHandoffs((await world.model.hears('AFTER-2')).news)).toBe(1);
+  await screen.shows('All asked.');
+  await screen.idle();
+  await screen.paneShows(TASK);
+
+  await screen.submit('/clear');
+  await screen.paneShows('The cleared work goes with your next prompt');
+  const background = await nextRequest(world, screen);
+  expect(countHandoffs(background)).toBe(1);
+  expect(background).toContain(TASK);
+});
+
+test('with onAuto at review, the supplement goes as it was edited', SLOW, async () => {
+  const world = await installed();
+  const screen = await world.wrapped([], { env: { HANDOFF_ON_AUTO: 'review' } });
+  await work(world, screen);
+  await screen.submit('/compress');
+  await screen.shows('Review ');
+  await screen.add('Ask Dana about refunds');
+  screen.press(KEY.enter);
+  await screen.shows('Chat history compressed');
+  const request = await nextRequest(world, screen);
+  expect(request).toContain(NATIVE_SUMMARY);
+  expect(request).toContain('Ask Dana about refunds');
+});
+
+test('a resumed session has its handoff, the brief, the recall tools and the extensions it had', SLOW, async () => {
+  const world = await installed();
+  for (const name of ['ducks', 'geese']) {
+    put(world.home, `.gemini/extensions/${name}/gemini-extension.json`, { name, version: '1.0.0' });
+    put(world.home, `.gemini/extensions/${name}/GEMINI.md`, `Mind the ${name}.`);
+  }
+  const list = join(world.home, '.gemini/extensions/extension-enablement.json');
+  put(list, '', { ...JSON.parse(readFileSync(list, 'utf8')), geese: { overrides: [`!${world.home}/*`] } });
+  const settings = JSON.parse(readFileSync(join(world.home, '.gemini/settings.json'), 'utf8'));
+  settings.hooks.SessionStart.push({ hooks: [{ type: 'command', command: 'echo started >> ~/starts' }] });
+  put(world.home, '.gemini/settings.json', settings);
+  const first = await world.wrapped([], { env: { HANDOFF_DRAFT: 'auto' } });
+  await work(world, first);
+  const brief = { goal: 'Sell with codes.', state: 'Half done.', tasks: [TASK], deadEnds: [], decisions: [] };
+  world.model.on('"deadEnds"', JSON.stringify(brief));
+  await first.review();
+  await first.shows('Sell with codes.');
+  await first.leaveReview();
+  await first.paneShows('delivered, ');
+  expect((await world.model.hears('"deadEnds"')).tools).toEqual([]);
+  expect(await first.quit()).toBe(0);
+  expect(inStore(world, /chats/)).toHaveLength(1);
+  expect(readFileSync(join(world.home, 'starts'), 'utf8')).toBe('started\n');
+
+  const second = await world.wrapped(['--resume'], { asks: true });
+  await second.paneShows(TASK);
+  world.model.on('Look it up', { call: { name: 'mcp_handoff_read_turns', input: { from: 1 } } }, 'Looked up.');
+  await second.converse('Look it up', 'Looked up.');
+  expect(world.model.requests.at(-1).news).toContain(OLD_OUTPUT);
+  const { text } = await world.model.hears('Look it up');
+  expectOneWholeHandoff(text);
+  expect(text).toContain('Mind the ducks.');
+  expect(text).not.toContain('Mind the geese.');
+  expectOneWholeHandoff(await handOff(world, second));
+});
+
+test('a plain gemini still compresses at /compact, and every command reads its session', SLOW, async () => {
+  const world = await createWorld('gemini');
+  const own = () => filesUnder(join(world.home, '.gemini')).map((path) => [path, readFileSync(path, 'utf8')]);
+  const before = own();
+  await world.run(['hooks', 'install', '--agent', 'gemini']);
+  expect((await world.run(['hooks', 'status', '--agent', 'gemini'])).stdout).toContain('installed in');
+  await world.run(['hooks', 'uninstall', '--agent', 'gemini']);
+  expect(own()).toEqual(before);
+
+  await world.run(['hooks', 'install', '--agent', 'gemini']);
+  const screen = await world.plain();
+  await work(world, screen);
+  await compress(world, screen, () => screen.submit('/compact'));
+  const supplemented = await nextRequest(world, screen);
+  expect(supplemented).toContain(NATIVE_SUMMARY);
+  expect(countHandoffs(supplemented)).toBe(1);
+  expect(countHandoffs(await nextRequest(world, screen))).toBe(1);
+
+  const printed = async (...args) => (await world.run(args)).stdout;
+  const transcript = await printed('transcript');
+  expect(transcript.split('First part finished.')).toHaveLength(2);
+  expect(transcript).toContain(OLD_OUTPUT);
+  expect(await printed('build')).toContain(TASK);
+  expect(JSON.parse(await printed('search', 'floats', '--json'))).toMatchObject([{ agent: 'gemini' }]);
+  expect(await printed('recall', 'expired')).toContain(TASK);
+  expect((await world.run(['export', '--slug', 'codes'])).exitCode).toBe(0);
+
+  await screen.submit('/clear');
+  await screen.hides('Probed');
+  expect(await nextRequest(world, screen)).toContain(TASK);
+  await screen.quit();
+  expect(await nextRequest(world, await world.plain())).toMatch(/Notes from earlier sessions.*Never use floats/s);
+});
+
+test('without consent it has the pane, says what is missing, and writes nothing', SLOW, async () => {
+  const world = await createWorld('gemini');
+  const screen = await world.wrapped();
+  await screen.paneShows('hooks install --agent gemini');
+  await work(world, screen);
+  await compress(world, screen, () => screen.submit('/compact'));
+  await screen.submit('/clear');
+  await screen.hides('Chat history compressed');
+  await mention(world, screen, 'geese');
+  await screen.paneShows('Count the geese');
+  expect(existsSync(join(world.home, '.gemini/extensions'))).toBe(false);
+  expect(readFileSync(join(world.home, '.gemini/settings.json'), 'utf8')).not.toContain('handoff');
+});
