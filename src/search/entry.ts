@@ -14,7 +14,7 @@ export interface Entry {
   kind: EntryKind;
   /** A session's id. Anything else is known by its path. */
   id: string;
-  /** `claude` or `codex`; empty if a file does not say. */
+  /** An agent's id; empty if a file does not say. */
   agent: string;
   /** The session that it is, or that it was written from. */
   sessionId?: string;

@@ -49,7 +49,7 @@ async function noticeIn(lessons, ...messages) {
   const scribe = session().prompt('Add coupons').conclude('Done.');
   for (const message of messages) scribe.prompt(message).conclude('Right.');
   const { handoff } = await read(scribe);
-  lessons.notice(handoff, handoff.origin.transcript);
+  lessons.notice(handoff, `${handoff.origin.sessionId}.jsonl`);
   return lessons.offered().map(({ text }) => text);
 }
 

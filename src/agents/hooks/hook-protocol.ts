@@ -42,7 +42,7 @@ export interface HookGroup {
   hooks: object[];
 }
 
-/** The table by event, as both agents store it. */
+/** The table by event, as the agents store it. */
 export function hookTable(
   specs: readonly HookSpec[],
   commandOf: (spec: HookSpec) => string,

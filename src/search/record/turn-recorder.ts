@@ -5,7 +5,7 @@ import { stepOf } from '../reading/steps.ts';
 import type { Step, StepKind } from '../reading/turns.ts';
 import { type Block, type Exchange, type Numbering, pack, type TurnRecord } from './turn-record.ts';
 
-/** As much of one output as either agent shows its model. */
+/** As much of one output as Claude Code or Codex shows its model. */
 export const LONGEST_KEPT = 40_000;
 /** The files are in the project, and a summary or a handoff only repeats the turns. */
 const KEPT: Partial<Record<StepKind, number>> = { edit: 4000, read: 0, compaction: 0 };
