@@ -4,11 +4,12 @@ import type { SessionSource } from '../transcript/session-source.ts';
 import type { Agent } from './agent.ts';
 import { claude } from './claude/agent.ts';
 import { codex } from './codex/agent.ts';
+import { gemini } from './gemini/agent.ts';
 import { opencode } from './opencode/agent.ts';
 import { pi } from './pi/agent.ts';
 
 /** In the order in which they are offered. The first two are each other's "other agent". */
-export const AGENTS: readonly Agent[] = [claude, codex, opencode, pi];
+export const AGENTS: readonly Agent[] = [claude, codex, opencode, pi, gemini];
 export const DEFAULT_AGENT: Agent = claude;
 
 /** Such as "claude or codex". */

@@ -15,9 +15,13 @@ const count = (text, words) => text.split(words).length - 1;
 /** Sections A and B, where a task and a rule stand. The log may quote either. */
 const aheadOfLog = (text) => text.slice(text.indexOf('\n## A. '), text.indexOf('\n## C. '));
 
-async function worldOfAll() {
-  const world = await createWorld(EVERY_AGENT[0].id);
-  for (const { id } of EVERY_AGENT.slice(1)) await world.addAgent(id);
+/** An agent that can load nothing for one launch has our hooks installed. */
+async function worldOf(agents) {
+  const world = await createWorld(agents[0].id);
+  for (const { id } of agents.slice(1)) await world.addAgent(id);
+  for (const agent of agents) {
+    if ((await agent.loadSetup()).hooks?.extension) await world.run(['hooks', 'install', '--agent', agent.id]);
+  }
   return world;
 }
 
@@ -37,7 +41,7 @@ async function continueIn(world, { id, name }, query) {
 }
 
 it("a chain through every agent keeps the first one's pinned rule and open task, once each", THROUGH_ALL, async () => {
-  const world = await worldOfAll();
+  const world = await worldOf(EVERY_AGENT);
   let screen = await world.wrapped();
   await work(world, screen);
   await screen.inPane('p');
@@ -63,8 +67,7 @@ it.each(EVERY_AGENT.map((from, index) => ({ from, to: EVERY_AGENT.at(index - 1) 
   'a task goes from $from.name to $to.name, with a receipt',
   LONG,
   async ({ from, to }) => {
-    const world = await createWorld(from.id);
-    await world.addAgent(to.id);
+    const world = await worldOf([from, to]);
     const sender = await world.wrapped();
     await work(world, sender);
     const receiver = await world.wrapped([], { agent: to.id });

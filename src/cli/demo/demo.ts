@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { findExecutable } from '../../agents/find-executable.ts';
 import { agentCalled } from '../../agents/registry.ts';
 import { executableNames, loadSettings } from '../../agents/settings.ts';
@@ -25,17 +26,20 @@ export async function demo(options: DemoOptions): Promise<number> {
   const { home, project, env, remove } = await createSandbox(PROJECT_FILES);
   const server = await startModelServer(mockModel, story(project));
   try {
-    return await runPlainly(process.execPath, [installedPath('bin.cjs'), agent.id, ...mockModel.unattendedArguments], {
-      cwd: project,
-      env: {
-        ...env,
-        ...Object.fromEntries(Object.entries(process.env).filter(([name]) => KEPT_VARIABLES.test(name))),
-        ...mockModel.prepare({ home, project, modelUrl: server.url }),
-        [executableNames(agent).variable]: executable,
-        [TOUR_VARIABLE]: '1',
-        HANDOFF_HOTKEY: settings.hotkey,
-      },
-    });
+    const sandboxed = {
+      ...env,
+      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => KEPT_VARIABLES.test(name))),
+      ...mockModel.prepare({ home, project, modelUrl: server.url }),
+      [executableNames(agent).variable]: executable,
+      [TOUR_VARIABLE]: '1',
+      HANDOFF_HOTKEY: settings.hotkey,
+    };
+    const cli = installedPath('bin.cjs');
+    const place = { cwd: project, env: sandboxed };
+    // Such an agent can load nothing for one launch, and this home is the demo's own.
+    if ((await agent.loadSetup()).hooks?.extension)
+      execFileSync(process.execPath, [cli, 'hooks', 'install', '--agent', agent.id], place);
+    return await runPlainly(process.execPath, [cli, agent.id, ...mockModel.unattendedArguments], place);
   } finally {
     server.close();
     remove();
