@@ -25,8 +25,10 @@ const SLOW = { ...LONG, timeout: 240_000 };
 /** More than half of the window. */
 const FULL = 600_000;
 
-async function installed() {
+/** By default Gemini starts itself again in a second process, as it does for users. That takes seconds. */
+async function installed({ relaunches = true } = {}) {
   const world = await createWorld('gemini');
+  if (relaunches) delete world.env.GEMINI_CLI_NO_RELAUNCH;
   expect((await world.run(['hooks', 'install', '--agent', 'gemini'])).exitCode).toBe(0);
   return world;
 }
@@ -42,7 +44,7 @@ async function compress({ model }, screen, command) {
 }
 
 test('/compact puts exactly the reviewed handoff in the place of the conversation', async () => {
-  const world = await installed();
+  const world = await installed({ relaunches: false });
   put(world.project, 'GEMINI.md', 'The shop closes on Sundays.');
   const screen = await world.wrapped();
   await work(world, screen);
@@ -146,6 +148,35 @@ test('with onAuto at review, the supplement goes as it was edited', SLOW, async 
   const request = await nextRequest(world, screen);
   expect(request).toContain(NATIVE_SUMMARY);
   expect(request).toContain('Ask Dana about refunds');
+});
+
+test('with onAuto off, a compression gets nothing, and check names the route', SLOW, async () => {
+  const world = await installed();
+  expect((await world.run(['check'])).stdout.split('Gemini CLI')[1]).toMatch(/route\W+in place/);
+  const screen = await world.wrapped([], { env: { HANDOFF_ON_AUTO: 'off' } });
+  await work(world, screen);
+  await compress(world, screen, () => screen.submit('/compress'));
+  const request = await nextRequest(world, screen);
+  expect([request.includes(NATIVE_SUMMARY), countHandoffs(request)]).toEqual([true, 0]);
+});
+
+test('after its own /resume, the handoff is of the resumed session', SLOW, async () => {
+  const world = await installed();
+  const first = await world.wrapped();
+  await work(world, first);
+  await first.quit();
+  const screen = await world.wrapped();
+  await mention(world, screen, 'pears');
+  await screen.submit('/resume');
+  await screen.shows(REQUEST.slice(0, 18));
+  await screen.pressUntil(KEY.down, () =>
+    screen.lines.some((line) => /❯/.test(line) && line.includes(REQUEST.slice(0, 18))),
+  );
+  screen.press(KEY.enter);
+  await screen.shows('First part finished.');
+  const request = await handOff(world, screen);
+  expectOneWholeHandoff(request);
+  expect([request.includes(TASK), request.includes('pears')]).toEqual([true, false]);
 });
 
 test('a resumed session has its handoff, the brief, the recall tools and the extensions it had', SLOW, async () => {

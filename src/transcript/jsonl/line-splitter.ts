@@ -11,7 +11,7 @@ export interface Line {
   offset: number;
 }
 
-/** Splits on the LF byte alone: U+2028 and a lone CR are data. */
+/** Splits on the LF byte alone: U+2028 and a lone CR are data. Empty lines are passed over. */
 export class LineSplitter {
   #pieces: Buffer[] = [];
   #length = 0;
@@ -26,15 +26,15 @@ export class LineSplitter {
     const lines: Line[] = [];
     let start = 0;
     for (let end = chunk.indexOf(LINE_FEED); end >= 0; end = chunk.indexOf(LINE_FEED, start)) {
-      this.#add(chunk.subarray(start, end));
-      lines.push(this.unfinished());
+      if (end > start) this.#add(chunk.subarray(start, end));
+      if (this.#length > 0) lines.push(this.unfinished());
       this.discardUnfinished();
       this.#offset++;
+      this.#lines++;
       start = end + 1;
     }
     // Copied, because the caller reuses its chunk.
     if (start < chunk.length) this.#add(Buffer.from(chunk.subarray(start)));
-    this.#lines += lines.length;
     refuseIfTooLong(this.#lines);
     refuseIfTooLarge(this.#offset + this.#length);
     return lines;

@@ -77,7 +77,7 @@ export class LiveReviews {
       ...{ ...opening, document: handoff.document, message: said, closed: closing.signal },
       purpose: isManual ? 'replace' : occasion === 'replacing' ? 'automatic' : 'supplement',
       enterDoes: isManual && occasion === 'supplementing' ? 'compact, and add this' : undefined,
-      subtitle: isManual ? undefined : `${agentName} is about to compact`,
+      subtitle: isManual ? undefined : `${agentName} is compacting`,
       choose: (choice) => this.#choose(review, choice),
       briefing: handoff.briefing({ replacesSummary: occasion === 'replacing' }),
       seconds: typeof waits === 'number' ? waits : undefined,
