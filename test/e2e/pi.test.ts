@@ -168,7 +168,7 @@ describe.runIf(CAN_RUN)('pi', () => {
     });
     await screen.submit('Fill the context');
     if (onAuto === 'review') {
-      await screen.shows('pi is about to compact');
+      await screen.shows('pi is compacting');
       await screen.leaveReview();
     }
     await screen.shows('Filled up.');

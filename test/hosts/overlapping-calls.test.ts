@@ -64,7 +64,7 @@ describe('the wrapper', () => {
   it("closes an automatic compaction's review when the session changes", async () => {
     const { screen, call } = await hosted({ HANDOFF_ON_AUTO: 'review', HANDOFF_REVIEW: '600' });
     const held = call('first', 'compacting', { trigger: 'auto' });
-    await screen.shows('is about to compact');
+    await screen.shows('is compacting');
     await call('second', 'started', { how: 'resumed' });
     await screen.paneShows('Paint the shed');
     expect(await held).toBe('');
