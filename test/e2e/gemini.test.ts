@@ -168,10 +168,8 @@ test('after its own /resume, the handoff is of the resumed session', SLOW, async
   const screen = await world.wrapped();
   await mention(world, screen, 'pears');
   await screen.submit('/resume');
-  await screen.shows(REQUEST.slice(0, 18));
-  await screen.pressUntil(KEY.down, () =>
-    screen.lines.some((line) => /❯/.test(line) && line.includes(REQUEST.slice(0, 18))),
-  );
+  await screen.shows('Chat Sessions (2 total)');
+  await screen.pressUntil(KEY.down, () => screen.text.includes('❯ #2'));
   screen.press(KEY.enter);
   await screen.shows('First part finished.');
   const request = await handOff(world, screen);

@@ -92,10 +92,10 @@ it('keeps the conversation on Esc, hands off from the pane, undoes, and compacts
   await screen.hides('? keys');
   world.model.on('half a thought', 'A whole one.');
   screen.press(KEY.enter);
+  await screen.shows('A whole one.');
   const undone = await world.model.hears('half a thought');
   expect(undone.text).toContain(OLD_OUTPUT);
   expect(countHandoffs(undone.text)).toBe(0);
-  await screen.shows('A whole one.');
   await screen.idle();
 
   world.model.on('Continue from the handoff', 'Back at work.');
