@@ -18,7 +18,15 @@ function isInstalled([name, version]: [string, string]): boolean {
 }
 
 if (!Object.entries(manifest.dependencies).every(isInstalled)) {
-  await run('npm', ['ci', '--no-audit', '--no-fund', '--ignore-scripts', '--prefix', 'test/agents']);
+  await run('npm', [
+    'ci',
+    '--no-audit',
+    '--no-fund',
+    '--loglevel=error',
+    '--ignore-scripts',
+    '--prefix',
+    'test/agents',
+  ]);
   await run('npm', ['rebuild', '--prefix', 'test/agents', ...WITH_SCRIPTS]);
 }
 
