@@ -10,8 +10,6 @@ export default defineConfig({
     hookTimeout: 90_000,
     // One more than two cores, since a test of a real agent spends part of its time waiting.
     maxWorkers: 3,
-    tags: [
-      { name: 'long', description: 'Repeats a case on another agent or route, or waits long. Left to test:long.' },
-    ],
+    tags: [{ name: 'long', description: 'A repeat on another agent or route, or a rarer case that takes seconds.' }],
   },
 });

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { repeated } from '../rig/long.ts';
+import { LONG, longIf, repeated } from '../rig/long.ts';
 import {
   expectOneWholeHandoff,
   FULL,
@@ -86,7 +86,7 @@ describe('the brief in the review', () => {
     expectBriefed(await nextRequest(world, screen));
   });
 
-  it('says why it failed, is tried again on d, runs no tool, and is dropped by a second Enter', async () => {
+  it('says why it failed, is tried again on d, runs no tool, and is dropped by a second Enter', LONG, async () => {
     const { world, screen } = await afterWork('claude', { HANDOFF_ROUTE: 'clear' });
     world.model.on(CUE, { run: 'touch forked' }, 'No JSON here.');
     await screen.review();
@@ -109,7 +109,7 @@ describe('the brief in the review', () => {
     expect(await nextRequest(world, screen)).toContain(`- [ ] ${TASK}`);
   });
 
-  it('is asked for neither from the pane, nor for what is added to a summary', async () => {
+  it('is asked for neither from the pane, nor for what is added to a summary', LONG, async () => {
     const { world, screen } = await afterWork('claude');
     await screen.inPane('r');
     await screen.shows('d asks the model for the brief');
@@ -153,12 +153,12 @@ describe('the brief with nobody reviewing', () => {
     },
   );
 
-  repeated([
+  it.each([
     ['replace', 'arrives', BRIEF, 0],
     ['replace', 'fails', 'No JSON here.', 1],
     ['review', 'arrives', BRIEF, 0],
     ['review', 'fails', 'No JSON here.', 1],
-  ])('at an automatic compaction under %s, when it %s', async (HANDOFF_ON_AUTO, _how, reply, summaries) => {
+  ])('at an automatic compaction under %s, when it %s', LONG, async (HANDOFF_ON_AUTO, _how, reply, summaries) => {
     const { world, screen } = await afterWork('claude', { HANDOFF_ON_AUTO, HANDOFF_REVIEW: '1' });
     await fillContext(world, screen);
     world.model.on(CUE, reply);
@@ -192,31 +192,35 @@ function allowEverything({ home, project }, agent) {
 }
 
 describe.each(['claude', 'codex'])('build --draft for %s', (agent) => {
-  it('sends only the log, leaves no session, and can run no tool, whatever the user has allowed', async () => {
-    const world = await createWorld(agent);
-    await world.run([agent, agent === 'codex' ? 'exec' : '-p', `${REQUEST} See @mentioned.txt with API_KEY=abc123`]);
-    const transcripts = () =>
-      filesUnder(join(world.home, `.${agent}`))
-        .filter((path) => path.endsWith('.jsonl'))
-        .map((path) => readFileSync(path, 'utf8'));
-    const before = transcripts();
-    allowEverything(world, agent);
+  it(
+    'sends only the log, leaves no session, and can run no tool, whatever the user has allowed',
+    longIf(agent === 'codex'),
+    async () => {
+      const world = await createWorld(agent);
+      await world.run([agent, agent === 'codex' ? 'exec' : '-p', `${REQUEST} See @mentioned.txt with API_KEY=abc123`]);
+      const transcripts = () =>
+        filesUnder(join(world.home, `.${agent}`))
+          .filter((path) => path.endsWith('.jsonl'))
+          .map((path) => readFileSync(path, 'utf8'));
+      const before = transcripts();
+      allowEverything(world, agent);
 
-    const on = { env: { HANDOFF_DRAFT: 'auto' } };
-    world.model.on(CUE, BRIEF);
-    expectBriefed((await world.run(['build', '--draft'], on)).stdout);
-    const [{ text }] = briefRequests(world);
-    expect(text).toContain(REQUEST);
-    expect(text).not.toMatch(/abc123|FILE-CONTENT/);
-    const create = { path: join(world.project, 'written'), content: 'x' };
-    world.model.on(CUE, { run: 'touch ran' }, { create }, BRIEF);
-    expect((await world.run(['build', '--draft'], on)).exitCode).toBe(0);
+      const on = { env: { HANDOFF_DRAFT: 'auto' } };
+      world.model.on(CUE, BRIEF);
+      expectBriefed((await world.run(['build', '--draft'], on)).stdout);
+      const [{ text }] = briefRequests(world);
+      expect(text).toContain(REQUEST);
+      expect(text).not.toMatch(/abc123|FILE-CONTENT/);
+      const create = { path: join(world.project, 'written'), content: 'x' };
+      world.model.on(CUE, { run: 'touch ran' }, { create }, BRIEF);
+      expect((await world.run(['build', '--draft'], on)).exitCode).toBe(0);
 
-    const marks = ['ran', 'written', 'server-started', 'hook-ran'];
-    expect(marks.filter((name) => existsSync(join(world.project, name)))).toEqual([]);
-    expect(transcripts()).toEqual(before);
-    const asked = world.model.requests.length;
-    expect((await world.run(['build', '--draft'])).stderr).toContain('the draft setting is off');
-    expect(world.model.requests).toHaveLength(asked);
-  });
+      const marks = ['ran', 'written', 'server-started', 'hook-ran'];
+      expect(marks.filter((name) => existsSync(join(world.project, name)))).toEqual([]);
+      expect(transcripts()).toEqual(before);
+      const asked = world.model.requests.length;
+      expect((await world.run(['build', '--draft'])).stderr).toContain('the draft setting is off');
+      expect(world.model.requests).toHaveLength(asked);
+    },
+  );
 });

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { longIf } from '../rig/long.ts';
+import { LONG, longIf } from '../rig/long.ts';
 import {
   besideHandoff,
   countHandoffs,
@@ -27,7 +27,7 @@ const ROUTES = {
 };
 
 describe.each(Object.entries(ROUTES))('/compact: %s', (_name, { agent, env, args }) => {
-  const isSideRoute = Boolean(env || args);
+  const isInPlace = agent === 'claude' && !env && !args;
   async function afterWork(more = {}) {
     const world = await createWorld(agent);
     const screen = await world.wrapped(args?.(world), { env: { ...env, ...more } });
@@ -82,7 +82,7 @@ describe.each(Object.entries(ROUTES))('/compact: %s', (_name, { agent, env, args
     },
   );
 
-  it('keeps the conversation and the edits on Esc, and compacts natively on n', longIf(isSideRoute), async () => {
+  it('keeps the conversation and the edits on Esc, and compacts natively on n', longIf(!isInPlace), async () => {
     const { world, screen } = await afterWork();
     await screen.review();
     await screen.add('Ask about gift cards');
@@ -105,7 +105,7 @@ describe.each(Object.entries(ROUTES))('/compact: %s', (_name, { agent, env, args
 
   it(
     'delivers a handoff of over 10,000 characters whole, and sets the agent to work on c',
-    longIf(isSideRoute),
+    longIf(!isInPlace),
     async () => {
       const { world, screen } = await afterWork();
       const lines = Array.from({ length: 600 }, (_, index) => `Check é coupon number ${index} twice.`);
@@ -126,7 +126,7 @@ describe.each(Object.entries(ROUTES))('/compact: %s', (_name, { agent, env, args
 
   it(
     'waits for the end of a turn when accepted from the pane, and asks again with that turn folded in',
-    longIf(isSideRoute || agent === 'codex'),
+    LONG,
     async () => {
       const { world, screen } = await afterWork();
       const slow = gate();
@@ -149,7 +149,7 @@ describe.each(Object.entries(ROUTES))('/compact: %s', (_name, { agent, env, args
     },
   );
 
-  it('keeps a half-typed prompt', longIf(agent === 'claude'), async () => {
+  it('keeps a half-typed prompt', LONG, async () => {
     const { world, screen } = await afterWork();
     await screen.type('half a thought');
     await screen.inPane('r');

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { LONG, repeated } from '../rig/long.ts';
+import { LONG } from '../rig/long.ts';
 import { expectOneWholeHandoff, gate, nextRequest, TASK, work } from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
 import { createWorld } from '../rig/world.ts';
@@ -15,10 +15,10 @@ async function send(sender, task) {
   await sender.shows('t calls it back');
 }
 
-repeated([
+it.each([
   ['codex', 'claude', 'Claude Code'],
   ['claude', 'codex', 'Codex'],
-])('sends tasks from %s into the work of a busy %s, with a receipt', async (from, to, name) => {
+])('sends tasks from %s into the work of a busy %s, with a receipt', LONG, async (from, to, name) => {
   const world = await createWorld(from);
   await world.addAgent(to);
   const sender = await world.wrapped();

@@ -52,7 +52,7 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
   describe.each(['wrapped', 'hooks only', 'wrapped, with hooks installed too'])('%s', (how) => {
     it(
       'adds one handoff to an automatic compaction in mid-turn, and restores one after /clear',
-      longIf(how.includes('too')),
+      longIf(how !== 'wrapped'),
       async () => {
         const { world, screen } = await start(agent, how);
         const compacted = await overflow(world, screen, agent);
@@ -80,47 +80,39 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
   it.each([
     ['wrapped', {}, 5000, 9500],
     ['hooks only', { HANDOFF_BUDGET: '18000' }, 12_000, 18_000],
-  ])(
-    'sizes what it adds and restores, %s, with the settings %o',
-    longIf(agent === 'codex'),
-    async (how, env, least, most) => {
-      const { world, screen } = await start(agent, how, env);
-      for (let part = 1; part <= 6; part++) {
-        const notes = Array.from({ length: 90 }, (_, line) => `Coupon ${part}.${line} is worth ${line * part} cents.`);
-        world.model.on(`List batch ${part}`, `${notes.join(' ')}\n\nBatch ${part} is over.`);
-        await screen.converse(`List batch ${part}`, `Batch ${part} is over.`);
-      }
-      const compacted = await overflow(world, screen, agent);
-      await screen.shows('The long part is over.');
+  ])('sizes what it adds and restores, %s, with the settings %o', LONG, async (how, env, least, most) => {
+    const { world, screen } = await start(agent, how, env);
+    for (let part = 1; part <= 6; part++) {
+      const notes = Array.from({ length: 90 }, (_, line) => `Coupon ${part}.${line} is worth ${line * part} cents.`);
+      world.model.on(`List batch ${part}`, `${notes.join(' ')}\n\nBatch ${part} is over.`);
+      await screen.converse(`List batch ${part}`, `Batch ${part} is over.`);
+    }
+    const compacted = await overflow(world, screen, agent);
+    await screen.shows('The long part is over.');
+    await screen.idle();
+    await screen.submit('/clear');
+    await screen.hides('The long part is over.');
+    if (how === 'wrapped') await screen.paneShows('x drops it');
+    const sizes = [compacted, await nextRequest(world, screen)].map(charactersOfHandoff);
+    expect(Math.min(...sizes)).toBeGreaterThan(least);
+    expect(Math.max(...sizes)).toBeLessThanOrEqual(most);
+  });
+
+  it('adds one handoff to a manual /compact with hooks only, and keeps one rolling file', LONG, async () => {
+    const { world, screen } = await start(agent, 'hooks only');
+    for (const round of [1, 2]) {
+      await screen.submit('/compact');
+      await screen.until(() => world.model.summaries.length === round);
+      await screen.until(() => /compacted/i.test(screen.text.split(/Probed \d+/).at(-1)), 'the compaction');
       await screen.idle();
-      await screen.submit('/clear');
-      await screen.hides('The long part is over.');
-      if (how === 'wrapped') await screen.paneShows('x drops it');
-      const sizes = [compacted, await nextRequest(world, screen)].map(charactersOfHandoff);
-      expect(Math.min(...sizes)).toBeGreaterThan(least);
-      expect(Math.max(...sizes)).toBeLessThanOrEqual(most);
-    },
-  );
+      const text = await nextRequest(world, screen);
+      expectOneWholeHandoff(text);
+      expect(text).toContain(TASK);
+    }
+    expect(filesUnder(join(world.home, '.agents/handoff/Handoffs'))).toHaveLength(1);
+  });
 
-  it(
-    'adds one handoff to a manual /compact with hooks only, and keeps one rolling file',
-    longIf(agent === 'claude'),
-    async () => {
-      const { world, screen } = await start(agent, 'hooks only');
-      for (const round of [1, 2]) {
-        await screen.submit('/compact');
-        await screen.until(() => world.model.summaries.length === round);
-        await screen.until(() => /compacted/i.test(screen.text.split(/Probed \d+/).at(-1)), 'the compaction');
-        await screen.idle();
-        const text = await nextRequest(world, screen);
-        expectOneWholeHandoff(text);
-        expect(text).toContain(TASK);
-      }
-      expect(filesUnder(join(world.home, '.agents/handoff/Handoffs'))).toHaveLength(1);
-    },
-  );
-
-  it('gives a reviewed /compact one handoff when hooks are installed too', longIf(agent === 'codex'), async () => {
+  it('gives a reviewed /compact one handoff when hooks are installed too', LONG, async () => {
     const { world, screen } = await start(agent, 'both', { HANDOFF_REVIEW: 'never' });
     await screen.submit('/compact');
     await screen.paneShows(/delivered|armed/);
@@ -128,50 +120,42 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
     expect(world.model.summaries).toEqual([]);
   });
 
-  it(
-    'adds the handoff in a headless run that was started from the hosted agent',
-    longIf(agent === 'codex'),
-    async () => {
-      const { world, screen } = await start(agent, 'both');
-      const binary = join(AGENT_BINARIES, agent);
-      const run = agent === 'claude' ? `'${binary}' -p --allowedTools=Bash` : `'${binary}' exec -s danger-full-access`;
-      let inner;
-      const innerEnd = (request) => {
-        inner = request.text;
-        return 'Inner done.';
-      };
-      world.model.on('Start another', { run: `${run} "Inner $((1+1)) job" </dev/null` });
-      world.model.on(
-        'Inner 2 job',
-        { run: 'echo warm' },
-        { run: 'echo up' },
-        { run: 'echo inner', tokens: FULL[agent] },
-        innerEnd,
-        'Outer done.',
-      );
-      await screen.converse('Start another', 'Outer done.');
+  it('adds the handoff in a headless run that was started from the hosted agent', LONG, async () => {
+    const { world, screen } = await start(agent, 'both');
+    const binary = join(AGENT_BINARIES, agent);
+    const run = agent === 'claude' ? `'${binary}' -p --allowedTools=Bash` : `'${binary}' exec -s danger-full-access`;
+    let inner;
+    const innerEnd = (request) => {
+      inner = request.text;
+      return 'Inner done.';
+    };
+    world.model.on('Start another', { run: `${run} "Inner $((1+1)) job" </dev/null` });
+    world.model.on(
+      'Inner 2 job',
+      { run: 'echo warm' },
+      { run: 'echo up' },
+      { run: 'echo inner', tokens: FULL[agent] },
+      innerEnd,
+      'Outer done.',
+    );
+    await screen.converse('Start another', 'Outer done.');
 
-      expectOneWholeHandoff(inner);
-      expect(inner).not.toContain(TASK);
-      expect(countHandoffs(await nextRequest(world, screen))).toBe(0);
-      await screen.paneShows(TASK);
-    },
-  );
+    expectOneWholeHandoff(inner);
+    expect(inner).not.toContain(TASK);
+    expect(countHandoffs(await nextRequest(world, screen))).toBe(0);
+    await screen.paneShows(TASK);
+  });
 
-  it(
-    'drops the restored handoff on one key, from behind a notice with the pane hidden',
-    longIf(agent === 'codex'),
-    async () => {
-      const world = await createWorld(agent);
-      const screen = await world.wrapped([], { columns: 80, rows: 24 });
-      await work(world, screen);
-      await screen.submit('/clear');
-      await screen.shows('Ctrl+\\ x drops it');
-      await screen.inPane('x');
-      await screen.shows('Dropped');
-      expect(countHandoffs(await nextRequest(world, screen))).toBe(0);
-    },
-  );
+  it('drops the restored handoff on one key, from behind a notice with the pane hidden', LONG, async () => {
+    const world = await createWorld(agent);
+    const screen = await world.wrapped([], { columns: 80, rows: 24 });
+    await work(world, screen);
+    await screen.submit('/clear');
+    await screen.shows('Ctrl+\\ x drops it');
+    await screen.inPane('x');
+    await screen.shows('Dropped');
+    expect(countHandoffs(await nextRequest(world, screen))).toBe(0);
+  });
 
   it('lets the user edit the handoff of an automatic compaction under review', longIf(agent === 'codex'), async () => {
     const { world, screen } = await start(agent, 'wrapped', { HANDOFF_ON_AUTO: 'review' });
@@ -198,7 +182,7 @@ describe('an automatic compaction in Claude Code', () => {
     expect(world.model.summaries).toEqual([]);
   });
 
-  it('goes on by itself when nobody comes to the review', async () => {
+  it('goes on by itself when nobody comes to the review', LONG, async () => {
     const env = { HANDOFF_ON_AUTO: 'review', HANDOFF_REVIEW: '1', HANDOFF_ROUTE: 'clear' };
     const { world, screen } = await start('claude', 'wrapped', env);
     const text = await overflow(world, screen, 'claude');
@@ -216,7 +200,7 @@ describe('an automatic compaction in Claude Code', () => {
     expect(countHandoffs(await nextRequest(world, screen))).toBe(0);
   });
 
-  it('adds only what the summary dropped, and can show that', async () => {
+  it('adds only what the summary dropped, and can show that', LONG, async () => {
     const { world, screen } = await start('claude', 'wrapped');
     world.model.summary = 'We changed src/discount.js for the rate.';
     const text = await overflow(world, screen, 'claude');
@@ -230,7 +214,7 @@ describe('an automatic compaction in Claude Code', () => {
     screen.press(KEY.escape);
   });
 
-  it("gives a subagent's compaction no handoff, and takes none from the main thread", async () => {
+  it("gives a subagent's compaction no handoff, and takes none from the main thread", LONG, async () => {
     const world = await createWorld('claude');
     await world.run(['hooks', 'install', '--agent', 'claude']);
     const screen = await world.wrapped();

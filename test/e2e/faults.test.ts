@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { LONG, repeated } from '../rig/long.ts';
+import { LONG } from '../rig/long.ts';
 import { countHandoffs, expectOneWholeHandoff, filesUnder, nextRequest, TASK, work } from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
 import { CLI, createWorld } from '../rig/world.ts';
@@ -26,7 +26,7 @@ describe('after a fault', () => {
     expectOneWholeHandoff(await nextRequest(world, next));
   });
 
-  repeated(['quits', 'is killed'])('a handoff stays armed when Codex %s before the next prompt', async (how) => {
+  it.each(['quits', 'is killed'])('a handoff stays armed when Codex %s before the next prompt', LONG, async (how) => {
     const world = await createWorld('codex');
     const first = await world.wrapped([], { env: { HANDOFF_REVIEW: 'never' } });
     await work(world, first);
@@ -48,11 +48,11 @@ describe('after a fault', () => {
 });
 
 describe('two sessions in one directory', () => {
-  repeated([
+  it.each([
     ['claude', 'wrapped'],
     ['claude', 'plain'],
     ['codex', 'plain'],
-  ])('each get their own handoff after /clear: %s, %s', async (agent, launch) => {
+  ])('each get their own handoff after /clear: %s, %s', LONG, async (agent, launch) => {
     const world = await createWorld(agent);
     await world.run(['hooks', 'install', '--agent', agent]);
     const sessions = [];
@@ -79,7 +79,7 @@ describe('two sessions in one directory', () => {
 });
 
 describe("Codex's trust in hooks", () => {
-  it('is asked once and explained, and while it is withheld the pane does not claim to work', async () => {
+  it('is asked once and explained, and while it is withheld the pane does not claim to work', LONG, async () => {
     const world = await createWorld('codex');
     const declined = world.open(process.execPath, [CLI, 'codex']);
     await declined.shows('Trust all and continue');

@@ -142,7 +142,7 @@ describe("the user's own PreCompact hook", () => {
     return { world, screen, runs, block: () => put(world.root, 'block', ''), allow: () => rmSync(block) };
   }
 
-  it('runs once for each compaction in place, ours or native, and may block it', async () => {
+  it('runs once for each compaction in place, ours or native, and may block it', LONG, async () => {
     const { world, screen, runs, block, allow } = await withHook(({ wrapped }) =>
       wrapped([], { env: { HANDOFF_ON_AUTO: 'replace' } }),
     );
@@ -194,7 +194,7 @@ describe('Codex compacts by itself, with the reviewed handoff added, while clear
     return text;
   }
 
-  it('a background terminal', async () => {
+  it('a background terminal', LONG, async () => {
     const world = await createWorld('codex');
     const screen = await world.wrapped();
     await work(world, screen);

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
-import { repeated } from '../rig/long.ts';
+import { LONG } from '../rig/long.ts';
 import {
   countHandoffs,
   expectOneWholeHandoff,
@@ -38,10 +38,10 @@ describe('the pane', () => {
     expect(existsSync(join(world.home, '.claude/settings.json'))).toBe(false);
   });
 
-  repeated([
+  it.each([
     ['--bare', ['--bare'], '--bare turns hooks off'],
     ['disableAllHooks', ['--settings', '{"disableAllHooks":true}'], 'Hooks are off'],
-  ])('says that hooks are off under %s, while the agent goes on', async (_name, args, words) => {
+  ])('says that hooks are off under %s, while the agent goes on', LONG, async (_name, args, words) => {
     const world = await createWorld();
     const screen = await world.wrapped(args);
     await screen.paneShows(words);
@@ -68,11 +68,11 @@ describe('the pane', () => {
     }
   });
 
-  repeated([
+  it.each([
     ['Claude Code', 'claude', () => []],
     ['Claude Code with no mod', 'claude', withoutMod],
     ['Codex', 'codex', () => []],
-  ])('adds an archived handoff, edited, to a later session of %s', async (_name, agent, argsOf) => {
+  ])('adds an archived handoff, edited, to a later session of %s', LONG, async (_name, agent, argsOf) => {
     const world = await createWorld(agent);
     const first = await world.wrapped([], { env: { HANDOFF_REVIEW: 'never' } });
     await work(world, first);
@@ -97,7 +97,7 @@ describe('the pane', () => {
 });
 
 describe('the review', () => {
-  it('opens for a completed and for a recalled /compact, and takes the edits made in $EDITOR', async () => {
+  it('opens for a completed and for a recalled /compact, and takes the edits made in $EDITOR', LONG, async () => {
     const world = await createWorld();
     const EDITOR = "sed -i.bak 's/Document the codes/Write the leaflet/'";
     const screen = await world.wrapped([], { env: { EDITOR } });
@@ -117,7 +117,7 @@ describe('the review', () => {
     expect(await nextRequest(world, screen)).toContain('- [ ] Write the leaflet');
   });
 
-  it('opens after the turn for a /compact that was queued in it', async () => {
+  it('opens after the turn for a /compact that was queued in it', LONG, async () => {
     const world = await createWorld();
     const screen = await world.wrapped();
     const slow = gate();
@@ -147,7 +147,7 @@ describe('the review', () => {
     expect(await nextRequest(world, screen)).toContain(OLD_OUTPUT);
   });
 
-  it('is traced in the debug log, with nothing of the conversation', async () => {
+  it('is traced in the debug log, with nothing of the conversation', LONG, async () => {
     const world = await createWorld();
     const HANDOFF_DEBUG_LOG = join(world.root, 'debug.log');
     const screen = await world.wrapped([], { env: { HANDOFF_DEBUG_LOG, HANDOFF_REVIEW: 'never' } });
@@ -159,7 +159,7 @@ describe('the review', () => {
     for (const kept of ['discount', world.env.ANTHROPIC_API_KEY]) expect(log).not.toContain(kept);
   });
 
-  it('stays shut under --no-rewrite', async () => {
+  it('stays shut under --no-rewrite', LONG, async () => {
     const world = await createWorld();
     const screen = await world.wrapped(['--no-rewrite']);
     await work(world, screen);

@@ -1,7 +1,7 @@
 import { cpSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { repeated } from '../rig/long.ts';
+import { LONG } from '../rig/long.ts';
 import { gate, nextRequest, put, REQUEST, TASK, work } from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
 import { NATIVE_SUMMARY } from '../rig/scripted-model.ts';
@@ -10,7 +10,7 @@ import { createWorld } from '../rig/world.ts';
 const paneWidthOf = ({ lines }) => lines[0].length - lines[0].indexOf('╭─ Handoff');
 
 describe('the pane', () => {
-  it('explains itself at the first launch only, and remembers its width', async () => {
+  it('explains itself at the first launch only, and remembers its width', LONG, async () => {
     const world = await createWorld();
     const first = await world.wrapped();
     await first.paneShows('/compact now lets you choose what survives');
@@ -81,8 +81,9 @@ describe('the pane', () => {
     await screen.shows(/^ +handoff-tui codex resume [\w-]{36}$/m);
   });
 
-  repeated(['screen-worker.mjs', 'data-worker.cjs'])(
+  it.each(['screen-worker.mjs', 'data-worker.cjs'])(
     'leaves the agent to compact by itself when %s keeps crashing',
+    LONG,
     async (worker) => {
       const world = await createWorld();
       const copy = join(world.root, 'package');
@@ -102,7 +103,7 @@ describe('the pane', () => {
 });
 
 describe('a review on the clearing route', () => {
-  it('folds in a turn that a finished job starts behind it, and asks again', async () => {
+  it('folds in a turn that a finished job starts behind it, and asks again', LONG, async () => {
     const world = await createWorld();
     const screen = await world.wrapped([], { env: { HANDOFF_ROUTE: 'clear' } });
     await work(world, screen);

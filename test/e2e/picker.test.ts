@@ -52,7 +52,7 @@ repeated([
   await screen.until(() => world.processes().length === 0, 'every process to end');
 });
 
-it('merges the tasks of marked sessions, each with its source', async () => {
+it('merges the tasks of marked sessions, each with its source', LONG, async () => {
   const world = await createWorld();
   const one = past('Refund partial orders', { home: world.home, write: leaving('Prorate the shipping') });
   const two = past('Upgrade the linter', {
@@ -76,7 +76,7 @@ it('merges the tasks of marked sessions, each with its source', async () => {
   expect(text).not.toContain('Paused for lunch');
 });
 
-it('lists a running session first, and once it has ended resumes it in its own directory', async () => {
+it('lists a running session first, and once it has ended resumes it in its own directory', LONG, async () => {
   const world = await createWorld();
   past('An older piece of work', { home: world.home, directory: world.root });
   const first = await world.wrapped();
@@ -95,10 +95,10 @@ it('lists a running session first, and once it has ended resumes it in its own d
   expect(await picker.quit()).toBe(0);
 });
 
-repeated([
+it.each([
   ['claude', 'codex', 'Codex'],
   ['codex', 'claude', 'Claude Code'],
-])('starts from a session of %s in %s, and comes back to where it was', async (from, to, name) => {
+])('starts from a session of %s in %s, and comes back to where it was', LONG, async (from, to, name) => {
   const world = await createWorld(from);
   await world.addAgent(to);
   past('Add discount codes', { home: world.home, agent: from, directory: world.project, write: leaving(TASK) });
@@ -125,7 +125,7 @@ repeated([
   await screen.shows('half a thought');
 });
 
-it('is worked by mouse, asks where to resume, exports and forgets', async () => {
+it('is worked by mouse, asks where to resume, exports and forgets', LONG, async () => {
   const world = await createWorld();
   const { home, root } = world;
   for (let day = 1; day <= 9; day++)
@@ -211,7 +211,7 @@ it('says what will appear when there is nothing yet', async () => {
   expect(await screen.exited).toBe(0);
 });
 
-it('keeps a digest of the session by itself, once a handoff has arrived', async () => {
+it('keeps a digest of the session by itself, once a handoff has arrived', LONG, async () => {
   const world = await createWorld();
   const screen = await world.wrapped();
   await work(world, screen);

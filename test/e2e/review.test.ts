@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { LONG } from '../rig/long.ts';
 import { expectOneWholeHandoff, FULL, mention, nextRequest, put, TASK, work } from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
 import { createWorld } from '../rig/world.ts';
@@ -108,7 +109,7 @@ describe('the review', () => {
     expect(text).not.toMatch(/pears|plums|cus9Kx72Lm/);
   });
 
-  it('follows the focus, says what has changed since, and warns of an old brief and an old check', async () => {
+  it('follows the focus, says what has changed since, and warns of an old brief and an old check', LONG, async () => {
     const world = await createWorld();
     const { model, project } = world;
     put(project, 'package.json', { scripts: { test: 'echo 3 passed' } });

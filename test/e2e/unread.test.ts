@@ -1,6 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { repeated } from '../rig/long.ts';
+import { LONG } from '../rig/long.ts';
 import { countHandoffs, nextRequest, REQUEST, scriptWork, withoutMod, work } from '../rig/scenes.ts';
 import { NATIVE_SUMMARY } from '../rig/scripted-model.ts';
 import { createWorld } from '../rig/world.ts';
@@ -31,11 +31,11 @@ describe('a conversation that we have not read is left to the agent', () => {
     await expectNativeCompaction(world, screen, 'has no transcript');
   });
 
-  repeated([
+  it.each([
     ['Claude Code', 'claude'],
     ['Claude Code with no mod', 'claude', withoutMod],
     ['Codex', 'codex'],
-  ])('when the transcript of %s lacks the last reply', async (_name, agent, args) => {
+  ])('when the transcript of %s lacks the last reply', LONG, async (_name, agent, args) => {
     const world = await createWorld(agent);
     const screen = await world.wrapped(args?.(world));
     await work(world, screen);
@@ -47,7 +47,7 @@ describe('a conversation that we have not read is left to the agent', () => {
     await expectNativeCompaction(world, screen, "lacks this conversation's last message");
   });
 
-  it("when the transcript is another session's", async () => {
+  it("when the transcript is another session's", LONG, async () => {
     const world = await createWorld('codex');
     const screen = await world.wrapped();
     await work(world, screen);

@@ -249,7 +249,7 @@ describe('Claude Code', () => {
 });
 
 describe('Codex', () => {
-  it('is followed through /fork, a rewind and /cd', async () => {
+  it('is followed through /fork, a rewind and /cd', LONG, async () => {
     const { world, screen } = await afterWork('codex');
     await pinRule(screen);
     await screen.submit('/fork');

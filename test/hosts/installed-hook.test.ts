@@ -3,6 +3,7 @@ import { appendFileSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFil
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, it } from 'vitest';
+import { LONG } from '../rig/long.ts';
 import { countHandoffs, expectOneWholeHandoff, filesUnder, REQUEST } from '../rig/scenes.ts';
 import { CLI, createWorld } from '../rig/world.ts';
 
@@ -58,7 +59,7 @@ describe('an installed hook', () => {
     expect(await call('SessionStart', { source: 'compact' })).toBe('');
   });
 
-  it('tries again, once, when the model has replied without the handoff', async () => {
+  it('tries again, once, when the model has replied without the handoff', LONG, async () => {
     const { world, call, compact } = await installed();
     const lost = await compact();
     await call('PostCompact', { trigger: 'auto' });
@@ -78,31 +79,35 @@ describe('an installed hook', () => {
     expect(filesUnder(join(world.home, '.agents/handoff/Handoffs'))).toEqual([]);
   });
 
-  it('serves Claude Code on a model that has "review" in its name', async () => {
+  it('serves Claude Code on a model that has "review" in its name', LONG, async () => {
     const { call } = await installed();
     await call('PreCompact', { trigger: 'auto' });
     expectOneWholeHandoff(await call('SessionStart', { source: 'compact', model: 'code-review' }));
   });
 
-  it("falls back on another process's session only in this directory, while it is recent and no longer running", async () => {
-    const { world, call, clear, transcript, sessionId } = await installed();
-    await call('SessionStart', { source: 'resume' });
-    const path = join(world.data, `state/threads/${sessionId}.json`);
-    writeFileSync(
-      path,
-      JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), process: { pid: process.ppid, shared: false } }),
-    );
-    expect(await clear({ session_id: 'while-it-runs' })).toBe('');
-    await call('SessionEnd', { reason: 'other' });
-    expect(await clear({ session_id: 'elsewhere', cwd: world.root })).toBe('');
-    const earlier = new Date(Date.now() - 120_000);
-    utimesSync(transcript, earlier, earlier);
-    expect(await clear({ session_id: 'late' }, { HANDOFF_LATEST_MAX_AGE_SEC: '60' })).toBe('');
-    expectOneWholeHandoff(await clear({ session_id: 'in-time' }));
-    expect(await clear({ session_id: 'second' })).toBe('');
-  });
+  it(
+    "falls back on another process's session only in this directory, while it is recent and no longer running",
+    LONG,
+    async () => {
+      const { world, call, clear, transcript, sessionId } = await installed();
+      await call('SessionStart', { source: 'resume' });
+      const path = join(world.data, `state/threads/${sessionId}.json`);
+      writeFileSync(
+        path,
+        JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), process: { pid: process.ppid, shared: false } }),
+      );
+      expect(await clear({ session_id: 'while-it-runs' })).toBe('');
+      await call('SessionEnd', { reason: 'other' });
+      expect(await clear({ session_id: 'elsewhere', cwd: world.root })).toBe('');
+      const earlier = new Date(Date.now() - 120_000);
+      utimesSync(transcript, earlier, earlier);
+      expect(await clear({ session_id: 'late' }, { HANDOFF_LATEST_MAX_AGE_SEC: '60' })).toBe('');
+      expectOneWholeHandoff(await clear({ session_id: 'in-time' }));
+      expect(await clear({ session_id: 'second' })).toBe('');
+    },
+  );
 
-  it('leaves a large transcript at SessionEnd to the next start in that directory', async () => {
+  it('leaves a large transcript at SessionEnd to the next start in that directory', LONG, async () => {
     const { world, call, transcript } = await installed();
     const rolling = () => filesUnder(join(world.home, '.agents/handoff/Handoffs'));
     appendFileSync(transcript, '\n'.repeat(3 * 2 ** 20));
@@ -112,14 +117,14 @@ describe('an installed hook', () => {
     expect(readFileSync(rolling()[0], 'utf8')).toContain(REQUEST);
   });
 
-  it('keeps a session findable after the agent has deleted its transcript', async () => {
+  it('keeps a session findable after the agent has deleted its transcript', LONG, async () => {
     const { world, call, transcript, sessionId } = await installed();
     await call('SessionEnd', { reason: 'other' }, { HANDOFF_MEMORY: 'off' });
     rmSync(transcript);
     expect((await world.run(['search', 'floats', 'kind:session'])).stdout).toContain(sessionId);
   });
 
-  it('survives garbage and a corrupt state file, and says so where check shows it', async () => {
+  it('survives garbage and a corrupt state file, and says so where check shows it', LONG, async () => {
     const { world, call, compact, sessionId, log } = await installed();
     for (const garbage of ['', '\0\xff{', '[]', '{"session_id":5}']) expect(await call('PreCompact', garbage)).toBe('');
     await call('SessionStart', { source: 'resume' });
@@ -128,7 +133,7 @@ describe('an installed hook', () => {
     expect(await log()).toMatch(/input is not a hook's payload[\s\S]*was corrupt/);
   });
 
-  it('still delivers when the disk of the root is full', async (context) => {
+  it('still delivers when the disk of the root is full', LONG, async (context) => {
     const { world, compact, log } = await installed();
     const HANDOFF_ROOT = join(world.root, 'small');
     const mounted = await execa('sh', ['-c', 'mkdir "$0" && mount -t tmpfs -o size=4k none "$0"', HANDOFF_ROOT], {
@@ -144,7 +149,7 @@ describe('an installed hook', () => {
     }
   });
 
-  it('finds a package that has moved, and does no harm once it is gone', async () => {
+  it('finds a package that has moved, and does no harm once it is gone', LONG, async () => {
     const { world, compact } = await installed();
     const launcher = join(world.data, 'handoff-tui-hook.sh');
     writeFileSync(launcher, readFileSync(launcher, 'utf8').replace('hook.cjs', 'moved.cjs'));
@@ -155,7 +160,7 @@ describe('an installed hook', () => {
     expect(await compact()).toBe('');
   });
 
-  it('keeps its state where CODEX_HANDOVER_STATE_DIR says', async () => {
+  it('keeps its state where CODEX_HANDOVER_STATE_DIR says', LONG, async () => {
     const { world, compact, sessionId } = await installed();
     expectOneWholeHandoff(await compact({ CODEX_HANDOVER_STATE_DIR: join(world.root, 'state') }));
     expect(filesUnder(join(world.root, 'state'))).toContain(

@@ -1,6 +1,7 @@
 import { watch } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { LONG } from '../rig/long.ts';
 import { archivedBodies, cli, filesUnder, git, memoText, put, scratch, storeOf } from './fixtures.ts';
 
 function commandsOn({ root, agent }, cwd = scratch()) {
@@ -63,7 +64,7 @@ test('processes that write together lose nothing, and a session id is archived o
   expect([active, ...archivedBodies(store)].sort()).toEqual(['Once', ...bodies].sort());
 });
 
-test('a kill in the middle of a write leaves whole files, and the next write goes through', async () => {
+test('a kill in the middle of a write leaves whole files, and the next write goes through', LONG, async () => {
   const store = storeOf();
   const memory = commandsOn(store);
   const [old, fresh] = ['old', 'new'].map((word) => `${word}\n`.repeat(200_000).trim());

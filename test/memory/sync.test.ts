@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { Lessons } from '../../src/memory/lessons.ts';
 import { writeShard } from '../../src/memory/remember.ts';
 import { sync } from '../../src/memory/sync/sync.ts';
+import { LONG } from '../rig/long.ts';
 import {
   archivedBodies,
   filesUnder,
@@ -48,7 +49,7 @@ test('two machines that write and sync at the same time end up with the same fil
   expect(await sync(machines[0], undefined, noProblem)).toEqual({ received: 0, sent: 0 });
 });
 
-test('two machines of one name lose nothing by working offline, consolidation and lessons included', async () => {
+test('two machines of one name lose nothing by working offline, consolidation and lessons included', LONG, async () => {
   const remote = bareRepository();
   const [home, away] = [storeOf(), storeOf()];
   await write(home, 'Common');

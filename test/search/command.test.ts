@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { execa } from 'execa';
 import { expect, it } from 'vitest';
+import { LONG } from '../rig/long.ts';
 import { filesUnder } from '../rig/scenes.ts';
 import { scratchFolder } from '../transcript/fixtures.ts';
 import { past } from './history.ts';
@@ -51,7 +52,7 @@ it('says why there is nothing to show, and refuses a limit that is none', async 
   });
 });
 
-it('gives every one of several copies the whole answer while they build one index', async () => {
+it('gives every one of several copies the whole answer while they build one index', LONG, async () => {
   const { home, ids } = machine();
   const all = Array.from({ length: 40 }, (_, number) => past(`Shard number ${number}`, { home }).id);
   const answers = await Promise.all([1, 2, 3, 4].map(() => ids('shard', '--limit', '99')));
@@ -71,7 +72,7 @@ it('still answers when the damage shows only in the search', async () => {
   expect([stdout, stderr]).toEqual([expect.stringContaining('Semicolons are'), expect.stringContaining('damaged')]);
 });
 
-it('reads a long history on two threads, and skips what it cannot read on either', async () => {
+it('reads a long history on two threads, and skips what it cannot read on either', LONG, async () => {
   const { home, run } = machine();
   const sessions = Array.from({ length: 60 }, (_, day) => past(`Chore number ${day}`, { home, daysAgo: day }));
   for (const { path } of sessions.slice(-10)) writeFileSync(path, 'Not a transcript');

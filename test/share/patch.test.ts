@@ -8,6 +8,7 @@ import { nameOf } from '../../src/share/held-back.ts';
 import { loadBundle } from '../../src/share/load-bundle.ts';
 import { pickUp } from '../../src/share/pick-up.ts';
 import { filesUnder, git, put, scratch } from '../memory/fixtures.ts';
+import { LONG } from '../rig/long.ts';
 import { cloneOf, contentOf, exportFrom, repositoryWith, settingsOf, TOKEN } from './fixtures.ts';
 
 const LINES = Array.from({ length: 30 }, (_, index) => `line ${index}\n`).join('');
@@ -160,7 +161,7 @@ describe('secrets', () => {
   });
 });
 
-test("when there is no room for all, the session's own files come first, and are the ones shown", async () => {
+test("when there is no room for all, the session's own files come first, and are the ones shown", LONG, async () => {
   const sender = repositoryWith({ 'tracked.txt': 'a\n' });
   // Sparse, and a few of them fill a patch as thousands of small ones would.
   const unrelated = Object.fromEntries(Array.from({ length: 8 }, (_, index) => [`cache-${index}`, '']));

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { filesUnder, git, put } from '../memory/fixtures.ts';
+import { LONG } from '../rig/long.ts';
 import { KEY } from '../rig/screen.ts';
 import { CLI, createWorld } from '../rig/world.ts';
 import { startBonfire } from './bonfire-server.ts';
@@ -39,42 +40,46 @@ function clipboardOf(screen) {
   return clipboard;
 }
 
-test('/handoff exports from Claude Code, asking once about Bonfire, and pickup starts another from it', async () => {
-  const bonfire = await startBonfire();
-  const { world, screen, readme } = await afterSomeWork('claude', bonfire);
-  const clipboard = clipboardOf(screen);
-  await screen.review('/handoff coupons');
-  await screen.shows('Enter export and copy');
-  await screen.add('Round the total');
-  put(world.project, { '.netrc': 'machine db login me password tr0ub4dor-horse\n' });
-  screen.press(KEY.enter);
-  await screen.shows('Include .netrc (line 1)');
-  screen.press(KEY.down, KEY.enter);
-  await screen.shows('to Bonfire at 127.0.0.1');
-  expect(bonfire.requests).toEqual([]);
-  screen.press(KEY.down, KEY.enter);
-  await screen.paneShows(/Exported \(included \.netrc.*a patch of 2 files.*Posted 3 episodes/);
-  expect(clipboard.text).toBe(readme('coupons'));
-  expect(clipboard.text).not.toContain('tr0ub4dor');
-  git(world.project, 'clean', '--force', '.netrc');
+test(
+  '/handoff exports from Claude Code, asking once about Bonfire, and pickup starts another from it',
+  LONG,
+  async () => {
+    const bonfire = await startBonfire();
+    const { world, screen, readme } = await afterSomeWork('claude', bonfire);
+    const clipboard = clipboardOf(screen);
+    await screen.review('/handoff coupons');
+    await screen.shows('Enter export and copy');
+    await screen.add('Round the total');
+    put(world.project, { '.netrc': 'machine db login me password tr0ub4dor-horse\n' });
+    screen.press(KEY.enter);
+    await screen.shows('Include .netrc (line 1)');
+    screen.press(KEY.down, KEY.enter);
+    await screen.shows('to Bonfire at 127.0.0.1');
+    expect(bonfire.requests).toEqual([]);
+    screen.press(KEY.down, KEY.enter);
+    await screen.paneShows(/Exported \(included \.netrc.*a patch of 2 files.*Posted 3 episodes/);
+    expect(clipboard.text).toBe(readme('coupons'));
+    expect(clipboard.text).not.toContain('tr0ub4dor');
+    git(world.project, 'clean', '--force', '.netrc');
 
-  await screen.review('/handoff again --to a web chat');
-  await screen.leaveReview();
-  await screen.until(() => bonfire.requests.length === 6);
-  expect(readme('again')).toContain('You cannot open the files');
-  await screen.submit('And now?');
-  const { text } = await world.model.hears('And now?');
-  expect(text).toContain('Coupons are in.');
-  expect(text).not.toMatch(/Round the total|opened the review/);
+    await screen.review('/handoff again --to a web chat');
+    await screen.leaveReview();
+    await screen.until(() => bonfire.requests.length === 6);
+    expect(readme('again')).toContain('You cannot open the files');
+    await screen.submit('And now?');
+    const { text } = await world.model.hears('And now?');
+    expect(text).toContain('Coupons are in.');
+    expect(text).not.toMatch(/Round the total|opened the review/);
 
-  git(world.project, 'clean', '--force');
-  const receiver = world.open(process.execPath, [CLI, 'pickup', 'coupons', '--apply']);
-  expect((await world.model.hears('Round the total')).news).toContain('The patch has been applied');
-  expect(filesUnder(world.project)).toMatchObject({ [COUPON.path]: COUPON.content, '.netrc': expect.any(String) });
-  await receiver.paneShows(/Goal Add coupons.*Round the total/);
-});
+    git(world.project, 'clean', '--force');
+    const receiver = world.open(process.execPath, [CLI, 'pickup', 'coupons', '--apply']);
+    expect((await world.model.hears('Round the total')).news).toContain('The patch has been applied');
+    expect(filesUnder(world.project)).toMatchObject({ [COUPON.path]: COUPON.content, '.netrc': expect.any(String) });
+    await receiver.paneShows(/Goal Add coupons.*Round the total/);
+  },
+);
 
-test("Codex's pane exports, and /pickup in Claude Code takes the pasted text", async () => {
+test("Codex's pane exports, and /pickup in Claude Code takes the pasted text", LONG, async () => {
   const bonfire = await startBonfire(() => [401, '']);
   const { world, screen, readme } = await afterSomeWork('codex', bonfire);
   put(world.project, { '.env': 'PORT=80\nDB_PW=tr0ub4dor-horse\n' });

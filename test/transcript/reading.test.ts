@@ -6,6 +6,7 @@ import { SyntheticSession } from '../../bench/transcripts/generate.ts';
 import { MAX_LINE_BYTES } from '../../src/transcript/jsonl/line-splitter.ts';
 import { TranscriptTail } from '../../src/transcript/jsonl/transcript-tail.ts';
 import { openSession } from '../../src/transcript/open-session.ts';
+import { longIf } from '../rig/long.ts';
 import {
   AGENTS,
   contentOf,
@@ -54,7 +55,7 @@ async function eventsOf(path, format, limits) {
 describe.each(AGENTS)('%s', (agent) => {
   const format = FORMATS.find((candidate) => candidate.agent === agent);
 
-  test('any split of the bytes gives the same handoff as one read', async () => {
+  test('any split of the bytes gives the same handoff as one read', longIf(agent === 'codex'), async () => {
     const path = join(scratchFolder(), 'session.jsonl');
     const property = fc.asyncProperty(
       fc.nat(),
@@ -89,7 +90,7 @@ describe.each(AGENTS)('%s', (agent) => {
     none: (line) => `${line}\n`,
   };
 
-  test('what crashes and editors leave in a file does not change its handoff', async () => {
+  test('what crashes and editors leave in a file does not change its handoff', longIf(agent === 'codex'), async () => {
     const path = join(scratchFolder(), 'session.jsonl');
     const damages = fc.array(fc.constantFrom(...Object.keys(DAMAGE)), { minLength: 7, maxLength: 23 });
     const property = fc.asyncProperty(fc.nat(), damages, fc.boolean(), async (seed, kinds, hasMark) => {
