@@ -65,7 +65,7 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
         expect(world.model.summaries).toHaveLength(1);
 
         await screen.submit('/clear');
-        await screen.hides('The long part is over.');
+        await screen.agentHides('The long part is over.');
         if (how !== 'hooks only') await screen.paneShows('x drops it');
         const cleared = await nextRequest(world, screen);
         expectOneWholeHandoff(cleared);
@@ -91,7 +91,7 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
     await screen.shows('The long part is over.');
     await screen.idle();
     await screen.submit('/clear');
-    await screen.hides('The long part is over.');
+    await screen.agentHides('The long part is over.');
     if (how === 'wrapped') await screen.paneShows('x drops it');
     const sizes = [compacted, await nextRequest(world, screen)].map(charactersOfHandoff);
     expect(Math.min(...sizes)).toBeGreaterThan(least);
@@ -196,7 +196,7 @@ describe('an automatic compaction in Claude Code', () => {
     await screen.shows('The long part is over.');
     await screen.idle();
     await screen.submit('/clear');
-    await screen.hides('The long part is over.');
+    await screen.agentHides('The long part is over.');
     expect(countHandoffs(await nextRequest(world, screen))).toBe(0);
   });
 

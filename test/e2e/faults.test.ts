@@ -65,7 +65,7 @@ describe('two sessions in one directory', () => {
     const heard = [];
     for (const screen of sessions) {
       await screen.submit('/clear');
-      await screen.hides('Counted them.');
+      await screen.agentHides('Counted them.');
       const text = await nextRequest(world, screen);
       heard.push([...new Set(text.slice(text.indexOf('# Session handoff')).match(/apples|pears/g))]);
     }

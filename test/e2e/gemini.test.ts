@@ -102,7 +102,7 @@ test('Esc, the review from the pane, undo, c, n and a draft each do what they sa
   expect(screen.promptLine).toContain('half a thought');
   screen.press(KEY.ctrlU);
   await screen.submit('/clear');
-  await screen.hides('Probed');
+  await screen.agentHides('Probed');
   const cleared = await nextRequest(world, screen);
   expectOneWholeHandoff(cleared);
   expect(cleared.split(REQUEST).length).toBeLessThan(4);
@@ -241,7 +241,7 @@ test('a plain gemini still compresses at /compact, and every command reads its s
   expect((await world.run(['export', '--slug', 'codes'])).exitCode).toBe(0);
 
   await screen.submit('/clear');
-  await screen.hides('Probed');
+  await screen.agentHides('Probed');
   expect(await nextRequest(world, screen)).toContain(TASK);
   await screen.quit();
   expect(await nextRequest(world, await world.plain())).toMatch(/Notes from earlier sessions.*Never use floats/s);

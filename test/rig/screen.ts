@@ -93,6 +93,12 @@ export class Screen {
   hides(unwanted) {
     return this.until(() => !matches(this.text, unwanted), `${unwanted} to go`);
   }
+
+  /** The pane may go on quoting what the agent has cleared. */
+  agentHides(unwanted) {
+    const besidePane = (line) => (this.pane ? line.slice(0, line.lastIndexOf('│', line.length - 2)) : line);
+    return this.until(() => !matches(this.lines.map(besidePane).join('\n'), unwanted), `${unwanted} to go`);
+  }
 }
 
 function matches(text, wanted) {
