@@ -88,7 +88,6 @@ it('keeps the conversation on Esc, hands off from the pane, undoes, and compacts
   await screen.idle();
   await screen.inPane('u');
   await screen.paneShows('Undone');
-  screen.press(KEY.escape);
   await screen.hides('? keys');
   world.model.on('half a thought', 'A whole one.');
   screen.press(KEY.enter);
@@ -111,7 +110,6 @@ it('keeps the conversation on Esc, hands off from the pane, undoes, and compacts
   await screen.paneShows('Press u again');
   screen.press('u');
   await screen.paneShows('Undone');
-  screen.press(KEY.escape);
   await screen.hides(/Back at work|\? keys/);
   const forked = await nextRequest(world, screen);
   expect(forked).toContain(OLD_OUTPUT);
