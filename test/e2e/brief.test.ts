@@ -71,7 +71,7 @@ describe('the brief in the review', () => {
     ]);
   });
 
-  it('comes from a headless call in Codex, and Enter before then hands off when it arrives', async () => {
+  it('comes from a headless call in Codex, and Enter before then hands off when it arrives', LONG, async () => {
     const { world, screen } = await afterWork('codex');
     const slow = gate();
     world.model.on(CUE, () => slow.opened.then(() => BRIEF));

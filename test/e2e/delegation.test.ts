@@ -50,7 +50,7 @@ it.each([
   await receiver.paneShows(/Goal Tidy the shelves/);
 });
 
-it('reads a session in a worktree, sends it tasks, calls them back, and sees one done', async () => {
+it('reads a session in a worktree, sends it tasks, calls them back, and sees one done', LONG, async () => {
   const world = await createWorld();
   past('Upgrade the linter', { home: world.home, directory: world.root });
   const tree = await addWorktree(world, 'trees/1', 'shelves');

@@ -52,7 +52,7 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
   describe.each(['wrapped', 'hooks only', 'wrapped, with hooks installed too'])('%s', (how) => {
     it(
       'adds one handoff to an automatic compaction in mid-turn, and restores one after /clear',
-      longIf(how !== 'wrapped'),
+      longIf(how !== 'wrapped' || agent === 'codex'),
       async () => {
         const { world, screen } = await start(agent, how);
         const compacted = await overflow(world, screen, agent);

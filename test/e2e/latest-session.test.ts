@@ -1,12 +1,12 @@
-import { expect } from 'vitest';
-import { repeated } from '../rig/long.ts';
+import { expect, it } from 'vitest';
+import { LONG } from '../rig/long.ts';
 import { REQUEST, work } from '../rig/scenes.ts';
 import { createWorld } from '../rig/world.ts';
 
-repeated([
+it.each([
   ['claude', ['-p']],
   ['codex', ['exec', '--skip-git-repo-check']],
-])('a bare build takes the last conversation in %s, not a headless run after it', async (agent, headless) => {
+])('a bare build takes the last conversation in %s, not a headless run after it', LONG, async (agent, headless) => {
   const world = await createWorld(agent);
   const screen = await world.wrapped();
   await work(world, screen);

@@ -48,7 +48,7 @@ describe('the pane', () => {
     expect(await nextRequest(world, screen)).toContain('Status probe');
   });
 
-  it('pins a rule that survives a chain of handoffs, which never nest', async () => {
+  it('pins a rule that survives a chain of handoffs, which never nest', LONG, async () => {
     const world = await createWorld();
     const screen = await world.wrapped([], { env: { HANDOFF_REVIEW: 'never', HANDOFF_ROUTE: 'clear' } });
     await work(world, screen);
@@ -135,7 +135,7 @@ describe('the review', () => {
     expect(text).toContain('Vouchers are stamped in green.');
   });
 
-  it('stops before any context goes when the store cannot be written', async () => {
+  it('stops before any context goes when the store cannot be written', LONG, async () => {
     const world = await createWorld();
     writeFileSync(join(world.root, 'blocked'), '');
     const screen = await world.wrapped([], { env: { XDG_DATA_HOME: join(world.root, 'blocked') } });

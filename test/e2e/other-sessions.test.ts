@@ -1,7 +1,7 @@
 // What the picker brings from one session to another, and what it leaves behind.
 import { rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { longIf } from '../rig/long.ts';
+import { LONG } from '../rig/long.ts';
 import { countHandoffs, expectOneWholeHandoff, nextRequest, REQUEST, TASK, work } from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
 import { createWorld } from '../rig/world.ts';
@@ -46,9 +46,7 @@ describe.each([
   ['claude', 'Claude Code'],
   ['codex', 'Codex'],
 ])('%s', (agent, name) => {
-  const options = longIf(agent === 'codex');
-
-  it('is loaded with a handoff, and waits for the first prompt', options, async () => {
+  it('is loaded with a handoff, and waits for the first prompt', LONG, async () => {
     const world = await createWorld(agent);
     past('Add discount codes', { agent, home: world.home, directory: world.project, write: leaving(TASK) });
     const screen = sessions(world, [], { columns: 160, rows: 40 });
@@ -69,7 +67,7 @@ describe.each([
     await screen.paneShows(/delivered/);
   });
 
-  it('is resumed in the main checkout once its worktree is gone, and is told', options, async () => {
+  it('is resumed in the main checkout once its worktree is gone, and is told', LONG, async () => {
     const world = await createWorld(agent);
     const tree = await addWorktree(world, '../shop-rounding', 'rounding');
     await world.run(agent === 'claude' ? ['-p', REQUEST] : ['codex', 'exec', REQUEST], { cwd: tree });

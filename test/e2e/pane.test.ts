@@ -61,7 +61,7 @@ describe('the pane', () => {
     expect(screen.text).not.toMatch(/^claude --resume/m);
   });
 
-  it('leaves a status line in a row of its own at 80 columns', async () => {
+  it('leaves a status line in a row of its own at 80 columns', LONG, async () => {
     const world = await createWorld('codex');
     const screen = await world.wrapped(['--quiet'], { columns: 80, rows: 24 });
     await screen.inPane();

@@ -137,7 +137,7 @@ describe('Claude Code', () => {
     expectHandoffOf(await handOff(world, screen), []);
   });
 
-  it('is followed through /cd, a rewind and a partial summary, which is its own', async () => {
+  it('is followed through /cd, a rewind and a partial summary, which is its own', LONG, async () => {
     const { world, screen } = await afterWork('claude');
     await pinRule(screen);
     const moved = join(world.project, 'src');

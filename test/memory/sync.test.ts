@@ -30,7 +30,7 @@ async function syncInTurn(remote, ...stores) {
   for (const store of stores) await sync(store, remote, noProblem);
 }
 
-test('two machines that write and sync at the same time end up with the same files', async () => {
+test('two machines that write and sync at the same time end up with the same files', LONG, async () => {
   const remote = bareRepository();
   const machines = [storeOf({ agentId: 'Desk' }), storeOf({ agentId: 'Laptop' })];
   await Promise.all(

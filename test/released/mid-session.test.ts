@@ -4,6 +4,7 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
+import { repeated } from '../rig/long.ts';
 import { countHandoffs, expectOneWholeHandoff, nextRequest, savedHandoffs } from '../rig/scenes.ts';
 import { CLI } from '../rig/world.ts';
 import { fire, readJson, released, runHook, transcriptOf, upgradedWorld, wrapRecording } from './release.ts';
@@ -19,7 +20,7 @@ function expectTheHandoff(text) {
 }
 
 describe('installed hooks', () => {
-  test.each([
+  repeated([
     ['claude', 'installed', start('compact')],
     ['codex', 'installed', start('compact')],
     ['codex', 'installed-capped', { id, event: 'PreToolUse' }],
