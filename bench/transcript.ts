@@ -58,7 +58,8 @@ function compare(agent: AgentName): object[] {
 try {
   // Bundled as the product is, so that no TypeScript loader is in the figures.
   const entry = fileURLToPath(new URL('transcripts/contender.ts', import.meta.url));
-  await build({ entryPoints: [entry], outfile: contender, bundle: true, format: 'esm', platform: 'node' });
+  const alias = { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' };
+  await build({ entryPoints: [entry], outfile: contender, bundle: true, format: 'esm', platform: 'node', alias });
   console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`);
   console.table((Object.keys(SCRIBES) as AgentName[]).flatMap(compare));
 } finally {

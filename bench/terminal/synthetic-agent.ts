@@ -50,11 +50,12 @@ function startSession(transcript: string): void {
 
 /** Makes the call that the mod makes for /compact. */
 function compact(): void {
+  const held = { transcript: env.BENCH_TRANSCRIPT, lastIds: [], replyIds: [] };
   stdout.write(`${prompt} `);
   request({ socketPath: env.HANDOFF_SOCKET, path: '/mod/compact', method: 'POST' }, (response) => {
     response.resume();
     stdout.write(prompt + Sign.answered);
-  }).end(JSON.stringify({ trigger: 'manual', sessionId: env.BENCH_SESSION }));
+  }).end(JSON.stringify({ trigger: 'manual', sessionId: env.BENCH_SESSION, ...held }));
 }
 
 stdin.setRawMode(true).on('data', (typed) => {
