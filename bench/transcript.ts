@@ -58,8 +58,17 @@ function compare(agent: AgentName): object[] {
 try {
   // Bundled as the product is, so that no TypeScript loader is in the figures.
   const entry = fileURLToPath(new URL('transcripts/contender.ts', import.meta.url));
+  const banner = { js: "const require = (await import('node:module')).createRequire(import.meta.url);" };
   const alias = { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' };
-  await build({ entryPoints: [entry], outfile: contender, bundle: true, format: 'esm', platform: 'node', alias });
+  await build({
+    entryPoints: [entry],
+    outfile: contender,
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+    alias,
+    banner,
+  });
   console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`);
   console.table((Object.keys(SCRIBES) as AgentName[]).flatMap(compare));
 } finally {
