@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { execaSync } from 'execa';
 import pinned from '../test/agents/package.json' with { type: 'json' };
 
-const MAIN_JOBS = ['compact', 'every-compaction', 'whose-conversation', 'kept-alive'].map(
+const MAIN_JOBS = ['compact', 'every-compaction', 'whose-conversation', 'kept-alive', 'opencode', 'pi', 'gemini'].map(
   (name) => `test/e2e/${name}.test.ts`,
 );
 

@@ -11,6 +11,8 @@ const forks = new Map<number, AbortController>();
 let replaced: { messages: Message[]; wanted: boolean } | undefined;
 /** For the length of a compaction of ours: what the PreCompact hooks said, once they have run. */
 let hooks: { said?: object } | undefined;
+/** The last session has ended, and no prompt has been submitted in this one. */
+let isUnprompted = false;
 
 async function ask<Path extends keyof Calls>(
   $: Engine,
@@ -55,6 +57,15 @@ async function restore($: Engine): Promise<{ error?: string }> {
   }
 }
 
+function append($: Engine, text: string): Promise<{ deny?: string }> {
+  return $.session.append({ message: { type: 'user', content: [{ type: 'text', text }] } });
+}
+
+/** A plan that is approved with "clear context" starts a turn of which no prompt hook hears. */
+async function fetchWhatWaits($: Engine): Promise<void> {
+  for (const text of (await ask($, '/mod/unprompted', {})).texts) await append($, text);
+}
+
 async function perform($: Engine, order: NumberedOrder): Promise<{ text?: string; error?: string }> {
   switch (order.do) {
     case 'command':
@@ -63,10 +74,8 @@ async function perform($: Engine, order: NumberedOrder): Promise<{ text?: string
       return {};
     case 'submit':
       return { error: (await $.prompt.submit({ text: order.text, asUser: true })).drop };
-    case 'append': {
-      const content = [{ type: 'text' as const, text: order.text }];
-      return { error: (await $.session.append({ message: { type: 'user', content } })).deny };
-    }
+    case 'append':
+      return { error: (await append($, order.text)).deny };
     case 'fork':
       return { text: await fork($, order.id, order.prompt) };
     case 'restore':
@@ -174,6 +183,20 @@ export function register(on: On): void {
   on('session.start', ($, event, next) => {
     $.clock.after(1, () => takeOrders($));
     $.clock.after(1, () => reportUsage($).catch(() => {}));
+    return next(event);
+  });
+
+  on('session.end', (_$, event, next) => {
+    isUnprompted = true;
+    return next(event);
+  });
+  on('prompt.submit', (_$, event, next) => {
+    isUnprompted = false;
+    return next(event);
+  });
+  on('turn.start', async ($, event, next) => {
+    if (isUnprompted) await fetchWhatWaits($).catch(() => {});
+    isUnprompted = false;
     return next(event);
   });
 

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Limits } from '../agents/agent-event.ts';
 import type { Handoff } from '../handoff/model.ts';
+import { withoutPlanMode } from '../handoff/render/in-flight-items.ts';
 import { missingFrom } from '../handoff/render/missing-from.ts';
 import { type RenderOptions, renderHandoff } from '../handoff/render/render.ts';
 import type { Settings } from '../settings/definitions.ts';
@@ -38,7 +39,8 @@ export function composeDelivery(
 ): Delivery {
   const id = newHandoffId();
   const wording = purpose === 'replace' ? 'continue' : purpose;
-  const { text } = renderHandoff(summary ? missingFrom(handoff, summary) : handoff, {
+  const whole = purpose === 'background' ? withoutPlanMode(handoff) : handoff;
+  const { text } = renderHandoff(summary ? missingFrom(whole, summary) : whole, {
     ...{ id, tools, purpose: wording, now: new Date() },
     budget: Math.min(budgetFor(wording, settings), limits.capacity),
     savedAt: rollingHandoffPath(settings, handoff.origin),

@@ -1,15 +1,15 @@
-// The agents' everyday ways of starting, moving and rewriting a conversation, each followed by a /compact.
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+// Claude Code's everyday ways of starting, moving and rewriting a conversation, each followed by a /compact.
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { LONG } from '../rig/long.ts';
 import {
-  besideHandoff,
   countHandoffs,
   expectOneWholeHandoff,
   handOff,
   mention,
   nextRequest,
+  put,
   REQUEST,
   savedHandoffs,
   TASK,
@@ -19,35 +19,9 @@ import {
 import { KEY } from '../rig/screen.ts';
 import { NATIVE_SUMMARY } from '../rig/scripted-model.ts';
 import { AGENT_BINARIES, CLI, createWorld } from '../rig/world.ts';
+import { afterWork, expectHandoffOf, expectRulesWithPlan, PLAN, pinRule, RULE } from './conversations.ts';
 
-const RULE = 'Prices stay in cents';
-const FRUITS = /apples|pears|plums|figs/g;
-
-async function afterWork(agent, argsOf = () => []) {
-  const world = await createWorld(agent);
-  const screen = await world.wrapped(argsOf(world));
-  await work(world, screen);
-  return { world, screen };
-}
-
-async function pinRule(screen) {
-  await screen.inPane('p');
-  screen.paste(RULE);
-  screen.press(KEY.enter);
-  await screen.paneShows(`◆ ${RULE}`);
-  screen.press(KEY.hotkey);
-  await screen.hides('? keys');
-}
-
-/** The request holds one handoff in place of the conversation, which knows of just these fruits. */
-function expectHandoffOf(text, fruits) {
-  expectOneWholeHandoff(text);
-  expect(text).toContain(TASK);
-  expect(besideHandoff(text)).not.toContain(REQUEST);
-  expect([...new Set(text.match(FRUITS))].sort()).toEqual(fruits);
-}
-
-async function rewindLastTurn(screen, choice) {
+async function chooseInRewind(screen, choice) {
   await screen.submit('/rewind');
   await screen.shows(/^ *Rewind/m);
   await screen.pressUntil(KEY.up, () => /❯ +Count the/.test(screen.text.split(/^ *Rewind/m)[1]));
@@ -55,6 +29,10 @@ async function rewindLastTurn(screen, choice) {
   await screen.shows('Restore conversation');
   await screen.choose(choice);
   await screen.hides('Restore conversation');
+}
+
+async function rewindLastTurn(screen, choice) {
+  await chooseInRewind(screen, choice);
   await screen.until(() => screen.promptLine.includes('Count the'), 'the prompt to come back');
   await screen.pressUntil(KEY.ctrlU, () => !screen.promptLine.includes('Count the'));
 }
@@ -65,7 +43,11 @@ async function toTheBackgroundAndBack(screen, lastWords) {
   // Slowly, since two in a row would open the rewind menu.
   await screen.pressUntil(KEY.escape, () => !screen.text.includes('moved to the background'), 1500);
   await screen.shows(lastWords);
-  // It shows the conversation a moment before it takes keys.
+  await awaitKeys(screen);
+}
+
+/** A background session is shown a moment before it takes keys. */
+async function awaitKeys(screen) {
   await screen.pressUntil('.', () => /^❯\s\./.test(screen.promptLine));
   await screen.pressUntil(KEY.ctrlU, () => !/^❯\s\./.test(screen.promptLine));
 }
@@ -235,6 +217,63 @@ describe('Claude Code', () => {
     expectHandoffOf(await handOff(world, screen), ['pears']);
   });
 
+  it("keeps every turn through a summary of the conversation's first part", LONG, async () => {
+    const { world, screen } = await afterWork('claude');
+    await mention(world, screen, 'apples');
+    await mention(world, screen, 'pears');
+    await chooseInRewind(screen, 'Summarize up to here');
+    await screen.shows('Summarized conversation');
+    expect(countHandoffs(await nextRequest(world, screen))).toBe(0);
+    expectHandoffOf(await handOff(world, screen), ['apples', 'pears']);
+  });
+
+  it('leaves its pins with a conversation that /background takes away', LONG, async () => {
+    const { world, screen } = await afterWork('claude');
+    await world.run(['hooks', 'install', '--agent', 'claude']);
+    await pinRule(screen);
+    await screen.submit('/background');
+    await screen.exited;
+    const [, job] = await screen.shows(/claude attach (\S+)/);
+    const attached = await world.open(process.execPath, [CLI, 'attach', job]).ready();
+    await attached.shows('First part finished.');
+    await awaitKeys(attached);
+    await attached.submit('/compact');
+    await attached.shows('Compacted');
+    const text = await nextRequest(world, attached);
+    expect([countHandoffs(text), text.includes(NATIVE_SUMMARY), text.includes(RULE)]).toEqual([1, true, true]);
+  });
+
+  it(
+    'takes the rules along when a plan is approved and the context cleared, and then hands the plan on',
+    LONG,
+    async () => {
+      const world = await createWorld('claude');
+      put(world.project, '.claude/settings.json', { showClearContextOnPlanAccept: true });
+      const screen = await world.wrapped();
+      await work(world, screen);
+      await pinRule(screen);
+      world.model.on(
+        'Plan it',
+        { call: { name: 'ToolSearch', input: { query: 'select:EnterPlanMode,ExitPlanMode' } } },
+        { call: { name: 'EnterPlanMode', input: {} } },
+        ({ text }) => ({ create: { path: /\S+\/plans\/\S+\.md/.exec(text)[0], content: PLAN } }),
+        { call: { name: 'ExitPlanMode', input: {} } },
+      );
+      world.model.on(
+        'Implement the following plan',
+        { run: 'echo figs: $((6*7))' },
+        'I counted the figs. Shall I weigh them?',
+      );
+      await screen.submit('Plan it');
+      await screen.shows('Yes, clear context');
+      await screen.pressUntil(KEY.enter, () => !screen.text.includes('Yes, clear context'), 1500);
+      expectRulesWithPlan((await world.model.hears('figs: 42')).text);
+      await screen.paneShows('Shall I weigh them?');
+      await screen.idle();
+      expect(await handOff(world, screen)).toMatch(/Approved plan “Figs”.*\n.*\n.*\n *2\. Weigh the figs/);
+    },
+  );
+
   it('compacts by itself when its transcript has a gap', LONG, async () => {
     const { world, screen } = await afterWork('claude');
     await mention(world, screen, 'apples');
@@ -245,49 +284,5 @@ describe('Claude Code', () => {
     await screen.paneShows('lacks a part of this conversation');
     await screen.shows('Compacted');
     expect(await nextRequest(world, screen)).toContain(NATIVE_SUMMARY);
-  });
-});
-
-describe('Codex', () => {
-  it('is followed through /fork, a rewind and /cd', LONG, async () => {
-    const { world, screen } = await afterWork('codex');
-    await pinRule(screen);
-    await screen.submit('/fork');
-    await screen.choose('Use current Git worktree');
-    await screen.hides('Use current Git worktree');
-    await mention(world, screen, 'apples');
-    await mention(world, screen, 'pears');
-    screen.press(KEY.escape);
-    await screen.shows('esc again to edit');
-    screen.press(KEY.escape);
-    await screen.hides('esc again to edit');
-    screen.press(KEY.enter);
-    await screen.shows('Conversation reverted');
-    await screen.until(() => screen.promptLine.includes('Count the pears'));
-    screen.press(KEY.ctrlC);
-    await screen.until(() => !screen.promptLine.includes('Count the pears'));
-    mkdirSync(join(world.project, 'docs'));
-    await screen.submit('/cd docs');
-    await screen.shows('Working directory changed');
-    const text = await handOff(world, screen);
-    expectHandoffOf(text, ['apples']);
-    expect(text).toContain(RULE);
-  });
-
-  it('keeps its pane on the conversation beside a /side chat', LONG, async () => {
-    const { world, screen } = await afterWork('codex');
-    screen.resize(240, 40);
-    await screen.submit('/side');
-    await screen.shows('follow-up question');
-    world.model.on('Count the pears', 'The pears are counted.');
-    screen.paste('Count the pears');
-    await screen.shows('Count the pears');
-    screen.press(KEY.enter);
-    await screen.shows('The pears are counted.');
-    await screen.inPane('r');
-    await screen.shows('Review handoff');
-    screen.press('v');
-    await screen.shows(REQUEST);
-    expect(screen.text).not.toContain('pears');
   });
 });

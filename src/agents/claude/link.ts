@@ -22,12 +22,14 @@ import type { Held, Order } from './mod-protocol.ts';
 import { ShownProcess } from './shown-process.ts';
 import { statusIn } from './state-file.ts';
 import { estimatedUsage } from './threshold.ts';
+import { continuedIn } from './transcript/format.ts';
 
 /** For a conversation that the terminal does not show. Installed hooks see to it, if there are any. */
 const FOREIGN: ModListener = {
   begins: () => false,
   compacting: async () => ({ do: 'allow' }),
   summarised: async () => undefined,
+  prompted: async () => undefined,
   measured: () => {},
 };
 /** A mod and the hooks of its process start within a moment of each other. */
@@ -89,6 +91,11 @@ export class ClaudeLink extends HookedLink implements AgentLink {
 
   override async doubt(): Promise<string | undefined> {
     return this.#checks?.();
+  }
+
+  async movedTo(): Promise<string | undefined> {
+    const { transcript } = this.relay?.session ?? {};
+    return transcript && continuedIn(transcript, performance.timeOrigin);
   }
 
   send(input: AgentInput, signal: AbortSignal): Promise<void> {
@@ -171,6 +178,7 @@ export class ClaudeLink extends HookedLink implements AgentLink {
       },
       summarised: (summary) =>
         listener.heard({ name: 'summarised', session: this.relay?.session ?? call.session, summary }),
+      prompted: () => listener.heard({ name: 'prompt', session: call.session, text: '', byUser: true }),
       measured: () => this.#showUsage(),
     };
   }

@@ -29,6 +29,7 @@ export interface ModListener {
   begins(): boolean;
   compacting(compaction: Calls['/mod/compact']['request'], hungUp: AbortSignal): Promise<Answer>;
   summarised(summary: string): Promise<Answer | undefined>;
+  prompted(): Promise<Answer | undefined>;
   measured(): void;
 }
 
@@ -68,6 +69,8 @@ export class ModChannel {
         const answer = await listener.summarised(v.parse(Summarised, body).summary);
         return { supplement: answer?.do === 'add' ? answer.text : undefined };
       }
+      case '/mod/unprompted':
+        return { texts: await partsFrom(listener) };
       default:
         throw new Error(`Unknown request: ${path}`);
     }
@@ -89,6 +92,12 @@ export class ModChannel {
     if (hungUp.aborted) hangUp.abort();
     return given ?? { do: 'wait' };
   }
+}
+
+/** Each answer holds only as much as one hook could carry. */
+async function partsFrom(listener: ModListener): Promise<string[]> {
+  const answer = await listener.prompted();
+  return answer?.do === 'add' ? [answer.text, ...(await partsFrom(listener))] : [];
 }
 
 function verdictOf(answer: Answer): Verdict {

@@ -47,5 +47,7 @@ export interface Calls {
   '/mod/compacting': { request: object; reply: { isOurs: boolean } };
   '/mod/compact': { request: Held & { trigger: 'manual' | 'auto'; focus?: string }; reply: Verdict };
   '/mod/summary': { request: { summary: string }; reply: { supplement?: string } };
+  /** A session's first turn has begun without a prompt. The reply has what was waiting for one. */
+  '/mod/unprompted': { request: object; reply: { texts: string[] } };
   '/mod/verdict': { request: object; reply: Verdict };
 }

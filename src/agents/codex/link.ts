@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { Failure } from '../../platform/failure.ts';
 import { waitUntil } from '../../platform/wait-until.ts';
 import { counted } from '../../text/wording.ts';
@@ -9,14 +11,16 @@ import { HookedLink } from '../hooks/hooked-link.ts';
 import type { AgentInput, AgentLink, AgentStatus, LinkListener } from '../link/agent-link.ts';
 import { rememberedVersion } from '../version.ts';
 import { resumedBy } from './arguments.ts';
-import { backgroundTerminalsOn, codexBox, isBlankThread, modesOn } from './box-shape.ts';
+import { backgroundTerminalsOn, codexBox, isBlankThread, isChoosing, modesOn } from './box-shape.ts';
 import { compactionLimit } from './compaction-limit.ts';
 import { codexDialect, variantOf } from './hooks.ts';
+import { openThreadsCalled } from './open-threads.ts';
 import { TrustWatch } from './trust-watch.ts';
 
 const REPORTED: Record<string, AgentStatus> = { idle: 'idle', done: 'idle', working: 'busy', blocked: 'waiting' };
 /** A new thread is on screen within this. */
 const REDRAW_MS = 3000;
+const LOOK_MS = 25;
 
 /** Reaches Codex through its hooks and its prompt box. It says nothing of a new thread until that has a prompt. */
 export class CodexLink extends HookedLink implements AgentLink {
@@ -26,6 +30,9 @@ export class CodexLink extends HookedLink implements AgentLink {
   #reported?: string;
   #inferred: AgentStatus = 'idle';
   #threadIsFresh = true;
+  #title = '';
+  /** Ends the look at the screen that the user's last Enter began. */
+  #looking = new AbortController();
 
   constructor(agent: Agent, context: LinkContext) {
     super(agent, codexDialect(variantOf(rememberedVersion(context.executable))), codexBox, context);
@@ -52,7 +59,10 @@ export class CodexLink extends HookedLink implements AgentLink {
       this.#reported = state;
       if (state === 'done') trust.turnEnded();
     });
-    keyboard.on('typed', ({ submits }) => void (submits && this.#watchForClear()));
+    keyboard.on('title', (title) => {
+      this.#title = title;
+    });
+    keyboard.on('typed', ({ submits }) => void (submits && this.#entered()));
     void this.#openResumed();
     this.#readLimit();
   }
@@ -93,21 +103,50 @@ export class CodexLink extends HookedLink implements AgentLink {
   }
 
   #heard(event: HookEvent): void {
+    // The end of a turn may be that of a thread which has been left.
+    if (event.name !== 'turn-ended') {
+      this.#looking.abort();
+      this.#threadIsFresh = false;
+      this.emit('in-view', true);
+    }
     if (event.name === 'turn-ended') this.#readLimit(event.model);
-    if (event.name !== 'turn-ended') this.#threadIsFresh = false;
     if (event.name === 'prompt') this.#inferred = event.text.startsWith('/compact') ? 'idle' : 'busy';
     else if (event.name === 'turn-ended' || ('trigger' in event && event.trigger === 'manual')) this.#inferred = 'idle';
   }
 
-  /** No hook and no report tells of a /clear, so after the user's Enter we look for the empty thread. */
-  async #watchForClear(): Promise<void> {
+  /** No hook and no report tells of a change of thread, so after the user's Enter we look at the screen. */
+  async #entered(): Promise<void> {
     const before = this.#lines();
-    const typed = this.promptBox.content;
+    const typed = isChoosing(before) ? undefined : this.promptBox.content;
+    if (this.#reported === 'blocked' || /^[^/]/.test(typed ?? '')) return;
     // The box may lag behind fast typing, so an empty one counts too.
-    if (typed === undefined || !/^(\/?$|\/c)/.test(typed) || this.#threadIsFresh || isBlankThread(before)) return;
-    const sessionId = this.relay?.session?.id;
-    const isBlank = await waitUntil(() => isBlankThread(this.#lines()), AbortSignal.timeout(REDRAW_MS));
-    if (isBlank && this.relay?.session?.id === sessionId) this.#cleared(modesOn(before));
+    const mayClear = typed !== undefined && /^(\/?$|\/c)/.test(typed);
+    this.#looking.abort();
+    this.#looking = new AbortController();
+    const signal = AbortSignal.any([this.#looking.signal, AbortSignal.timeout(REDRAW_MS)]);
+    let seen = { title: this.#title, isBlank: isBlankThread(before) };
+    for (; !signal.aborted; await sleep(LOOK_MS)) {
+      const now = { title: this.#title, isBlank: isBlankThread(this.#lines()) };
+      if (isDeepStrictEqual(now, seen)) continue;
+      seen = now;
+      if (!now.isBlank) await this.#followThreadCalled(now.title, signal);
+      else if (mayClear) this.#cleared(modesOn(before));
+      // The pane stays on a thread that was cleared, whose handoff is on its way.
+      else if (!this.#threadIsFresh) this.emit('in-view', false);
+    }
+  }
+
+  async #followThreadCalled(title: string, signal: AbortSignal): Promise<void> {
+    const source = await this.agent.loadSource();
+    const named = await openThreadsCalled(title, source);
+    // A fork has its parent's name until its first hook, and holds the same.
+    const [other, ...more] = named.some(({ id }) => id === this.relay?.session?.id) ? [] : named;
+    const { kind, directory = process.cwd() } = other ? await source.describe(other.location) : {};
+    if (signal.aborted) return;
+    this.emit('in-view', more.length === 0);
+    if (!other || more.length > 0 || kind === 'side' || kind === 'attached') return;
+    this.#threadIsFresh = false;
+    await this.relay?.found({ id: other.id, transcript: other.location, directory }, 'resumed');
   }
 
   #cleared(modesBefore: readonly string[]): void {

@@ -17,8 +17,10 @@ function patchOf({ path, content }: NonNullable<ModelReply['create']>): string {
   return `*** Begin Patch\n*** Add File: ${path}\n${content.trimEnd().replace(/^/gm, '+')}\n*** End Patch\n`;
 }
 
-function functionCall(name: string, input: object): object {
-  return { type: 'function_call', call_id: idOf('call'), name, arguments: JSON.stringify(input) };
+/** A tool in a namespace is called `namespace.name`. */
+function functionCall(tool: string, input: object): object {
+  const [name, namespace] = tool.split('.').reverse();
+  return { type: 'function_call', call_id: idOf('call'), name, namespace, arguments: JSON.stringify(input) };
 }
 
 function scriptCall(input: string): object {

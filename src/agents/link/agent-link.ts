@@ -30,6 +30,8 @@ export interface LinkEvents {
   change: [];
   /** Comes before the event that it belongs to. */
   'last-message': [lastMessage: LastMessage];
+  /** False once the terminal shows another conversation than the one that is followed, and has not said which. */
+  'in-view': [isInView: boolean];
 }
 
 export interface LinkListener {
@@ -66,6 +68,8 @@ export interface AgentLink extends EventEmitter<LinkEvents> {
   status(): Promise<AgentStatus | undefined>;
   /** Why the transcript may not be the whole of the conversation that was last asked about, if there is a reason. */
   doubt(): Promise<string | undefined>;
+  /** Once it has exited: the id of the session that its conversation was given to, to go on without us. */
+  movedTo?(): Promise<string | undefined>;
   /** What the agent has running that its /clear would end, in words for the user. */
   clearingEnds?(): string[];
   /** Has the agent run a slash command or a prompt once it is free, and keeps a half-typed prompt. */

@@ -13,11 +13,18 @@ const squeezed = (text: string): string => text.replace(/\s/g, '');
 
 export const isRule = (line: string): boolean => line.startsWith('──');
 
+export interface BoxPlace {
+  top: number;
+  end: number;
+  /** Its first column, if something else stands beside it. */
+  left?: number;
+}
+
 /** How one agent's prompt box looks and works. */
 export interface BoxShape {
   agentName: string;
   /** The rows that the box fills, or nothing when a dialog or another view has taken its place. */
-  locate(lines: readonly string[]): { top: number; end: number } | undefined;
+  locate(lines: readonly string[]): BoxPlace | undefined;
   /** What stands before the text, if it is not an arrow in the first column. */
   sign?: RegExp;
   /** What an empty box says, without white space, if that is not dim. A box that says nothing may hold line breaks. */
@@ -44,7 +51,8 @@ export class PromptBox {
   get content(): string | undefined {
     const rows = this.#shape.locate(this.#keyboard.agentScreen().lines);
     if (!rows) return undefined;
-    const typed = this.#keyboard.agentScreen({ withoutDim: true }).lines.slice(rows.top, rows.end);
+    const { lines } = this.#keyboard.agentScreen({ withoutDim: true });
+    const typed = lines.slice(rows.top, rows.end).map((line) => line.slice(rows.left));
     const { sign = /^[❯›>]/, placeholder } = this.#shape;
     const content = squeezed(typed.join('').replace(sign, ''));
     if (!placeholder) return content;

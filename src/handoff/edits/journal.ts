@@ -126,8 +126,9 @@ export class Journal extends EventEmitter<{ change: [] }> {
     );
   }
 
-  /** A fork has that session's history already, and takes over the rest. */
+  /** A fork has that session's history already, and takes over the rest, once. */
   copyFrom(original: Journal, transcript: string): void {
+    if (this.#original) return;
     this.#takeOver(original, original.earlier, false);
     this.#record({ type: 'copies', original: original.firstTranscript ?? transcript });
   }

@@ -10,7 +10,7 @@ import type { Plan } from '../facts/plan.ts';
 import { runOf } from '../facts/runs.ts';
 import type { TaskBoard } from '../facts/task-board.ts';
 import { idOf, makeItem } from '../item.ts';
-import type { Item } from '../model.ts';
+import type { Handoff, Item } from '../model.ts';
 import { checkCode, checkLine, clipped, gistOf, quoted, withoutBlankLines } from './quoting.ts';
 import { commandKey } from './task-items.ts';
 
@@ -27,6 +27,7 @@ const BREAKS = {
   interrupt: 'The user interrupted the last turn.',
   error: 'The last turn ended in an API error, so its work may be half done.',
 };
+const PLAN_MODE = 'Plan mode is on: change nothing until the user approves a plan.';
 const STALE_BOARD = 'The agent finished a turn of work without updating its task list, so some of A may be done.';
 const OUTCOMES = { passed: 'passed', failed: 'failed', unknown: 'gave no clear result' };
 
@@ -64,9 +65,12 @@ export function endedIds({ jobs, checks }: Facts): string[] {
 }
 
 function modeText(mode: string): string {
-  return mode === 'plan'
-    ? 'Plan mode is on: change nothing until the user approves a plan.'
-    : `Permission mode: ${mode}.`;
+  return mode === 'plan' ? PLAN_MODE : `Permission mode: ${mode}.`;
+}
+
+/** For the conversation after a /clear, which may be the user's very way of approving the plan. */
+export function withoutPlanMode(handoff: Handoff): Handoff {
+  return { ...handoff, items: handoff.items.filter(({ id }) => id !== idOf('state', PLAN_MODE)) };
 }
 
 function jobItem({ id, kind, description, schedule, outputFile, source }: EntryOf<'job-start'>): Item {
@@ -109,7 +113,7 @@ function planItem({ entry, text, title, state, workedUntil }: Plan): Item {
   const name = `${title ? ` ${quoted(title, 100)}` : ''} of turn ${entry.turn.number}${entry.path ? `, at ${entry.path}` : ''}`;
   const paused = workedUntil ? ` The agent last stopped work on it in turn ${workedUntil}.` : '';
   const head = {
-    proposed: `Proposed plan${name}, not approved:`,
+    proposed: `Proposed plan${name}, not approved in this conversation:`,
     'under-way': `${APPROVED_PLAN}${name}, being carried out.${paused}`,
     finished: `Finished in turn ${workedUntil}: the plan${name}.`,
     'set-aside': `Set aside, and not seen to be finished: the plan${name}.`,

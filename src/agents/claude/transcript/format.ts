@@ -55,3 +55,10 @@ async function movedTo(path: string): Promise<string | undefined> {
   const line = await lastLineWith(path, '{"type":"relocated"').catch(() => undefined);
   return stringIn(parseObject(line ?? '')?.relocatedCwd) || undefined;
 }
+
+/** The background session that ← or /background has given this conversation to since that time, if any. */
+export async function continuedIn(path: string, since: number): Promise<string | undefined> {
+  const line = await lastLineWith(path, '{"type":"continued-in"').catch(() => undefined);
+  const { continuedInSessionId, timestamp } = parseObject(line ?? '') ?? {};
+  return Date.parse(stringIn(timestamp)) >= since ? stringIn(continuedInSessionId) : undefined;
+}

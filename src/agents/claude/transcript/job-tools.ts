@@ -7,17 +7,13 @@ import { tagged } from './user-text.ts';
 const WAKE_UP_ID = 'next';
 
 const readSubagent: ResultReader = ({ input }, { details, text }) => {
-  if (details.status !== 'async_launched')
-    return reportOf(stringIn(input.description), textIn(details.content) || text);
-  const outputFile = stringIn(details.outputFile) || undefined;
+  const description = stringIn(input.description);
+  const isTeammate = details.status === 'teammate_spawned';
+  if (!isTeammate && details.status !== 'async_launched') return reportOf(description, textIn(details.content) || text);
+  // A teammate is written to, and stopped, by its name.
+  const id = idIn(isTeammate ? details.name : details.agentId);
   return [
-    {
-      type: 'job-start',
-      id: idIn(details.agentId),
-      kind: 'subagent',
-      description: stringIn(input.description),
-      outputFile,
-    },
+    { type: 'job-start', id, kind: 'subagent', description, outputFile: stringIn(details.outputFile) || undefined },
   ];
 };
 

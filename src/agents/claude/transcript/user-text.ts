@@ -2,13 +2,14 @@ import { type JsonObject, objectIn, stringIn, textsIn } from '../../../platform/
 import { takeEnclosed } from '../../../text/enclosed.ts';
 import type { RecordEvent } from '../../../transcript/jsonl/jsonl-format.ts';
 import { reportOf } from '../../../transcript/report.ts';
+import { isFromPeer, readPeerMessages } from './peer-messages.ts';
 
 const CONTEXT_START = /<(system-reminder|ide_opened_file|ide_selection|ide_diagnostics)>/g;
 const CONTEXT_END = /<\/(system-reminder|ide_\w+)>/g;
 const DELIVERED = /^\s*(?:<system-reminder>|Note from|Stop hook|# Session handoff|\[handoff )/;
 const PASTE_TAG = /<\/?pasted_content\b[^<>\n]*>/g;
 const MACHINE_TEXT =
-  /^(?:<(?:local-command-\w+|bash-\w+|teammate-message|agent-message|[\w-]+-hook|user-memory-input)\b|Caveat: The messages below|This session is being continued from|Stop hook feedback|Note from the [\w-]+ plugin|Unknown (?:slash command|skill):)/;
+  /^(?:<(?:local-command-\w+|bash-\w+|[\w-]+-hook|user-memory-input)\b|Caveat: The messages below|This session is being continued from|Stop hook feedback|Note from the [\w-]+ plugin|Unknown (?:slash command|skill):)/;
 /** Built-in commands whose argument is a setting, not a request. */
 const SETTINGS_COMMANDS = new Set(
   `add-dir agents autocompact color config context copy cost effort export fast handoff help hooks ide login logout mcp
@@ -22,14 +23,16 @@ export function readUserRecord(record: JsonObject): RecordEvent[] {
   // A native summary may quote a handoff, which is no sign that it arrived.
   if (record.isCompactSummary) return [{ type: 'compaction', summary: text }];
   const origin = stringIn(objectIn(record.origin).kind);
-  const byMachine = record.isMeta || record.rowSource === 'hook' || (origin !== '' && origin !== 'human');
+  if (isFromPeer(text)) return readPeerMessages(text);
+  // To approve a plan and clear the context is to ask for that plan, though Claude Code writes the prompt.
+  const plan = stringIn(record.planContent);
+  const byMachine = record.isMeta || record.rowSource === 'hook' || (origin !== '' && origin !== 'human' && !plan);
   // A prompt that a plugin hands back after a compaction is also a hook's row, and has been read already.
   if (byMachine && !text.trimStart().startsWith('<task-notification>')) {
     // The rest is the body of a skill or a command, in which a handoff is only an example.
     const isDelivery = !record.isMeta || record.rowSource === 'hook' || DELIVERED.test(text);
     return isDelivery ? [{ type: 'injected', text }] : [];
   }
-  const plan = stringIn(record.planContent);
   return [...readUserText(text, 'prompt'), ...(plan ? [{ type: 'plan', approved: true, text: plan } as const] : [])];
 }
 
@@ -47,6 +50,7 @@ export function readUserText(written: string, channel: 'prompt' | 'mid-turn'): R
 function readOwnText(text: string, channel: 'prompt' | 'mid-turn'): RecordEvent[] {
   if (text.startsWith('[Request interrupted')) return [{ type: 'turn-broken', cause: 'interrupt' }];
   if (text.startsWith('<task-notification>')) return text.split('<task-notification>').flatMap(readJobNotice);
+  if (isFromPeer(text)) return readPeerMessages(text);
   if (/^<command-(?:name|message)>/.test(text)) return readTypedCommand(text);
   const bareCommand = /^\/(compact|clear)(?:\s([\s\S]*))?$/.exec(text);
   if (bareCommand) return readCommand(bareCommand[1] ?? '', bareCommand[2]?.trim() ?? '');

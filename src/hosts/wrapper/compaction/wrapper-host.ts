@@ -37,6 +37,7 @@ export class WrapperHost implements Host {
     this.#launch = launch;
     this.#reviews = new LiveReviews(this.context);
     parts.link.on('last-message', (lastMessage) => parts.live.followBranch(lastMessage));
+    parts.link.on('in-view', (isInView) => parts.live.setInView(isInView));
     parts.live.on('change', () => void this.context.lifecycle.idle.then(() => this.#reportArrivals()));
   }
 

@@ -152,5 +152,13 @@ export async function wireSession({ terminal, layout, program, options }: Launch
   screen.redraw();
   if (program.isAgent) void recover(context);
   prune(settings).catch(() => {});
-  return (report) => memory.remember(report);
+  return async (report) => {
+    const successor = await link.movedTo?.();
+    try {
+      if (successor) live.copyTo(successor);
+    } catch (error) {
+      report(messageOf(error));
+    }
+    await memory.remember(report);
+  };
 }

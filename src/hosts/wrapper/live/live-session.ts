@@ -26,11 +26,12 @@ interface LiveEvents {
 
 /** The conversation that the agent is in now, and the main thread's way to the data worker that follows it. */
 export class LiveSession extends EventEmitter<LiveEvents> {
-  overview?: Overview;
   conversation?: Conversation;
   /** Its journal may hold changes that the disk has refused. */
   #left?: Conversation;
   #lastMessage: LastMessage = { ids: [] };
+  #overview?: Overview;
+  #isInView = true;
   readonly #agentName: string;
   readonly #worker: WorkerClient<DataFunctions, DataListener>;
 
@@ -43,13 +44,24 @@ export class LiveSession extends EventEmitter<LiveEvents> {
       data: setup,
       local: {
         overviewChanged: (overview) => {
-          this.overview = overview;
+          this.#overview = overview;
           this.emit('change', overview);
           if (overview.session?.status.activity) this.emit('begun');
         },
       },
       onRestart: () => this.#follow(),
     });
+  }
+
+  get overview(): Overview | undefined {
+    return this.#overview && !this.#isInView ? { ...this.#overview, session: undefined } : this.#overview;
+  }
+
+  /** Out of view, the conversation is not in the pane and takes no marks. */
+  setInView(isInView: boolean): void {
+    if (isInView === this.#isInView) return;
+    this.#isInView = isInView;
+    if (this.#overview) this.emit('change', this.#overview);
   }
 
   switchTo(session: SessionRef): void {
@@ -73,6 +85,12 @@ export class LiveSession extends EventEmitter<LiveEvents> {
     this.#follow();
   }
 
+  /** Gives the marks to a copy of the conversation that goes on elsewhere. */
+  copyTo(sessionId: string): void {
+    const { journal, session } = this.requireConversation();
+    Journal.ofSession(sessionId).copyFrom(journal, session.transcript);
+  }
+
   /** The live conversation takes over the history and the marks of an earlier one. */
   continueFrom(session: SessionRef, isBackground?: boolean): void {
     const journal = this.#left?.session.id === session.id ? this.#left.journal : Journal.ofSession(session.id);
@@ -82,7 +100,7 @@ export class LiveSession extends EventEmitter<LiveEvents> {
   }
 
   requireConversation(): Conversation {
-    if (!this.conversation) throw new Failure('No conversation has started yet.');
+    if (!this.conversation || !this.#isInView) throw new Failure('No conversation has started yet.');
     return this.conversation;
   }
 
