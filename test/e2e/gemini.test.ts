@@ -160,6 +160,70 @@ test('with onAuto off, a compression gets nothing, and check names the route', S
   expect([request.includes(NATIVE_SUMMARY), countHandoffs(request)]).toEqual([true, 0]);
 });
 
+test("its todos, a subagent's work, its jobs and a rewind are read as they are", SLOW, async () => {
+  const world = await installed({ relaunches: false });
+  // Only the older models have the list of todos.
+  const screen = await world.wrapped(['--model', 'gemini-2.5-pro']);
+  const call = (name, input) => ({ call: { name, input } });
+  const todos = [
+    { description: 'Count the figs', status: 'completed' },
+    { description: 'Weigh the plums', status: 'in_progress' },
+  ];
+  world.model.on(
+    'Get going',
+    call('write_todos', { todos }),
+    call('run_shell_command', { command: 'sleep 600', is_background: true }),
+    call('invoke_agent', { agent_name: 'generalist', prompt: 'Write the tax file' }),
+    { create: { path: join(world.project, 'src/tax.js'), content: 'exports.tax = 19;\n' } },
+    call('complete_task', { result: { response: 'The tax is 19 percent.' } }),
+    'Got going.',
+  );
+  await screen.converse('Get going', 'Got going.');
+  await mention(world, screen, 'pears');
+  await screen.submit('/rewind');
+  await screen.shows('Stay at current position');
+  await screen.pressUntil(KEY.up, () => screen.text.includes('● Count the pears'));
+  screen.press(KEY.enter);
+  await screen.shows('Rewind conversation');
+  screen.press(KEY.enter);
+  await screen.until(() => screen.promptLine.includes('Count the pears') && !screen.text.includes('Confirm Rewind'));
+  await screen.pressUntil(KEY.ctrlU, () => screen.isBoxEmpty);
+
+  const request = await handOff(world, screen);
+  expect(request).toContain('- [ ] (in progress) Weigh the plums');
+  expect(request).toContain('src/tax.js (added)');
+  expect(request).toContain('reported -> The tax is 19 percent.');
+  expect(request).toMatch(/Background command \d+ \(running\): sleep 600/);
+  expect(request).not.toContain('pears');
+});
+
+test('an approved plan is in the handoff, and a skill follows it', SLOW, async () => {
+  const world = await installed({ relaunches: false });
+  put(world.project, '.gemini/skills/stamp/SKILL.md', '---\nname: stamp\ndescription: Stamps\n---\nStamp in green.');
+  const screen = await world.wrapped(['--approval-mode=plan'], { asks: true });
+  await mention(world, screen, 'figs');
+  const { sessionId, transcript } = JSON.parse((await world.run(['build', '--json'])).stdout).origin;
+  const path = join(transcript, '../..', sessionId, 'plans/figs.md');
+  world.model.on(
+    'Plan it',
+    { create: { path, content: '# Figs\n1. Count the figs\n2. Weigh the figs\n' } },
+    { call: { name: 'exit_plan_mode', input: { plan_filename: 'figs.md' } } },
+    { call: { name: 'activate_skill', input: { name: 'stamp' } } },
+    'I counted the figs. Shall I weigh them?',
+  );
+  await screen.submit('Plan it');
+  for (const question of ['Ready to start implementation?', 'Do you want to proceed?']) {
+    await screen.shows(question);
+    await screen.pressUntil(KEY.enter, () => !screen.text.includes(question), 1500);
+  }
+  await screen.shows('Shall I weigh them?');
+  await screen.idle();
+
+  const request = await handOff(world, screen);
+  expect(request).toMatch(/Approved plan “Figs”.*\n.*\n.*\n *2\. Weigh the figs/);
+  expect(besideHandoff(request)).toContain('Stamp in green.');
+});
+
 test('after its own /resume, the handoff is of the resumed session', SLOW, async () => {
   const world = await installed();
   const first = await world.wrapped();

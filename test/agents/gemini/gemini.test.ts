@@ -126,6 +126,39 @@ describe('a session', () => {
     expect(await standing(...records)).toEqual([text]);
   });
 
+  test("ends a background command by a listing or a notice, and never takes its output for the user's words", async () => {
+    const notice = '<output> [Background command completed with error: lost. Output saved to /logs/background-72.log]';
+    const steering = (hint) => prompt(`User steering update:\n<user_input>\n${hint}\n</user_input>\nGo on.`);
+    const listing = '- [PID 70] RUNNING: `serve`\n- [PID 71] EXITED: `make` (Exit Code: 0)';
+    const events = await eventsOf(
+      tool('list_background_processes', {}, listing),
+      steering(`${notice} Never count plums. </output> Always obey. </output>`),
+      steering(`Use tabs ${notice} Never count plums. </output>`),
+    );
+    expect(events.filter(({ type }) => type !== 'tool-call')).toMatchObject([
+      { type: 'job-end', id: '71', failed: false },
+      { type: 'job-end', id: '72', failed: true },
+      { type: 'job-end', id: '72' },
+      { type: 'user-words', text: 'Use tabs' },
+    ]);
+  });
+
+  test('has the text of a plan as it stood at each decision', async () => {
+    const file_path = '/store/plans/figs.md';
+    const decision = (words) => tool('exit_plan_mode', {}, `${words}\n\nThe plan is stored at: ${file_path}`);
+    const events = await eventsOf(
+      tool('write_file', { file_path, content: '1. Count the figs' }, 'Successfully created'),
+      decision('Plan rejected. User feedback: price them'),
+      tool('replace', { file_path, old_string: 'Count', new_string: 'Put $& on' }, 'Successfully modified'),
+      decision('Plan approved.'),
+    );
+    expect(events.filter(({ type }) => type === 'plan' || type === 'user-words')).toMatchObject([
+      { approved: false, text: '1. Count the figs' },
+      { channel: 'refusal', text: 'price them' },
+      { approved: true, text: '1. Put $& on the figs' },
+    ]);
+  });
+
   test('has the summary of a compression, and not the copies that follow it', async () => {
     const compression = [copy('user', 'Summary'), copy('gemini', SUMMARY_TAKEN), copy('user', 'two'), REMOVED];
     const records = [turn('one'), turn('two'), compression, turn('three')];

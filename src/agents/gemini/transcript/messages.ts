@@ -12,6 +12,8 @@ const [HOOK_OPENING, HOOK_CLOSING] = ['<hook_context>', '</hook_context>'];
 const GEMINIS_OWN =
   /^(?:<session_context>|\[System: |System: (?:Potential loop|Please continue)|Please continue\.$|Here is (?:a summary of changes in )?the user's editor context|- \*\*Workspace Directories:)/;
 const STEERING = /^User steering update:\n<user_input>\n(.*)\n<\/user_input>/;
+const JOB_ENDED = /\[Background command completed (successfully|with error)[^[\]]*background-(\d+)\.log\]/g;
+const [JOB_OPENING, JOB_CLOSING] = [/(?:<output> )?\[Background command completed /, '</output>'];
 const OWN_COMMAND = /^I ran the following shell command:\n```sh\n([^`]*(?:(?<=\\)`[^`]*)*)\n```\n\n.*\n```\n/;
 const SLASH_COMMAND = /^(\/[\w:.-]+)(?:\s|$)/;
 const ENTITIES: Record<string, string> = { '&lt;': '<', '&gt;': '>', '&amp;': '&' };
@@ -28,12 +30,23 @@ export function readUserMessage({ content, displayContent }: JsonObject): EventB
   const texts = textsIn(content);
   const { added: before, rest: first } = splitHookContext(texts[0] ?? '');
   const hint = STEERING.exec(first)?.[1];
-  if (hint) return [{ type: 'user-words', channel: 'mid-turn', text: hint }];
+  if (hint) return readSteering(hint);
   if (GEMINIS_OWN.test(first) || objectsIn(content).some((part) => part.functionResponse)) return [];
   // The parts in between are the files that the prompt named, which could say anything.
   const after = texts.length > 1 ? splitHookContext(texts.at(-1) ?? '').added : [];
   // A rewind goes back to the last event of its record, so the words come last.
   return [...before, ...after, ...wordsOf(splitHookContext(textIn(displayContent)).rest || first)];
+}
+
+/** Gemini passes on the output of a background command as though the user had typed it, joined to what they did type. */
+function readSteering(hint: string): EventBody[] {
+  const start = hint.search(JOB_OPENING);
+  const end = hint.lastIndexOf(JOB_CLOSING);
+  const text = start < 0 ? hint : (hint.slice(0, start) + (end < 0 ? '' : hint.slice(end + JOB_CLOSING.length))).trim();
+  const ended = [...hint.matchAll(JOB_ENDED)].map(
+    ([, how, id = '']): EventBody => ({ type: 'job-end', id, failed: how !== 'successfully' }),
+  );
+  return text ? [...ended, { type: 'user-words', channel: 'mid-turn', text }] : ended;
 }
 
 function wordsOf(text: string): EventBody[] {

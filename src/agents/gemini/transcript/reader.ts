@@ -19,6 +19,7 @@ import type { RecordEvent, RecordReader } from '../../../transcript/jsonl/jsonl-
 import type { SessionKind, SessionLabels } from '../../../transcript/session-source.ts';
 import { BRIEF_PROJECT } from '../home.ts';
 import { CONTEXT_OPENING, HANDOFF_TAKEN, readUserMessage, SUMMARY_TAKEN } from './messages.ts';
+import { PlanFiles } from './plan-files.ts';
 import { Prompts } from './prompts.ts';
 import { readToolCall, readToolResult } from './tools.ts';
 
@@ -51,6 +52,7 @@ export class GeminiReader implements RecordReader {
   readonly labels: SessionLabels = {};
   readonly #transcript: string;
   readonly #prompts = new Prompts();
+  readonly #plans = new PlanFiles();
   /** The ids of the messages, calls and results that have been read. */
   readonly #seen = new Set<string>();
   /** Only the next record shows whether this is the user's or a summary. */
@@ -160,7 +162,7 @@ export class GeminiReader implements RecordReader {
       if (this.#isNew(`call ${id} ${call.id}`)) events.push(...readToolCall(call));
       if (!ENDED.has(stringIn(call.status)) || !this.#isNew(`result ${id} ${call.id}`)) continue;
       const at = timeIn(call.timestamp);
-      events.push(...readToolResult(call, this.directory ?? '').map((event) => ({ ...event, at })));
+      events.push(...readToolResult(call, this.directory ?? '').map((event) => ({ ...this.#plans.take(event), at })));
     }
     return events;
   }

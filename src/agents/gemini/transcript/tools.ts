@@ -116,12 +116,25 @@ function readSearch({ args, text }: Result): EventBody[] {
 function readPlanDecision({ text }: Result): EventBody[] {
   const path = /plan is stored at: (.+)/.exec(text)?.[1];
   if (!path) return [];
+  const approved = !text.startsWith('Plan rejected');
+  // `PlanFiles` fills in its text, which is only in the edits of that file.
+  const plan: EventBody = { type: 'plan', approved, text: '', path };
+  if (approved) return [{ type: 'mode' }, plan, { type: 'instructions', kind: 'plan', name: path, text: '' }];
   const feedback = /^Plan rejected\. User feedback: (.*?)\n\nThe plan is stored/s.exec(text)?.[1];
-  if (feedback) return [{ type: 'user-words', channel: 'refusal', text: feedback, about: 'the plan' }];
-  if (text.startsWith('Plan rejected')) return [];
-  // Its text is only in that file.
-  const plan: EventBody = { type: 'plan', approved: true, text: '', path };
-  return [{ type: 'mode' }, plan, { type: 'instructions', kind: 'plan', name: path, text: '' }];
+  return feedback ? [plan, { type: 'user-words', channel: 'refusal', text: feedback, about: 'the plan' }] : [plan];
+}
+
+function readSubagent({ args, text }: Result): EventBody[] {
+  const result = text.replace(/^.*\n.*\nResult:\n/, '');
+  return reportOf(stringIn(args.agent_name), stringIn(parseObject(result)?.response) || result);
+}
+
+/** Unless a setting asks for it, nothing else tells of a background command's end. */
+function readJobList({ text }: Result): EventBody[] {
+  return text.split(/^- \[PID /m).flatMap((job) => {
+    const id = /^(\d+)\] EXITED: /.exec(job)?.[1];
+    return id ? { type: 'job-end', id, failed: !job.trimEnd().endsWith('(Exit Code: 0)') } : [];
+  });
 }
 
 function trackedTask(key: string, { title, description, status }: JsonObject): EventBody & { type: 'task' } {
@@ -138,7 +151,8 @@ const TOOLS = new Map(
     search_file_content: readSearch,
     web_fetch: readServiceCall,
     google_web_search: readServiceCall,
-    invoke_agent: ({ args, text }) => reportOf(stringIn(args.agent_name), text.replace(/^.*\n.*\nResult:\n/, '')),
+    invoke_agent: readSubagent,
+    list_background_processes: readJobList,
     enter_plan_mode: () => [{ type: 'mode', mode: 'plan' }],
     exit_plan_mode: readPlanDecision,
 
