@@ -1,10 +1,20 @@
+import { rmSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { EVERY_AGENT } from '../agents/every-agent.ts';
 import { LONG } from '../rig/long.ts';
-import { expectOneWholeHandoff, mention, nextRequest, TASK, work } from '../rig/scenes.ts';
+import {
+  expectOneWholeHandoff,
+  gate,
+  handOff,
+  mention,
+  nextRequest,
+  savedHandoffs,
+  TASK,
+  work,
+} from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
 import { createWorld } from '../rig/world.ts';
-import { ALT, sessions } from './picking.ts';
+import { ALT, addWorktree, CTRL, sessions } from './picking.ts';
 
 const RULE = 'Ask Finance before any refund';
 const SUBJECTS = ['apples', 'pears', 'plums', 'figs', 'limes'];
@@ -40,6 +50,17 @@ async function continueIn(world, { id, name }, query) {
   return screen;
 }
 
+async function sendFirstTask(sender, receiverName) {
+  await sender.paneShows(`${receiverName} · Count the shelves`);
+  await sender.inPane('r');
+  await sender.shows('Review handoff');
+  sender.press('m', 't');
+  await sender.shows('Send 1 task to');
+  sender.press(KEY.enter);
+  await sender.shows(`delegated to ${receiverName} in shop`);
+  await sender.leaveReview(KEY.escape);
+}
+
 it("a chain through every agent keeps the first one's pinned rule and open task, once each", THROUGH_ALL, async () => {
   const world = await worldOf(EVERY_AGENT);
   let screen = await world.wrapped();
@@ -72,15 +93,7 @@ it.each(EVERY_AGENT.map((from, index) => ({ from, to: EVERY_AGENT.at(index - 1) 
     await work(world, sender);
     const receiver = await world.wrapped([], { agent: to.id });
     await mention(world, receiver, 'shelves');
-    await sender.paneShows(`${to.name} · Count the shelves`);
-
-    await sender.inPane('r');
-    await sender.shows('Review handoff');
-    sender.press('m', 't');
-    await sender.shows('Send 1 task to');
-    sender.press(KEY.enter);
-    await sender.shows(`delegated to ${to.name} in shop`);
-    await sender.leaveReview(KEY.escape);
+    await sendFirstTask(sender, to.name);
 
     const text = await nextRequest(world, receiver);
     expectOneWholeHandoff(text);
@@ -89,3 +102,44 @@ it.each(EVERY_AGENT.map((from, index) => ({ from, to: EVERY_AGENT.at(index - 1) 
     await sender.paneShows(`1 task delivered to ${to.name} in shop`);
   },
 );
+
+it.each(['opencode', 'pi', 'gemini'])(
+  '%s resumes a session whose directory is gone, and hands it off there',
+  LONG,
+  async (id) => {
+    const world = await worldOf(EVERY_AGENT.filter((agent) => agent.id === id));
+    const tree = await addWorktree(world, '../tree', 'shelves');
+    const plain = await world.plain([], { cwd: tree, env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' } });
+    await mention(world, plain, 'quinces');
+    await plain.quit();
+    rmSync(tree, { recursive: true });
+
+    const screen = sessions(world, ['quinces kind:session'], { columns: 160, rows: 40 });
+    await screen.until(() => / 1 of \d+ /.test(screen.lines[1]), 'the session to be found');
+    screen.press(CTRL.r);
+    await screen.shows('is gone. Resume it');
+    screen.press(KEY.enter);
+    await screen.ready();
+    await screen.paneShows('Count the quinces');
+    expect(await nextRequest(world, screen)).toContain('The quinces are counted.');
+    expect(await handOff(world, screen)).toContain('Count the quinces');
+    expect(savedHandoffs(world)[0].handoff.origin.directory).toBe(world.project);
+  },
+);
+
+it('a task reaches pi in the middle of its turn', LONG, async () => {
+  const world = await worldOf(EVERY_AGENT.filter(({ id }) => id === 'claude' || id === 'pi'));
+  const sender = await world.wrapped();
+  await work(world, sender);
+  const receiver = await world.wrapped([], { agent: 'pi' });
+  const sent = gate();
+  world.model.on('Count the shelves', () => sent.opened.then(() => ({ run: 'echo SHELVES-$((6*7))' })), 'Counted.');
+  await receiver.submit('Count the shelves');
+  await world.model.hears('Count the shelves');
+  await sendFirstTask(sender, 'pi');
+  sent.open();
+  const { text } = await world.model.hears('SHELVES-42');
+  expectOneWholeHandoff(text);
+  expect(text).toContain(TASK);
+  await sender.paneShows('1 task delivered to pi in shop');
+});

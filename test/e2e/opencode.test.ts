@@ -18,14 +18,15 @@ import {
   put,
   REQUEST,
   savedHandoffs,
+  scriptWork,
   TASK,
   work,
 } from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
 import { NATIVE_SUMMARY } from '../rig/scripted-model.ts';
-import { AGENT_BINARIES, createWorld } from '../rig/world.ts';
+import { AGENT_BINARIES, CLI, createWorld } from '../rig/world.ts';
 import { past } from '../search/history.ts';
-import { addWorktree, CTRL, leaving, lists, openPicker, sessions } from './picking.ts';
+import { leaving, lists, openPicker } from './picking.ts';
 
 const FULL = 390_000;
 const BRIEF_CUE = '"deadEnds"';
@@ -233,6 +234,56 @@ it.each([
   expect(world.model.summaries).toEqual([]);
 });
 
+it('adds nothing to its own summary under onAuto=off', LONG, async () => {
+  const { world, screen } = await afterWork({ HANDOFF_ON_AUTO: 'off' });
+  const text = await overflow(world, screen);
+  expect([text.includes(NATIVE_SUMMARY), countHandoffs(text)]).toEqual([true, 0]);
+});
+
+it('compacts by itself while a subagent works in the background, whose report is then handed on', LONG, async () => {
+  const { world, screen } = await afterWork({ OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS: 'true' });
+  const task = { description: 'Check tax', prompt: 'Look at the tax', subagent_type: 'general', background: true };
+  const done = gate();
+  world.model.on('Delegate it', { call: { name: 'task', input: task } });
+  world.model.on('Look at the tax', () => done.opened.then(() => 'The tax is 19 percent.'));
+  world.model.on('The tax is 19 percent.', 'Tax noted.');
+  await screen.submit('Delegate it');
+  await screen.paneShows('Subagent ses_');
+  await screen.shows('Noted.');
+  await screen.idle();
+  await screen.submit('/compact');
+  await screen.paneShows('putting a handoff in place would stop it');
+  await screen.shows(NATIVE_SUMMARY);
+  done.open();
+  await screen.shows('Tax noted.');
+  await screen.idle();
+  expect(await handOff(world, screen)).toContain('reported -> The tax is 19 percent.');
+});
+
+it("hands off from the pane under --mini, and takes no command's template for the user's words", LONG, async () => {
+  const world = await createWorld('opencode');
+  const screen = world.open(process.execPath, [CLI, 'opencode', '--mini']);
+  const send = async (text) => {
+    screen.paste(text);
+    await screen.shows(text);
+    screen.press(KEY.enter);
+  };
+  await screen.shows('Ask anything');
+  scriptWork(world);
+  await send(REQUEST);
+  await screen.paneShows('Document the codes');
+  await send('/review');
+  await screen.paneShows(/\/review review changes.*Where it stands “Noted/);
+  await screen.inPane('r');
+  await screen.shows('Review handoff');
+  await screen.leaveReview();
+  await screen.paneShows('delivered, ');
+  await send('Go on');
+  const { text } = await world.model.hears('Go on');
+  expectOneWholeHandoff(text);
+  expect(besideHandoff(text)).not.toContain(REQUEST);
+});
+
 it('follows the conversation on show, and leaves one that works out of sight to OpenCode', LONG, async () => {
   const { world, screen } = await afterWork({ HANDOFF_ON_AUTO: 'replace' });
   const { model } = world;
@@ -354,27 +405,6 @@ it("adds another agent's session in mid-turn, and has memory at its next start",
   await screen.quit();
 
   expect(await nextRequest(world, await world.wrapped())).toMatch(/Notes from earlier sessions.+Never use floats/s);
-});
-
-it('resumes from the picker a session whose directory is gone, and hands it off there', LONG, async () => {
-  const world = await createWorld('opencode');
-  const tree = await addWorktree(world, '../tree', 'shelves');
-  const plain = await world.plain([], { cwd: tree });
-  await mention(world, plain, 'quinces');
-  await plain.quit();
-  rmSync(tree, { recursive: true });
-
-  const screen = sessions(world, [], { columns: 160, rows: 40 });
-  await screen.shows('Scripted session');
-  screen.press(CTRL.r);
-  await screen.shows('is gone. Resume it');
-  screen.press(KEY.enter);
-  await screen.ready();
-  await screen.paneShows('Count the quinces');
-  world.model.on('Where are you', { run: 'echo "IN-$PWD."' }, 'Right here.');
-  await screen.converse('Where are you', 'Right here.');
-  expect(world.model.requests.at(-1).news).toContain(`IN-${world.project}.`);
-  expect(await handOff(world, screen)).toContain('Count the quinces');
 });
 
 it('needs no plugin in the interface, keeps a skill, and goes on after a mid-turn Esc', LONG, async () => {

@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { CAN_RUN } from '../rig/agents/pi.ts';
 import { LONG } from '../rig/long.ts';
@@ -211,6 +211,20 @@ describe.runIf(CAN_RUN)('pi', () => {
     await screen.submit('/compact');
     await screen.paneShows('The transcript lacks a part');
     await screen.until(() => world.model.summaries.length > 0);
+  });
+
+  it('leaves alone a pi that its shell starts with our extension', LONG, async () => {
+    const { world, screen } = await afterWork({}, keepingLittle);
+    const nested = `pi --extension '${resolve(CLI, '../pi/handoff-tui.ts')}' --print "Count the geese" </dev/null`;
+    world.model.on('Ask another', { run: nested });
+    world.model.on('Count the geese', { say: 'Nine in all.', tokens: FULL });
+    world.model.on('Nine in all.', 'All asked.');
+    await screen.converse('Ask another', 'All asked.');
+    expect(screen.pane).not.toContain('Goal Count the geese');
+    const text = await handOff(world, screen);
+    expectOneWholeHandoff(text);
+    expect(text).toContain(TASK);
+    expect(text).not.toContain('User: Count the geese');
   });
 
   it('follows /tree, /clone and /reload, and keeps a skill in force', LONG, async () => {

@@ -80,6 +80,8 @@ test.each([
   ['Claude Code', 'claude --worktree tax --resume "my work"', 'handoff-tui claude --worktree tax --resume "my work"'],
   ['Codex', 'Or run codex resume --all and select it.', 'Or run handoff-tui codex resume --all and select it.'],
   ['Codex', 'handoff-tui codex resume 7', 'handoff-tui codex resume 7'],
+  ['OpenCode', '  Continue  opencode -s ses_7', '  Continue  handoff-tui opencode -s ses_7'],
+  ['Gemini CLI', '│ gemini --resume 7              │', '│ handoff-tui gemini --resume 7  │'],
   ['Codex', 'You can resume codex later', 'You can resume codex later'],
 ])("%s's last words %j become %j", (name, line, reworded) => {
   expect(resumingWithUs(line, { name, isAgent: true })).toBe(reworded);

@@ -5,6 +5,9 @@ import { OUR_PART } from '../protocol.ts';
 import type { Message } from './rows.ts';
 import { readCall, readResult, readTaskNotice, toolUseIn } from './tools.ts';
 
+/** A longer one is a command's template, which only its subagent reads. */
+const LONGEST_TYPED_TASK = 600;
+
 /** An event, with the index of the part that shows it. */
 export interface PartEvent {
   event: EventBody;
@@ -76,7 +79,9 @@ function readPrompt(message: Message, preceding: Preceding): PartEvent[] {
     if (index === first) return [{ type: 'user-words', channel, text }];
     if (part.type === 'subtask') {
       const about = `/${stringIn(part.command ?? part.agent)}`;
-      return [{ type: 'user-words', channel: 'command', text: stringIn(part.prompt), about }];
+      const prompt = stringIn(part.prompt);
+      const text = prompt.length > LONGEST_TYPED_TASK && part.command ? stringIn(part.description) : prompt;
+      return [{ type: 'user-words', channel: 'command', text, about }];
     }
     if (objectIn(part.metadata)[OUR_PART]) return [{ type: 'injected', text: stringIn(part.text) }];
     return part.synthetic ? readTaskNotice(stringIn(part.text)) : [];
