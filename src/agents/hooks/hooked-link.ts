@@ -1,39 +1,27 @@
-import { EventEmitter } from 'node:events';
 import type { Agent, LinkContext } from '../agent.ts';
-import type {
-  AgentStatus,
-  BriefRequest,
-  HookState,
-  LinkEvents,
-  LinkListener,
-  SessionModel,
-  Usage,
-} from '../link/agent-link.ts';
+import type { AgentStatus, BriefRequest, LinkListener, SessionModel } from '../link/agent-link.ts';
+import { BaseLink } from '../link/base-link.ts';
 import { type BoxShape, PromptBox } from '../link/prompt-box.ts';
 import type { HookDialect } from './hook-event.ts';
 import { HookRelay, type RelayParts } from './hook-relay.ts';
 
 /** For an agent that has hooks to hear it by, and a prompt box to type into. */
-export abstract class HookedLink extends EventEmitter<LinkEvents> {
-  hooks: HookState = { name: 'awaited' };
-  usage: Usage = {};
-  readonly limits: HookDialect;
-  protected readonly context: LinkContext;
+export abstract class HookedLink extends BaseLink {
+  override readonly limits: HookDialect;
   protected readonly promptBox: PromptBox;
   protected relay?: HookRelay;
   protected readonly agent: Agent;
 
   constructor(agent: Agent, dialect: HookDialect, box: BoxShape, context: LinkContext) {
-    super();
+    super(context);
     this.limits = dialect;
     this.agent = agent;
-    this.context = context;
     this.promptBox = new PromptBox(box, context.keyboard, () => this.status());
   }
 
   abstract status(): Promise<AgentStatus | undefined>;
 
-  paste(text: string): Promise<void> {
+  override paste(text: string): Promise<void> {
     return this.promptBox.paste(text);
   }
 
@@ -46,6 +34,11 @@ export abstract class HookedLink extends EventEmitter<LinkEvents> {
     return this.relay?.doubt();
   }
 
+  /** A doubt is raised only after that wait. */
+  async awaitLastReply(): Promise<void> {
+    await this.doubt();
+  }
+
   protected relayHooksTo(listener: LinkListener, shownProcess?: RelayParts['shownProcess']): HookRelay {
     this.relay = new HookRelay(
       { agent: this.agent, dialect: this.limits, listener, shownProcess },
@@ -55,10 +48,5 @@ export abstract class HookedLink extends EventEmitter<LinkEvents> {
     const { withoutHooks: advice } = this.context;
     if (advice) this.update({ hooks: { name: 'off', advice } });
     return this.relay;
-  }
-
-  protected update(change: { hooks: HookState } | { usage: Usage }): void {
-    Object.assign(this, change);
-    this.emit('change');
   }
 }

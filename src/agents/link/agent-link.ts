@@ -68,6 +68,8 @@ export interface AgentLink extends EventEmitter<LinkEvents> {
   status(): Promise<AgentStatus | undefined>;
   /** Why the transcript may not be the whole of the conversation that was last asked about, if there is a reason. */
   doubt(): Promise<string | undefined>;
+  /** For an agent that shows a reply before it has recorded it. */
+  awaitLastReply?(): Promise<void>;
   /** Once it has exited: the id of the session that its conversation was given to, to go on without us. */
   movedTo?(): Promise<string | undefined>;
   /** What the agent has running that its /clear would end, in words for the user. */

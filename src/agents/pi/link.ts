@@ -1,20 +1,16 @@
-import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure, messageOf } from '../../platform/failure.ts';
 import type { SocketRequest } from '../../platform/socket.ts';
-import type { LinkContext } from '../agent.ts';
-import type { Answer, Limits, Route, SessionRef } from '../agent-event.ts';
+import type { Answer, Route, SessionRef } from '../agent-event.ts';
 import type {
   AgentInput,
   AgentLink,
   AgentStatus,
   BriefRequest,
-  HookState,
-  LinkEvents,
   LinkListener,
   SessionModel,
-  Usage,
 } from '../link/agent-link.ts';
+import { BaseLink } from '../link/base-link.ts';
 import { ANOTHER_CONVERSATION } from '../link/doubt.ts';
 import { Orders } from '../link/orders.ts';
 import { askHeadless } from './headless-call.ts';
@@ -23,36 +19,22 @@ import { depthOf, sizeOf } from './transcript/branches.ts';
 
 /** An order can be lost with a session that ends just as it fetches it. */
 const LOOK_MS = 3000;
-/** pi sets no limit, and no model takes this much. */
-const UNLIMITED = 2_000_000;
 
 /** Reaches pi through our extension alone, and never types. */
-export class PiLink extends EventEmitter<LinkEvents> implements AgentLink {
-  hooks: HookState;
-  usage: Usage = {};
-  readonly limits: Limits = {
-    ...{ allowance: UNLIMITED, capacity: UNLIMITED, summaryComesFirst: true },
-    sizeOf: ({ length }) => length,
-  };
-  readonly #context: LinkContext;
+export class PiLink extends BaseLink implements AgentLink {
   readonly #orders = new Orders<Order>('our extension');
   /** The first to call. Any other was started by it, with its arguments. */
   #ownProcess?: number;
   #session?: SessionRef;
-
-  constructor(context: LinkContext) {
-    super();
-    this.#context = context;
-    this.hooks = context.withoutHooks ? { name: 'off', advice: context.withoutHooks } : { name: 'awaited' };
-  }
 
   get canAppend(): boolean {
     return this.hooks.name === 'working';
   }
 
   listen(listener: LinkListener): void {
-    this.#context.socket.serve('/pi', (request) => this.#answer(request, listener));
-    if (this.hooks.name === 'off') this.emit('change');
+    this.context.socket.serve('/pi', (request) => this.#answer(request, listener));
+    const { withoutHooks: advice } = this.context;
+    if (advice) this.update({ hooks: { name: 'off', advice } });
   }
 
   async status(): Promise<AgentStatus | undefined> {
@@ -75,17 +57,13 @@ export class PiLink extends EventEmitter<LinkEvents> implements AgentLink {
     await this.#order({ do: 'append', text });
   }
 
-  async paste(text: string): Promise<void> {
-    this.#context.keyboard.pasteToAgent(text);
-  }
-
   async goBack(_session: SessionRef, _route: Route, signal: AbortSignal): Promise<void> {
     await this.#order({ do: 'undo' }, signal);
   }
 
   /** The whole conversation is cheap only while the prompt cache holds it, and may by now be too long to send. */
   async ask(request: BriefRequest, model: SessionModel, signal: AbortSignal): Promise<string> {
-    const { executable, args: launchArguments } = this.#context;
+    const { executable, args: launchArguments } = this.context;
     if (!this.canAppend)
       return askHeadless({ ...model, executable, launchArguments, prompt: request.withLog(), signal });
     const ask = (prompt: string, hasConversation: boolean): Promise<string> =>
@@ -135,9 +113,7 @@ export class PiLink extends EventEmitter<LinkEvents> implements AgentLink {
     const lastMessage = { ids: [leaf.id], asOf: sizeOf(session.transcript) };
     const isSame = session.id === this.#session?.id;
     this.#session = session;
-    this.hooks = { name: 'working' };
-    this.usage = usage;
-    this.emit('change');
+    this.update({ hooks: { name: 'working' }, usage });
     if (isSame) this.emit('last-message', lastMessage);
     if (happening.name === 'compacting') happening.doubt = isSame ? await gapIn(standing) : ANOTHER_CONVERSATION;
     const answer = await listener.heard({ ...happening, session }, hungUp);

@@ -64,6 +64,18 @@ async function readTree(path: string, from: number): Promise<Node[]> {
   return nodes;
 }
 
+/** One compaction asks for it several times. */
+let lastTree: { stamp: string; nodes: Node[] } | undefined;
+
+async function recentTree(path: string): Promise<Node[]> {
+  const { size = 0, mtimeMs } = statSync(path, { throwIfNoEntry: false }) ?? {};
+  if (size === 0) return [];
+  const stamp = `${path} ${size} ${mtimeMs}`;
+  const nodes = lastTree?.stamp === stamp ? lastTree.nodes : await readTree(path, Math.max(0, size - RECENT_BYTES));
+  lastTree = { stamp, nodes };
+  return nodes;
+}
+
 function leafOf(nodes: readonly Node[], { ids, asOf = 0 }: LastMessage): Node | undefined {
   const named = ids.map((id) => nodes.findLast((node) => node.id === id || node.turnId === id)).find(Boolean);
   if (!named) return nodes.at(-1);
@@ -76,8 +88,7 @@ function leafOf(nodes: readonly Node[], { ids, asOf = 0 }: LastMessage): Node | 
 
 /** The offsets of the records in turns that do not lead to the last message. Parallel results are in no such turn. */
 export async function otherBranches(path: string, lastMessage: LastMessage = { ids: [] }): Promise<number[]> {
-  const size = statSync(path, { throwIfNoEntry: false })?.size;
-  const nodes = size ? await readTree(path, Math.max(0, size - RECENT_BYTES)) : [];
+  const nodes = await recentTree(path);
   const leaf = leafOf(nodes, lastMessage);
   // Records are written again after a compaction, under their old ids.
   const onBranch = new Set<string>();
@@ -91,10 +102,9 @@ export async function otherBranches(path: string, lastMessage: LastMessage = { i
 
 /** Whether every one of these messages has its record. */
 export async function holdsAll(path: string, ids: readonly string[]): Promise<boolean> {
-  const { size } = statSync(path);
-  for (const from of new Set([Math.max(0, size - RECENT_BYTES), 0])) {
-    const recorded = new Set((await readTree(path, from)).map(({ id }) => id));
-    if (ids.every((id) => recorded.has(id))) return true;
-  }
-  return false;
+  const areIn = (nodes: readonly Node[]): boolean => {
+    const recorded = new Set(nodes.map(({ id }) => id));
+    return ids.every((id) => recorded.has(id));
+  };
+  return areIn(await recentTree(path)) || (statSync(path).size > RECENT_BYTES && areIn(await readTree(path, 0)));
 }

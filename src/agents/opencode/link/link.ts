@@ -1,22 +1,18 @@
-import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
-import { isDeepStrictEqual } from 'node:util';
 import { Failure, messageOf } from '../../../platform/failure.ts';
 import type { SocketRequest } from '../../../platform/socket.ts';
 import { waitUntil } from '../../../platform/wait-until.ts';
-import type { LinkContext } from '../../agent.ts';
-import type { AgentEvent, Answer, Limits, SessionRef } from '../../agent-event.ts';
+import type { AgentEvent, Answer, SessionRef } from '../../agent-event.ts';
 import type {
   AgentInput,
   AgentLink,
   AgentStatus,
   BriefRequest,
   HookState,
-  LinkEvents,
   LinkListener,
   SessionModel,
-  Usage,
 } from '../../link/agent-link.ts';
+import { BaseLink } from '../../link/base-link.ts';
 import { Orders } from '../../link/orders.ts';
 import { projectIn, sessionMovedBy } from '../arguments.ts';
 import { welcomeTo } from '../hosted.ts';
@@ -29,8 +25,6 @@ import { usageOf } from './usage.ts';
 
 /** OpenCode takes some seconds to start, and longer when it first installs something. */
 const SILENCE_MS = 45_000;
-/** It takes a part of any length. This is more than any model's window. */
-const LONGEST_TEXT = 8_000_000;
 const COMPACT = /^\/(?:compact|summarize)(?!\S)/;
 const SILENT = 'OpenCode has not loaded our plugin, so /compact is left to it.';
 const UNREADABLE: HookState = {
@@ -44,14 +38,7 @@ type Handlers = {
 };
 
 /** Reaches OpenCode through two plugins: one in its server, and one in its interface. It never types. */
-export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink {
-  hooks: HookState = { name: 'awaited' };
-  usage: Usage = {};
-  readonly limits: Limits = {
-    ...{ allowance: LONGEST_TEXT, capacity: LONGEST_TEXT, summaryComesFirst: true },
-    sizeOf: ({ length }) => length,
-  };
-  readonly #context: LinkContext;
+export class OpenCodeLink extends BaseLink implements AgentLink {
   readonly #orders = new Orders<Order>('our plugin');
   readonly #sessions = new Sessions();
   readonly #compactions = new Compactions({
@@ -72,24 +59,19 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
   /** The conversation that last called a recall tool. */
   #recaller?: string;
 
-  constructor(context: LinkContext) {
-    super();
-    this.#context = context;
-  }
-
   get canAppend(): boolean {
     return this.hooks.name === 'working' && !this.#isAtStartScreen;
   }
 
   listen(listener: LinkListener): void {
     this.#listener = listener;
-    const { socket, withoutHooks } = this.#context;
+    const { socket, withoutHooks } = this.context;
     socket.serve(PLUGIN_PATH, (request) => this.#answer(request));
     socket.serve(CALLER_PATH, async () => ({ ids: [this.#recaller].filter(Boolean) }));
-    if (withoutHooks) this.#update({ hooks: { name: 'off', advice: withoutHooks } });
+    if (withoutHooks) this.update({ hooks: { name: 'off', advice: withoutHooks } });
     else this.#moved = this.#moveIfStranded();
     setTimeout(
-      () => this.hooks.name === 'awaited' && this.#update({ hooks: { name: 'off', advice: SILENT } }),
+      () => this.hooks.name === 'awaited' && this.update({ hooks: { name: 'off', advice: SILENT } }),
       SILENCE_MS,
     ).unref();
   }
@@ -109,7 +91,7 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
   async send(input: AgentInput, signal: AbortSignal): Promise<void> {
     if (this.hooks.name === 'off') throw new Failure('OpenCode does not hear us.');
     if ('prompt' in input && this.#isAtStartScreen)
-      return SessionApi.begin(this.#orders, projectIn(this.#context.args), input.prompt);
+      return SessionApi.begin(this.#orders, projectIn(this.context.args), input.prompt);
     const api = this.#api();
     if (this.#isAtStartScreen) await api.show();
     const isFree = async (): Promise<boolean> => this.#isShown(api.session) && (await this.status()) === 'idle';
@@ -127,10 +109,6 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
     await api.append(text);
   }
 
-  async paste(text: string): Promise<void> {
-    this.#context.keyboard.pasteToAgent(text);
-  }
-
   goBack(session: SessionRef): Promise<void> {
     return this.#compactions.undo(this.#api(session));
   }
@@ -142,8 +120,8 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
 
   readonly #handlers: Handlers = {
     hello: async () => {
-      this.#update({ hooks: { name: 'working' } });
-      return welcomeTo(this.#context);
+      this.update({ hooks: { name: 'working' } });
+      return welcomeTo(this.context);
     },
     orders: async (_request, hungUp) => ({ orders: await this.#orders.collect(hungUp) }),
     done: async (outcome) => this.#orders.finish(outcome),
@@ -177,11 +155,11 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
 
   /** Wherever OpenCode is started, it runs a session in that session's directory, and fails if that is gone. */
   async #moveIfStranded(): Promise<void> {
-    const id = sessionMovedBy(this.#context.args);
+    const id = sessionMovedBy(this.context.args);
     const session = id === undefined ? undefined : this.#sessions.find(id);
     if (!session || existsSync(session.directory)) return;
     await waitUntil(() => this.hooks.name === 'working', AbortSignal.timeout(SILENCE_MS));
-    const api = this.#api({ ...session, directory: projectIn(this.#context.args) });
+    const api = this.#api({ ...session, directory: projectIn(this.context.args) });
     await api
       .move()
       .catch((error: unknown) => api.tell(`The session could not be moved here. ${messageOf(error)}`, 'warning'))
@@ -193,7 +171,7 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
     const isOwn = sessionId === this.#session?.id;
     this.#sessions.take(news);
     if (news.type === 'status' && news.isIdle) this.#compactions.turnEnded(sessionId);
-    else if (news.type === 'request' && isOwn) this.#update({ usage: usageOf(news.limits) });
+    else if (news.type === 'request' && isOwn) this.update({ usage: usageOf(news.limits) });
     else if (news.type === 'compacted') await this.#compactions.compacted(sessionId);
     // A fork copies old requests, and is idle.
     else if (news.type === 'compaction-asked' && this.#sessions.statusOf(sessionId) !== 'idle' && isOwn) {
@@ -208,7 +186,7 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
     if (session) return this.#enter(session);
     const left = this.#isAtStartScreen ? undefined : this.#session;
     this.#isAtStartScreen = true;
-    if (sessionId) this.#update({ hooks: UNREADABLE });
+    if (sessionId) this.update({ hooks: UNREADABLE });
     // The start screen also follows the deletion of the session on show.
     else if (left && this.#sessions.find(left.id))
       await this.#listener?.heard({ name: 'cleared', session: left, lost: [] });
@@ -221,7 +199,7 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
     const how = this.#sessions.enter(session, from);
     this.#session = session;
     this.#isAtStartScreen = false;
-    if (this.hooks === UNREADABLE) this.#update({ hooks: { name: 'working' } });
+    if (this.hooks === UNREADABLE) this.update({ hooks: { name: 'working' } });
     await this.#listener?.heard({ name: 'found', session, how });
   }
 
@@ -263,11 +241,5 @@ export class OpenCodeLink extends EventEmitter<LinkEvents> implements AgentLink 
   #api(session = this.#session): SessionApi {
     if (!session) throw new Failure('No conversation has begun in OpenCode.');
     return new SessionApi(this.#orders, session);
-  }
-
-  #update(change: { hooks: HookState } | { usage: Usage }): void {
-    const before = [this.hooks, this.usage];
-    Object.assign(this, change);
-    if (!isDeepStrictEqual(before, [this.hooks, this.usage])) this.emit('change');
   }
 }

@@ -59,8 +59,7 @@ export class Undo {
     const wayBack = this.#wayBack;
     if (typeof wayBack !== 'object') throw new Failure(this.#whyNot(wayBack));
     if ((await link.status()) !== 'idle') throw new Failure(`${agentName} is not idle. Undo once it is.`);
-    // This waits for the last reply to reach the transcript.
-    await link.doubt();
+    await link.awaitLastReply?.();
     if (((await live.status()).lastReplyAt ?? 0) > wayBack.since && !wayBack.warned) {
       wayBack.warned = true;
       messages.say(message('warning', 'Undoing leaves the turns since the handoff behind. Press u again to undo.'));
