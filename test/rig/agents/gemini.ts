@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { waitUntil } from '../../../src/platform/wait-until.ts';
 import { AgentScreen } from '../agent-screen.ts';
 import { KEY } from '../screen.ts';
 
 /** For 30 ms after a letter, Gemini takes Enter for a line break. After a paste it does so until a timer has run. */
 const FAST_RETURN_MS = 50;
+const TAKEN_WITHIN_MS = 5000;
 
 export class Screen extends AgentScreen {
   constructor(...args) {
@@ -37,7 +39,12 @@ export class Screen extends AgentScreen {
     await this.type(text);
     if (text.startsWith('/')) this.press('\n');
     await sleep(FAST_RETURN_MS);
-    this.press(KEY.enter);
+    // On a busy machine, it may read that Enter together with the last letter.
+    const isInBox = () => this.text.includes('workspace (/directory)') && this.promptLine.includes(text.slice(0, 70));
+    do {
+      this.press(KEY.enter);
+      await waitUntil(() => !isInBox(), AbortSignal.timeout(TAKEN_WITHIN_MS));
+    } while (isInBox());
   }
 
   async quit() {

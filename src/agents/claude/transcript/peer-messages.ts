@@ -4,7 +4,7 @@ import { takeEnclosed } from '../../../text/enclosed.ts';
 import type { RecordEvent } from '../../../transcript/jsonl/jsonl-format.ts';
 import { reportOf } from '../../../transcript/report.ts';
 
-const FROM_PEER = /^(?:Another Claude session sent a message[^\n]*\s+)?<(?:teammate|cross-session|agent)-message[\s>]/;
+const FROM_PEER = /^(?:Another Claude session sent a message[^\n]*\n)?<(?:teammate|cross-session|agent)-message[\s>]/;
 const MESSAGE_START = /<((?:teammate|cross-session|agent)-message)( [^<>\n]*)?>/g;
 const MESSAGE_END = /<\/((?:teammate|cross-session|agent)-message)>/g;
 const SENDER = / (?:teammate_id|from)="([^"]+)"/;
