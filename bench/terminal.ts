@@ -2,7 +2,7 @@
 // Usage: tsx bench/terminal.ts [--rounds N] [PART...]
 import { availableParallelism, cpus, loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
-import { handoffs, launch } from './terminal/real-agent.ts';
+import { handoffs, launch, stores } from './terminal/real-agent.ts';
 import { relay } from './terminal/relay.ts';
 import { busyEcho, gigabyte, review } from './terminal/under-load.ts';
 
@@ -12,6 +12,7 @@ const PARTS: Record<string, (rounds: number) => Promise<object>> = {
   review,
   gigabyte,
   launch,
+  stores,
   handoffs,
 };
 

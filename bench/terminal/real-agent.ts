@@ -1,8 +1,13 @@
 // The product round the real Claude Code, with a scripted model on loopback.
-import { resolve } from 'node:path';
+import { rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
 import { agentCalled } from '../../src/agents/registry.ts';
 import { startModelServer } from '../../src/cli/demo/model-server.ts';
+import { grouped } from '../../src/text/wording.ts';
+import { writeSession } from '../search/corpus.ts';
+import { writeOtherStores } from '../search/other-stores.ts';
 import { inTurns, median, quantile, rounded } from '../statistics.ts';
 import { Probe } from './probe.ts';
 import { cpuMilliseconds, residentMegabytes } from './process-usage.ts';
@@ -12,6 +17,7 @@ const CLAUDE = resolve('test/agents/node_modules/.bin/claude');
 const WRAPPED = [...PRODUCT, '--claude-bin', CLAUDE];
 const PROMPT = /^❯/m;
 const HANDOFFS = Number(process.env.BENCH_HANDOFFS ?? 200);
+const SESSIONS_EACH = 200;
 const IDLE_MS = 20_000;
 /** Past the burst of work at launch, and the indexing that follows it. */
 const SETTLE_MS = 15_000;
@@ -48,6 +54,54 @@ export function launch(rounds: number): Promise<object> {
       },
     };
   });
+}
+
+/** Launch and the picker's first list, with the sessions of two agents and of all five. */
+export function stores(rounds: number): Promise<object> {
+  const measure = async (two: Setting, five: Setting): Promise<object> => {
+    for (const { home } of [two, five]) {
+      for (let number = 0; number < SESSIONS_EACH * 2; number++) writeSession(home, number, Date.now());
+    }
+    writeOtherStores(five.home, five.project, SESSIONS_EACH);
+    const contenders = [
+      { name: 'two stores', setting: two, sessions: 2 * SESSIONS_EACH },
+      { name: 'five stores', setting: five, sessions: 5 * SESSIONS_EACH },
+    ].map((contender) => ({
+      ...contender,
+      launches: [] as number[],
+      lists: [] as number[],
+      unindexed: [] as number[],
+    }));
+    const timeStart = async (command: string[], setting: Setting, shown: RegExp): Promise<number> => {
+      const probe = new Probe(command, setting, { emulated: true });
+      return probe.untilShown('', shown, probe.startedAt).finally(() => probe.end());
+    };
+    for (const { setting, unindexed } of inTurns(contenders, rounds)) {
+      for (const folder of ['.cache', '.local/share/handoff-tui'])
+        rmSync(join(setting.home, folder), { recursive: true, force: true, maxRetries: 5 });
+      unindexed.push(await timeStart([...PRODUCT, 'sessions'], setting, /›.* [1-9]\d* of \d/));
+    }
+    for (const { setting } of contenders) {
+      const options = { cwd: setting.project, env: setting.env, extendEnv: false, reject: false };
+      await execa(process.execPath, [...PRODUCT.slice(1), 'search', 'cart'], options);
+    }
+    for (const { setting, sessions, launches, lists } of inTurns(contenders, 3 * rounds)) {
+      launches.push(await timeStart(WRAPPED, setting, PROMPT));
+      lists.push(await timeStart([...PRODUCT, 'sessions'], setting, new RegExp(`\\d of ${grouped(sessions)}\\b`)));
+    }
+    return Object.fromEntries(
+      contenders.map(({ name, sessions, launches, lists, unindexed }) => [
+        name,
+        {
+          sessions,
+          'launch, ms': rounded(median(launches)),
+          'first list, ms': rounded(median(lists)),
+          'with no index, ms': rounded(median(unindexed)),
+        },
+      ]),
+    );
+  };
+  return withModel((two) => withModel((five) => measure(two, five)));
 }
 
 async function type(probe: Probe, text: string): Promise<void> {
