@@ -143,3 +143,17 @@ it('a task reaches pi in the middle of its turn', LONG, async () => {
   expect(text).toContain(TASK);
   await sender.paneShows('1 task delivered to pi in shop');
 });
+
+it.each(['claude', 'codex', 'opencode'])(
+  "%s's /init is handed on as a command, without its template",
+  LONG,
+  async (id) => {
+    const world = await createWorld(id);
+    const screen = await world.wrapped();
+    await work(world, screen);
+    await screen.converse(id === 'codex' ? '/init' : '/init briefly', 'Noted.');
+    const text = await handOff(world, screen);
+    expect(text).toMatch(/Turn 2 \(current\)\. User: \/init( briefly)?\n- Agent: Noted/);
+    expect(text).toContain('**From the user**\n- Never use floats for money.\n\n');
+  },
+);

@@ -5,7 +5,7 @@ import { isReviewModel } from '../review-model.ts';
 import { findRollout, isSubagent } from './rollouts.ts';
 import { skimDistantLine, skimLine } from './skim.ts';
 import { Tools } from './tools.ts';
-import { readEnvelope, readSubagentEnd, readUserMessage } from './user-text.ts';
+import { isInitTemplate, readEnvelope, readSubagentEnd, readUserMessage } from './user-text.ts';
 
 /** A subagent's rollout appears within moments of its start, if it is on this machine at all. */
 const SEARCHES_PER_SUBAGENT = 5;
@@ -180,6 +180,7 @@ export class CodexReader implements RecordReader {
     const focus = /^\/compact\s+([\s\S]+)/.exec(words)?.[1];
     if (focus) return [...events, { type: 'user-words', channel: 'focus', text: focus }];
     this.#promptOffsets.push(offset);
+    if (isInitTemplate(words)) return [...events, { type: 'user-words', channel: 'command', about: '/init', text: '' }];
     return [
       ...events,
       { type: 'user-words', channel: this.#turn === 'under-way' ? 'mid-turn' : 'prompt', text: words },

@@ -48,6 +48,11 @@ export function readSubagentEnd(id: string, status: unknown): RecordEvent[] {
   return [{ type: 'job-end', id, failed: errored !== undefined }, ...reportOf(id, stringIn(completed))];
 }
 
+/** /init is recorded as its template, whose rules are not the user's. */
+export function isInitTemplate(words: string): boolean {
+  return words.startsWith('Generate a file named AGENTS.md that serves as');
+}
+
 /** What the desktop app sends in the user's name. Nothing for an ordinary message. */
 export function readEnvelope(words: string): RecordEvent[] | undefined {
   if (/^<heartbeat\b/.test(words)) {

@@ -69,6 +69,13 @@ function saidIn({ parts }: Message): string {
     .trim();
 }
 
+/** /init is recorded as its template, with what was typed after it filled in. */
+function initIn(text: string): EventBody | undefined {
+  const [, filledIn] = text.startsWith('Create or update `AGENTS.md`') ? text.split('(honor these):\n') : [];
+  const typed = filledIn?.split('\n## ', 1)[0]?.trim();
+  return typed === undefined ? undefined : { type: 'user-words', channel: 'command', about: '/init', text: typed };
+}
+
 function readPrompt(message: Message, preceding: Preceding): PartEvent[] {
   const { info, parts, createdAt } = message;
   const text = saidIn(message);
@@ -76,7 +83,7 @@ function readPrompt(message: Message, preceding: Preceding): PartEvent[] {
   const channel = createdAt < (preceding.workingUntil ?? 0) ? 'mid-turn' : 'prompt';
   const first = text && !isRepeat ? parts.findIndex(isSaid) : -1;
   const events = byPart(message, (part, index): EventBody[] => {
-    if (index === first) return [{ type: 'user-words', channel, text }];
+    if (index === first) return [initIn(text) ?? { type: 'user-words', channel, text }];
     if (part.type === 'subtask') {
       const about = `/${stringIn(part.command ?? part.agent)}`;
       const prompt = stringIn(part.prompt);
