@@ -57,7 +57,7 @@ describe('Codex', () => {
 
   it('empties its pane at /new, and fills it at /resume before any prompt', LONG, async () => {
     const { world, screen } = await afterWork('codex');
-    await screen.submit('/rename Discounts');
+    await screen.submit('/rename Discount codes for the spring sale, in every shop that we run');
     const { sessionId } = JSON.parse((await world.run(['build', '--json'])).stdout).origin;
     await startAnotherThread(screen);
     await screen.submit(`/resume ${sessionId}`);
@@ -66,6 +66,20 @@ describe('Codex', () => {
     const text = await handOff(world, screen);
     expectHandoffOf(text, []);
     expect(text).toContain(RULE);
+  });
+
+  it('keeps its pane empty while the new thread has no prompt, and remembers the old one at exit', LONG, async () => {
+    const { world, screen } = await afterWork('codex');
+    await screen.submit('/new');
+    await screen.choose('Use current Git worktree');
+    await screen.until(() => !screen.pane.includes(TASK), 'an empty pane');
+    await screen.type('/pwd');
+    await screen.pressUntil(KEY.enter, () => /^• /m.test(screen.text));
+    await screen.inPane('p');
+    await screen.paneShows('No conversation has started');
+    screen.press(KEY.hotkey);
+    await screen.quit();
+    expect((await world.run(['memory', 'session-start'])).stdout).toContain(TASK);
   });
 
   it.each(['archive', 'delete'])(

@@ -30,6 +30,7 @@ export class CodexLink extends HookedLink implements AgentLink {
   #reported?: string;
   #inferred: AgentStatus = 'idle';
   #threadIsFresh = true;
+  #isInView = true;
   #title = '';
   /** Ends the look at the screen that the user's last Enter began. */
   #looking = new AbortController();
@@ -107,7 +108,7 @@ export class CodexLink extends HookedLink implements AgentLink {
     if (event.name !== 'turn-ended') {
       this.#looking.abort();
       this.#threadIsFresh = false;
-      this.emit('in-view', true);
+      this.#setInView(true);
     }
     if (event.name === 'turn-ended') this.#readLimit(event.model);
     if (event.name === 'prompt') this.#inferred = event.text.startsWith('/compact') ? 'idle' : 'busy';
@@ -124,29 +125,36 @@ export class CodexLink extends HookedLink implements AgentLink {
     this.#looking.abort();
     this.#looking = new AbortController();
     const signal = AbortSignal.any([this.#looking.signal, AbortSignal.timeout(REDRAW_MS)]);
+    const wasInView = this.#isInView;
     let seen = { title: this.#title, isBlank: isBlankThread(before) };
     for (; !signal.aborted; await sleep(LOOK_MS)) {
       const now = { title: this.#title, isBlank: isBlankThread(this.#lines()) };
       if (isDeepStrictEqual(now, seen)) continue;
       seen = now;
-      if (!now.isBlank) await this.#followThreadCalled(now.title, signal);
+      if (!now.isBlank) await this.#followThreadCalled(now.title, wasInView, signal);
       else if (mayClear) this.#cleared(modesOn(before));
       // The pane stays on a thread that was cleared, whose handoff is on its way.
-      else if (!this.#threadIsFresh) this.emit('in-view', false);
+      else if (!this.#threadIsFresh) this.#setInView(false);
     }
   }
 
-  async #followThreadCalled(title: string, signal: AbortSignal): Promise<void> {
+  /** A title that names no thread leaves things as they were at the Enter. */
+  async #followThreadCalled(title: string, wasInView: boolean, signal: AbortSignal): Promise<void> {
     const source = await this.agent.loadSource();
     const named = await openThreadsCalled(title, source);
     // A fork has its parent's name until its first hook, and holds the same.
     const [other, ...more] = named.some(({ id }) => id === this.relay?.session?.id) ? [] : named;
     const { kind, directory = process.cwd() } = other ? await source.describe(other.location) : {};
     if (signal.aborted) return;
-    this.emit('in-view', more.length === 0);
+    this.#setInView(named.length === 0 ? wasInView : more.length === 0);
     if (!other || more.length > 0 || kind === 'side' || kind === 'attached') return;
     this.#threadIsFresh = false;
     await this.relay?.found({ id: other.id, transcript: other.location, directory }, 'resumed');
+  }
+
+  #setInView(isInView: boolean): void {
+    this.#isInView = isInView;
+    this.emit('in-view', isInView);
   }
 
   #cleared(modesBefore: readonly string[]): void {

@@ -30,7 +30,7 @@ export interface PaneParts {
   terminal: Terminal;
   keyboard: Keyboard;
   screen: Screen;
-  live: { overview?: Overview; requireConversation(): { journal: Journal } };
+  live: { overview?: Overview; requireInView(): { journal: Journal } };
   messages: Messages;
   review(itemId?: string): Promise<void>;
   reviewArchived(entry: ArchiveEntry): Promise<void>;
@@ -121,7 +121,7 @@ export class Pane {
         return subject ? this.#open(subject) : this.#parts.review();
       case 'pin':
         if (subject?.type === 'item') return this.#mark(withPinToggled(subject.item));
-        this.#parts.live.requireConversation();
+        this.#parts.live.requireInView();
         return this.#show(
           prompt({
             title: 'Pin a rule, word for word',
@@ -243,7 +243,7 @@ export class Pane {
   }
 
   #mark(item: Item): void {
-    this.#parts.live.requireConversation().journal.changeMarks({ set: [item], unset: [] });
+    this.#parts.live.requireInView().journal.changeMarks({ set: [item], unset: [] });
   }
 
   /** Moving up from the first row selects nothing, where `p` types a new rule. */

@@ -94,7 +94,7 @@ export async function wireSession({ terminal, layout, program, options }: Launch
   );
   const { lifecycle } = context;
   const review = (opening: Opening): Promise<void> => {
-    live.requireConversation();
+    live.requireInView();
     return lifecycle.hear({ name: 'review-wanted', opening });
   };
   const reader = wireReader(context, { terminal, keyboard, screen });
@@ -110,7 +110,10 @@ export async function wireSession({ terminal, layout, program, options }: Launch
     withdraw: () => void lifecycle.ask({ name: 'chosen', review: 'manual', choice: { type: 'cancel' } }),
     lists: () => [...sent.lists(), ...memory.lists()],
     read: (at) => reader.open({ at }),
-    reviewForExport: () => bundles.handoff(''),
+    reviewForExport() {
+      live.requireInView();
+      return bundles.handoff('');
+    },
     pickUp: bundles.pickup,
   });
 

@@ -13,6 +13,8 @@ import type { SessionStatus } from '../../../transcript/session-stats.ts';
 import type { Overview } from '../../../ui/pane/overview.ts';
 import type { DataFunctions, DataListener, DataWorkerSetup } from './protocol.ts';
 
+const NOT_STARTED = 'No conversation has started yet.';
+
 export interface Conversation {
   session: SessionRef;
   journal: Journal;
@@ -100,8 +102,14 @@ export class LiveSession extends EventEmitter<LiveEvents> {
   }
 
   requireConversation(): Conversation {
-    if (!this.conversation || !this.#isInView) throw new Failure('No conversation has started yet.');
+    if (!this.conversation) throw new Failure(NOT_STARTED);
     return this.conversation;
+  }
+
+  /** For what the user does to it from the pane. */
+  requireInView(): Conversation {
+    if (!this.#isInView) throw new Failure(NOT_STARTED);
+    return this.requireConversation();
   }
 
   read(emphasis?: Emphasis): Promise<Snapshot> {

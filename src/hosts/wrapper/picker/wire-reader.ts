@@ -17,7 +17,7 @@ export function wireReader(
   return new ReaderWindow({
     ...{ ...parts, project, settings },
     ownAddress() {
-      const { id, transcript } = live.requireConversation().session;
+      const { id, transcript } = live.requireInView().session;
       return { id, path: transcript };
     },
     taker: {
@@ -28,7 +28,7 @@ export function wireReader(
           due: ['prompt'],
           offer: OFFER,
         }),
-      pin: (item) => live.requireConversation().journal.changeMarks({ set: [item], unset: [] }),
+      pin: (item) => live.requireInView().journal.changeMarks({ set: [item], unset: [] }),
     },
   });
 }
