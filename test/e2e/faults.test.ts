@@ -72,8 +72,9 @@ describe('two sessions in one directory', () => {
     expect(heard).toEqual([['apples'], ['pears']]);
 
     const ours = [world.data, join(world.home, '.agents/handoff/Handoffs')].flatMap(filesUnder);
-    const sockets = filesUnder(join(world.data, 'state/launches')).length;
-    expect(sockets).toBe(launch === 'wrapped' ? 2 : 0);
+    // One that is being written anew has a temporary file beside it.
+    const records = filesUnder(join(world.data, 'state/launches')).filter((path) => path.endsWith('.json'));
+    expect(records).toHaveLength(launch === 'wrapped' ? 2 : 0);
     expect(ours.filter((path) => statSync(path).mode & 0o077)).toEqual([]);
   });
 });
