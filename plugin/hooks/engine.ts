@@ -58,7 +58,7 @@ export type Handler<Event, Result = unknown> = (
 
 export interface On {
   (name: 'session.start', handler: Handler<object>): void;
-  (name: 'session.end' | 'prompt.submit' | 'turn.start', handler: Handler<object>): void;
+  (name: 'turn.start', handler: Handler<{ text?: string }>): void;
   (name: 'session.measure', handler: Handler<MeasureEvent>): void;
   (name: 'session.compact', handler: Handler<CompactEvent, CompactResult>): void;
   (name: 'classic.PreCompact', handler: Handler<{ agent_id?: string }, object>): void;

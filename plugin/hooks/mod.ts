@@ -11,8 +11,6 @@ const forks = new Map<number, AbortController>();
 let replaced: { messages: Message[]; wanted: boolean } | undefined;
 /** For the length of a compaction of ours: what the PreCompact hooks said, once they have run. */
 let hooks: { said?: object } | undefined;
-/** The last session has ended, and no prompt has been submitted in this one. */
-let isUnprompted = false;
 
 async function ask<Path extends keyof Calls>(
   $: Engine,
@@ -186,17 +184,9 @@ export function register(on: On): void {
     return next(event);
   });
 
-  on('session.end', (_$, event, next) => {
-    isUnprompted = true;
-    return next(event);
-  });
-  on('prompt.submit', (_$, event, next) => {
-    isUnprompted = false;
-    return next(event);
-  });
+  // A handler of prompt.submit would tell this turn from the rest, but makes a refused command return to the box.
   on('turn.start', async ($, event, next) => {
-    if (isUnprompted) await fetchWhatWaits($).catch(() => {});
-    isUnprompted = false;
+    if (event.text?.startsWith('Implement the following plan:')) await fetchWhatWaits($).catch(() => {});
     return next(event);
   });
 
