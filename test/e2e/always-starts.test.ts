@@ -133,18 +133,9 @@ it("wrap shows a program's last output though a child of it lingers", async () =
   const world = await createWorld();
   const script = "trap '' HUP; sleep 3 & seq 8000; echo the last line";
   // The shell stays, so that the test's own pty is read to its end.
-  const screen = world.open('sh', [
-    '-c',
-    '"$@"; sleep 60',
-    'sh',
-    process.execPath,
-    CLI,
-    'wrap',
-    '--',
-    'sh',
-    '-c',
-    script,
-  ]);
+  const args = ['-c', '"$@"; sleep 60', 'sh', process.execPath, CLI, 'wrap', '--', 'sh', '-c', script];
+  // Too narrow for the pane, so that all of the output is passed on.
+  const screen = world.open('sh', args, { columns: 80 });
   // A slow terminal: our writes to it wait, past the moment for which the pty is kept open.
   screen.pty.onData(() => {
     screen.pty.pause();
