@@ -124,6 +124,7 @@ describe.runIf(CAN_MOUNT).each([
     await work(world, screen);
     world.model.on('Fill it', { run: 'true', tokens: FULL.claude }, { say: 'Over.', tokens: 9000 });
     await screen.converse('Fill it', 'Over.');
+    await screen.awaitKeys();
     const text = await nextRequest(world, screen);
     expect([text.includes(NATIVE_SUMMARY), countHandoffs(text)]).toEqual([true, 0]);
   });

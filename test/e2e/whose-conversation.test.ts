@@ -43,13 +43,8 @@ async function toTheBackgroundAndBack(screen, lastWords) {
   // Slowly, since two in a row would open the rewind menu.
   await screen.pressUntil(KEY.escape, () => !screen.text.includes('moved to the background'), 1500);
   await screen.shows(lastWords);
-  await awaitKeys(screen);
-}
-
-/** A background session is shown a moment before it takes keys. */
-async function awaitKeys(screen) {
-  await screen.pressUntil('.', () => /^❯\s\./.test(screen.promptLine));
-  await screen.pressUntil(KEY.ctrlU, () => !/^❯\s\./.test(screen.promptLine));
+  // It shows the conversation a moment before it takes keys.
+  await screen.awaitKeys();
 }
 
 function environmentOfAgent(world, screen) {
@@ -236,7 +231,7 @@ describe('Claude Code', () => {
     const [, job] = await screen.shows(/claude attach (\S+)/);
     const attached = await world.open(process.execPath, [CLI, 'attach', job]).ready();
     await attached.shows('First part finished.');
-    await awaitKeys(attached);
+    await attached.awaitKeys();
     await attached.submit('/compact');
     await attached.shows('Compacted');
     const text = await nextRequest(world, attached);

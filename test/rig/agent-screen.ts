@@ -33,8 +33,9 @@ export class AgentScreen extends Screen {
 
   async #trustHooks() {
     const asks = () => this.text.includes('Trust all and continue');
-    // An older Codex reports no state.
-    const isReady = () => this.state === 'idle' || (IS_OLDER && /model: +gpt/.test(this.text) && this.promptLine);
+    // One that was given a prompt may be done before it is idle. An older one reports no state.
+    const isReady = () =>
+      ['idle', 'done'].includes(this.state) || (IS_OLDER && /model: +gpt/.test(this.text) && this.promptLine);
     await this.until(() => asks() || isReady(), 'Codex to start');
     if (!asks()) return;
     // Codex ignores keys for a moment after it shows a dialog. Going down past the last choice comes round again.
@@ -98,6 +99,13 @@ export class AgentScreen extends Screen {
       await sleep(pause);
       return condition();
     }, String(condition));
+  }
+
+  /** Until Claude Code's prompt box takes keys. Slowly, since those that follow a review are dropped until they pause. */
+  async awaitKeys() {
+    const hasDot = () => /^❯\s\./.test(this.promptLine);
+    await this.pressUntil('.', hasDot, 2 * KEY_MS);
+    await this.pressUntil(KEY.ctrlU, () => !hasDot());
   }
 
   /** In a menu of the agent's: moves to the line that matches, and takes it. */
