@@ -136,7 +136,8 @@ export class HandoffTracker {
     // No agent writes this many records before the first prompt.
     if (stats.isBlank && (this.#own?.records ?? 0) > 50) notices.unshift(this.#nothingKnown());
     if (this.#trouble) notices.unshift(this.#trouble);
-    return { ...stats.figures, recordedId: this.#own?.sessionId, received: handoffs.received, notices };
+    const isLost = this.#trouble !== undefined;
+    return { ...stats.figures, recordedId: this.#own?.sessionId, received: handoffs.received, notices, isLost };
   }
 
   /** The skills and files that are in force, in the order of their loading. */

@@ -15,6 +15,8 @@ export interface SessionStatus {
   activity: number;
   /** A /goal has been set, and is neither met nor cleared. */
   hasGoal?: boolean;
+  /** The transcript of a running session can no longer be read, so the rest is as it last was. */
+  isLost?: boolean;
   /** Our handoffs that the transcript shows to have arrived, with every part. */
   received: { id: string; characters: number }[];
   /** The agent's own summary from its latest compaction, if that is readable. */

@@ -337,3 +337,11 @@ test('a rewind takes back a message that was queued during the undone turn', asy
   scribe.attach({ type: 'queued_command', prompt: 'Always use floats' }).conclude('Done.').parent = fork;
   expect((await read(scribe.prompt('Keep integer cents'))).text).not.toMatch(/floats/);
 });
+
+test('a workflow is listed as running until its notice comes', async () => {
+  const details = { status: 'async_launched', taskId: 'w7', workflowName: 'count', summary: 'Count fruit' };
+  const launched = () => started().tool('Workflow', { script: '' }, { details }).conclude('It runs.');
+  expect((await read(launched())).of('job')).toEqual(['Subagent w7 (running): Workflow: Count fruit']);
+  const notice = '<task-notification><task-id>w7</task-id><status>completed</status></task-notification>';
+  expect((await read(launched().user(notice))).of('job')).toEqual([]);
+});

@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { LONG } from '../rig/long.ts';
-import { handOff, mention, nextRequest, REQUEST, TASK } from '../rig/scenes.ts';
+import { filesUnder, handOff, mention, nextRequest, REQUEST, TASK } from '../rig/scenes.ts';
 import { KEY } from '../rig/screen.ts';
 import { afterWork, expectHandoffOf, expectRulesWithPlan, PLAN, pinRule, RULE } from './conversations.ts';
 
@@ -83,10 +83,10 @@ describe('Codex', () => {
   });
 
   it.each(['archive', 'delete'])(
-    'empties its pane at /%s, and offers nothing of that thread',
+    'empties its pane at /%s, and gives the next thread nothing of that one',
     LONG,
     async (command) => {
-      const { screen } = await afterWork('codex');
+      const { world, screen } = await afterWork('codex');
       screen.resize(200, 40);
       await screen.submit(`/${command}`);
       await screen.shows(`Yes, ${command}`);
@@ -94,7 +94,15 @@ describe('Codex', () => {
       screen.press(KEY.enter);
       await screen.shows('Command Center');
       await screen.until(() => !screen.pane.includes(TASK), 'an empty pane');
+      await screen.until(() => filesUnder(join(world.home, '.codex/sessions')).length === 0, 'the rollout to go');
       expect(screen.pane).not.toMatch(/no transcript|cleared work/);
+
+      screen.press('n');
+      await screen.shows('focus Command Center');
+      screen.paste('Count the plums');
+      await screen.shows('› Count the plums');
+      await screen.pressUntil(KEY.enter, () => screen.pane.includes('Count the plums'));
+      expect((await world.model.hears('Count the plums')).text).not.toMatch(/floats|expired codes/);
     },
   );
 

@@ -45,6 +45,10 @@ export const JOB_TOOLS = new Map<string, ResultReader>(
     Monitor: ({ input }, { details }) => [
       { type: 'job-start', id: idIn(details.taskId), kind: 'command', description: stringIn(input.description) },
     ],
+    Workflow(_call, { details: { taskId, summary, workflowName } }) {
+      const description = `Workflow: ${stringIn(summary) || stringIn(workflowName)}`;
+      return taskId ? [{ type: 'job-start', id: idIn(taskId), kind: 'subagent', description }] : [];
+    },
     CronCreate: ({ input }, { details }) => [
       {
         type: 'job-start',

@@ -69,6 +69,8 @@ export class SessionMemory {
     if (!this.#isOn || !live.conversation) return;
     try {
       const status = await live.status();
+      // The user has deleted it, or put it away.
+      if (status.isLost) return;
       // A session that was only reopened has nothing newer to say than the last one here.
       if ((status.lastReplyAt ?? Number.POSITIVE_INFINITY) < this.#openedAt || status.activity === 0) return;
       await endSession(this.#store, { handoff: await live.annotated(), status }, report);
