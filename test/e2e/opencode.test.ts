@@ -6,10 +6,14 @@ import { opencode } from '../../src/agents/opencode/agent.ts';
 import { opencodeSource } from '../../src/agents/opencode/store/source.ts';
 import { LONG } from '../rig/long.ts';
 import {
+  BRIEF,
+  BRIEF_CUE,
   besideHandoff,
   countHandoffs,
   expectOneWholeHandoff,
+  FULL,
   filesUnder,
+  GOAL,
   gate,
   handOff,
   mention,
@@ -28,11 +32,6 @@ import { AGENT_BINARIES, CLI, createWorld } from '../rig/world.ts';
 import { past } from '../search/history.ts';
 import { leaving, lists, openPicker } from './picking.ts';
 
-const FULL = 390_000;
-const BRIEF_CUE = '"deadEnds"';
-const GOAL = 'Let shoppers redeem discount codes';
-const BRIEF = JSON.stringify({ goal: GOAL, state: 'The rate is in.' });
-
 async function afterWork(env = {}) {
   const world = await createWorld('opencode');
   const screen = await world.wrapped([], { env });
@@ -49,7 +48,7 @@ async function overflow({ model }, screen, meanwhile = () => {}) {
     after.open(request);
     return 'The pears are weighed.';
   };
-  model.on('Weigh the pears', { run: 'echo PEARS-$((6*7))', tokens: FULL }, goesOn);
+  model.on('Weigh the pears', { run: 'echo PEARS-$((6*7))', tokens: FULL.opencode }, goesOn);
   await screen.submit('Weigh the pears');
   await meanwhile();
   await screen.shows('The pears are weighed.');
@@ -301,7 +300,7 @@ it('follows the conversation on show, and leaves one that works out of sight to 
 
   const [left, ended] = [gate(), gate()];
   const goesOn = (request) => ended.open(request) ?? 'Weighed.';
-  model.on('Weigh the pears', () => left.opened.then(() => ({ run: 'true', tokens: FULL })));
+  model.on('Weigh the pears', () => left.opened.then(() => ({ run: 'true', tokens: FULL.opencode })));
   await screen.submit('Weigh the pears');
   await model.hears('Weigh the pears');
   await startScreen();

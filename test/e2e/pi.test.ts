@@ -4,10 +4,14 @@ import { describe, expect, it } from 'vitest';
 import { CAN_RUN } from '../rig/agents/pi.ts';
 import { LONG } from '../rig/long.ts';
 import {
+  BRIEF,
+  BRIEF_CUE,
   besideHandoff,
   countHandoffs,
   expectOneWholeHandoff,
+  FULL,
   filesUnder,
+  GOAL,
   gate,
   handOff,
   mention,
@@ -23,11 +27,6 @@ import { KEY } from '../rig/screen.ts';
 import { NATIVE_SUMMARY } from '../rig/scripted-model.ts';
 import { AGENT_BINARIES, CLI, createWorld } from '../rig/world.ts';
 import { CTRL, sessions } from './picking.ts';
-
-const FULL = 390_000;
-const BRIEF_CUE = '"deadEnds"';
-const GOAL = 'Let shoppers redeem discount codes';
-const BRIEF = JSON.stringify({ goal: GOAL, state: 'The rate is in.' });
 
 async function afterWork(env = {}, prepare = () => {}) {
   const world = await createWorld('pi');
@@ -162,7 +161,7 @@ describe.runIf(CAN_RUN)('pi', () => {
   ])('compacts in mid-turn with onAuto %s', LONG, async (onAuto, { summaries, handoffs }) => {
     const { world, screen } = await afterWork({ HANDOFF_ON_AUTO: onAuto }, keepingLittle);
     let next;
-    world.model.on('Fill the context', { run: 'echo filling', tokens: FULL }, (request) => {
+    world.model.on('Fill the context', { run: 'echo filling', tokens: FULL.pi }, (request) => {
       next = request.text;
       return 'Filled up.';
     });
@@ -217,7 +216,7 @@ describe.runIf(CAN_RUN)('pi', () => {
     const { world, screen } = await afterWork({}, keepingLittle);
     const nested = `pi --extension '${resolve(CLI, '../pi/handoff-tui.ts')}' --print "Count the geese" </dev/null`;
     world.model.on('Ask another', { run: nested });
-    world.model.on('Count the geese', { say: 'Nine in all.', tokens: FULL });
+    world.model.on('Count the geese', { say: 'Nine in all.', tokens: FULL.pi });
     world.model.on('Nine in all.', 'All asked.');
     await screen.converse('Ask another', 'All asked.');
     expect(screen.pane).not.toContain('Goal Count the geese');

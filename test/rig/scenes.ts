@@ -9,7 +9,11 @@ export const TASK = 'Reject expired codes at checkout';
 /** Printed by a command that does not hold it, so it is found only where tool output is. */
 export const OLD_OUTPUT = 'OLD-42-OUTPUT';
 /** Enough for each agent to compact by itself. */
-export const FULL = { claude: 390_000, codex: 255_000 };
+export const FULL = { claude: 390_000, codex: 255_000, opencode: 390_000, pi: 390_000 };
+/** In every request for a brief. */
+export const BRIEF_CUE = '"deadEnds"';
+export const GOAL = 'Let shoppers redeem discount codes';
+export const BRIEF = JSON.stringify({ goal: GOAL, state: 'The rate is in.' });
 
 export function scriptWork({ model, project }) {
   model.on(

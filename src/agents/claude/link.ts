@@ -93,7 +93,7 @@ export class ClaudeLink extends HookedLink implements AgentLink {
     return this.#checks?.();
   }
 
-  async movedTo(): Promise<string | undefined> {
+  async successor(): Promise<string | undefined> {
     const { transcript } = this.relay?.session ?? {};
     return transcript && continuedIn(transcript, performance.timeOrigin);
   }

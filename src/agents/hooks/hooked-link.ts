@@ -7,7 +7,7 @@ import { HookRelay, type RelayParts } from './hook-relay.ts';
 
 /** For an agent that has hooks to hear it by, and a prompt box to type into. */
 export abstract class HookedLink extends BaseLink {
-  override readonly limits: HookDialect;
+  readonly limits: HookDialect;
   protected readonly promptBox: PromptBox;
   protected relay?: HookRelay;
   protected readonly agent: Agent;

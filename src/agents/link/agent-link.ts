@@ -71,7 +71,7 @@ export interface AgentLink extends EventEmitter<LinkEvents> {
   /** For an agent that shows a reply before it has recorded it. */
   awaitLastReply?(): Promise<void>;
   /** Once it has exited: the id of the session that its conversation was given to, to go on without us. */
-  movedTo?(): Promise<string | undefined>;
+  successor?(): Promise<string | undefined>;
   /** What the agent has running that its /clear would end, in words for the user. */
   clearingEnds?(): string[];
   /** Has the agent run a slash command or a prompt once it is free, and keeps a half-typed prompt. */

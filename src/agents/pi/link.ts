@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure, messageOf } from '../../platform/failure.ts';
 import type { SocketRequest } from '../../platform/socket.ts';
-import type { Answer, Route, SessionRef } from '../agent-event.ts';
+import type { Answer, Limits, Route, SessionRef } from '../agent-event.ts';
 import type {
   AgentInput,
   AgentLink,
@@ -10,7 +10,7 @@ import type {
   LinkListener,
   SessionModel,
 } from '../link/agent-link.ts';
-import { BaseLink } from '../link/base-link.ts';
+import { BaseLink, limitsOfLength } from '../link/base-link.ts';
 import { ANOTHER_CONVERSATION } from '../link/doubt.ts';
 import { Orders } from '../link/orders.ts';
 import { askHeadless } from './headless-call.ts';
@@ -19,9 +19,12 @@ import { depthOf, sizeOf } from './transcript/branches.ts';
 
 /** An order can be lost with a session that ends just as it fetches it. */
 const LOOK_MS = 3000;
+/** pi sets no limit, and no model takes this much. */
+const UNLIMITED = 2_000_000;
 
 /** Reaches pi through our extension alone, and never types. */
 export class PiLink extends BaseLink implements AgentLink {
+  readonly limits: Limits = limitsOfLength(UNLIMITED);
   readonly #orders = new Orders<Order>('our extension');
   /** The first to call. Any other was started by it, with its arguments. */
   #ownProcess?: number;

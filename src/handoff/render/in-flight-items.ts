@@ -70,7 +70,8 @@ function modeText(mode: string): string {
 
 /** For the conversation after a /clear, which may be the user's very way of approving the plan. */
 export function withoutPlanMode(handoff: Handoff): Handoff {
-  return { ...handoff, items: handoff.items.filter(({ id }) => id !== idOf('state', PLAN_MODE)) };
+  const planMode = idOf('state', PLAN_MODE);
+  return { ...handoff, items: handoff.items.filter(({ id }) => id !== planMode) };
 }
 
 function jobItem({ id, kind, description, schedule, outputFile, source }: EntryOf<'job-start'>): Item {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { Failure, messageOf } from '../../../platform/failure.ts';
 import type { SocketRequest } from '../../../platform/socket.ts';
 import { waitUntil } from '../../../platform/wait-until.ts';
-import type { AgentEvent, Answer, SessionRef } from '../../agent-event.ts';
+import type { AgentEvent, Answer, Limits, SessionRef } from '../../agent-event.ts';
 import type {
   AgentInput,
   AgentLink,
@@ -12,7 +12,7 @@ import type {
   LinkListener,
   SessionModel,
 } from '../../link/agent-link.ts';
-import { BaseLink } from '../../link/base-link.ts';
+import { BaseLink, limitsOfLength } from '../../link/base-link.ts';
 import { Orders } from '../../link/orders.ts';
 import { projectIn, sessionMovedBy } from '../arguments.ts';
 import { welcomeTo } from '../hosted.ts';
@@ -25,6 +25,8 @@ import { usageOf } from './usage.ts';
 
 /** OpenCode takes some seconds to start, and longer when it first installs something. */
 const SILENCE_MS = 45_000;
+/** It takes a part of any length. This is more than any model's window. */
+const LONGEST_TEXT = 8_000_000;
 const COMPACT = /^\/(?:compact|summarize)(?!\S)/;
 const SILENT = 'OpenCode has not loaded our plugin, so /compact is left to it.';
 const UNREADABLE: HookState = {
@@ -39,6 +41,7 @@ type Handlers = {
 
 /** Reaches OpenCode through two plugins: one in its server, and one in its interface. It never types. */
 export class OpenCodeLink extends BaseLink implements AgentLink {
+  readonly limits: Limits = limitsOfLength(LONGEST_TEXT);
   readonly #orders = new Orders<Order>('our plugin');
   readonly #sessions = new Sessions();
   readonly #compactions = new Compactions({

@@ -156,7 +156,7 @@ export async function wireSession({ terminal, layout, program, options }: Launch
   if (program.isAgent) void recover(context);
   prune(settings).catch(() => {});
   return async (report) => {
-    const successor = await link.movedTo?.();
+    const successor = await link.successor?.();
     try {
       if (successor) live.copyTo(successor);
     } catch (error) {
