@@ -1,12 +1,14 @@
 // Whatever is wrong with the machine, the agent starts and gets on, and the user is told what is missing.
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import which from 'which';
 import { LONG } from '../rig/long.ts';
 import {
   countHandoffs,
   expectOneWholeHandoff,
   FULL,
+  filesUnder,
   handOff,
   managedSettings,
   mention,
@@ -60,6 +62,47 @@ describe('Claude Code starts', () => {
     await screen.paneShows('No temporary folder can be written to');
     await mention(world, screen, 'apples');
   });
+});
+
+const GLIBC_LOADER = '/lib64/ld-linux-x86-64.so.2';
+
+it.runIf(existsSync(GLIBC_LOADER))(
+  'where Node names the loader of musl, the agent runs alone and says why',
+  LONG,
+  async () => {
+    const world = await createWorld();
+    // The C library is told by that name. The loader behind it is still the machine's, so that this Node runs.
+    const node = readFileSync(process.execPath);
+    node.write('./ld-musl-x86_64.so.1\0', node.indexOf(GLIBC_LOADER));
+    symlinkSync(GLIBC_LOADER, join(world.project, 'ld-musl-x86_64.so.1'));
+    writeFileSync(join(world.root, 'node'), node, { mode: 0o755 });
+    const screen = world.open(join(world.root, 'node'), [CLI, 'claude'], { columns: 240 });
+    await screen.shows(/On musl, node-pty must be compiled.*runs without the pane/);
+    await screen.ready();
+    await mention(world, screen, 'apples');
+    expect(screen.pane).toBe('');
+  },
+);
+
+const CAN_FUSE = CAN_MOUNT && existsSync('/dev/fuse') && which.sync('bindfs', { nothrow: true }) !== null;
+
+it.runIf(CAN_FUSE)('with its cache on FUSE, as under sshfs, search works with no write-ahead log', LONG, async () => {
+  const world = await createWorld();
+  await work(world, await world.plain());
+  const [remote, cache] = [join(world.root, 'remote'), join(world.root, 'cache')];
+  const mounts = `mkdir -p ${remote} ${cache} && bindfs ${remote} ${cache}`;
+  const script = '"$@" search floats; "$@" check; echo ENDED; sleep 60';
+  const screen = world.open('sh', ['-c', script, 'sh', process.execPath, CLI], {
+    mounts,
+    env: { XDG_CACHE_HOME: cache },
+    rows: 120,
+  });
+  await screen.shows('ENDED');
+  expect(screen.text).toContain('Never use floats for money.');
+  expect(screen.text).toContain('network file system');
+  // Byte 18 of a database is 1 with a rollback journal, and 2 with a log.
+  const databases = filesUnder(remote).map((path) => readFileSync(path));
+  expect(databases.filter((bytes) => bytes.includes('SQLite format 3')).map((bytes) => bytes[18])).toEqual([1]);
 });
 
 describe('a first argument that we have not heard of', () => {
